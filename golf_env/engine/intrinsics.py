@@ -1,0 +1,77 @@
+"""Machine-level operations that Numba does not offer. They work in compiled code only."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+
+def _count(_typing: Any, mask: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
+
+
+def _lowest(_typing: Any, mask: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.and_(builder.cttz(arguments[0], cgutils.true_bit), ir.IntType(64)(63))
+
+    return types.int64(types.int64), generate
+
+
+def _scratch(_typing: Any, dtype: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, _arguments: Any) -> Any:
+        words = cgutils.alloca_once(builder, ir.IntType(64), size=dtype.dtype.size // 8 + 1)
+        return builder.bitcast(words, context.get_value_type(signature.return_type))
+
+    return dtype.dtype(dtype), generate
+
+
+def _copy(_typing: Any, target: Any, source: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        cgutils.raw_memcpy(builder, *arguments, itemsize=1)
+        return context.get_dummy_value()
+
+    return types.none(target, target, types.intp), generate
+
+
+def _clear(_typing: Any, record: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        cgutils.memset(builder, *arguments, 0)
+        return context.get_dummy_value()
+
+    return types.none(record, types.intp), generate
+
+
+def _rows(_typing: Any, floats: Any, start: Any, length: Any, dtype: Any) -> Any:
+    records = types.Array(dtype.dtype, 1, "C")
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        first = builder.gep(context.make_array(floats)(context, builder, arguments[0]).data, [arguments[1]])
+        result = context.make_array(records)(context, builder)
+        size = context.get_constant(types.intp, dtype.dtype.size)
+        data = builder.bitcast(first, result.data.type)
+        context.populate_array(
+            result, data=data, shape=[arguments[2]], strides=[size], itemsize=size, meminfo=None
+        )
+        return result._getvalue()
+
+    return records(floats, types.intp, types.intp, dtype), generate
+
+
+count: Callable[[int], int] = intrinsic(_count)
+"""How many bits of a mask are set."""
+lowest: Callable[[int], int] = intrinsic(_lowest)
+"""The position of the lowest set bit of a mask, which must have one."""
+scratch: Callable[[Any], Any] = intrinsic(_scratch)
+"""An unfilled record of a dtype. It lives until the calling function returns."""
+copy_bytes: Callable[[Any, Any, int], None] = intrinsic(_copy)
+"""Copies that many leading bytes to one record from another of its type."""
+clear_bytes: Callable[[Any, int], None] = intrinsic(_clear)
+"""Sets that many leading bytes of a record to zero."""
+rows: Callable[[Any, int, int, Any], Any] = intrinsic(_rows)
+"""Part of a contiguous float array, from a position on, seen as that many records of a dtype."""

@@ -1,0 +1,7 @@
+"""Rules as data: the model, its files, and the score table that follows from it."""
+
+from golf_env.rules.loading import VARIANTS, RulesLike, load_rules
+from golf_env.rules.model import Rules
+from golf_env.rules.scoring import score, score_table
+
+__all__ = ["VARIANTS", "Rules", "RulesLike", "load_rules", "score", "score_table"]

@@ -1,0 +1,104 @@
+"""The sum of a grid. This is the only place that knows what a combination is.
+
+Every combination is of one rank, so a grid's sum is the sum over ranks of
+`score_table(rules)[mask, rank]`, where bit i of the mask says that slot i holds the rank.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golf_env.errors import GolfError
+from golf_env.rules.loading import RulesLike, load_rules
+from golf_env.rules.model import Rules
+from golf_env.rules.ranks import read_rank
+
+_IMPOSSIBLE = 10**9
+
+
+def score(rules: RulesLike, grid: Sequence[str | int], /, **options: Any) -> int:
+    """The sum of one finished grid, whose cards are given slot by slot."""
+    rules = load_rules(rules, **options)
+    if len(grid) != rules.slots:
+        raise GolfError(f"the grid has {len(grid)} cards, but these rules have {rules.slots} slots")
+    cards = [read_rank(card, rules.ranks) for card in grid]
+    table = score_table(rules)
+    return sum(
+        int(table[_mask(slot for slot, card in enumerate(cards) if card == rank), index])
+        for index, rank in enumerate(rules.ranks)
+    )
+
+
+@lru_cache(maxsize=64)
+def score_table(rules: Rules) -> NDArray[np.int16]:
+    """The points of the cards of one rank, by the mask of their slots and the rank."""
+    tiled = _tilings(rules)
+    masks = np.arange(1 << rules.slots)
+    may_lie_loose = np.ones(len(masks), bool)
+    if not rules.combinations.optional:
+        for shape in masks[tiled < _IMPOSSIBLE][1:]:
+            may_lie_loose &= masks & shape != shape
+
+    # lowest[mask, n]: the least that the combinations can score while n of the cards stay out of them.
+    lowest = np.full((len(masks), rules.slots + 1), _IMPOSSIBLE)
+    for combined in masks[tiled < _IMPOSSIBLE]:
+        loose = masks[may_lie_loose & (masks & combined == 0)]
+        cells = (loose | combined, np.bitwise_count(loose))
+        lowest[cells] = np.minimum(lowest[cells], tiled[combined])
+
+    table = np.empty((len(masks), len(rules.ranks)), np.int16)
+    for index, rank in enumerate(rules.ranks):
+        value = rules.values[rank]
+        if value < 0 and rules.combinations.negatives_keep_value:
+            table[:, index] = lowest.min(axis=1) + value * np.bitwise_count(masks).astype(int)
+        else:
+            table[:, index] = (lowest + value * np.arange(rules.slots + 1)).min(axis=1)
+    table.flags.writeable = False
+    return table
+
+
+def shapes(rules: Rules) -> dict[str, list[list[int]]]:
+    """The slots of every column, row, diagonal and 2x2 square of the grid."""
+    grid = np.arange(rules.slots).reshape(rules.rows, rules.columns)
+    diagonals = [grid.diagonal().tolist(), grid[:, ::-1].diagonal().tolist()]
+    corners = grid[:-1, :-1].ravel().tolist()
+    return {
+        "column": grid.T.tolist(),
+        "row": grid.tolist(),
+        "diagonal": diagonals if rules.rows == rules.columns else [],
+        "square": [[slot, slot + 1, slot + rules.columns, slot + rules.columns + 1] for slot in corners],
+    }
+
+
+def _tilings(rules: Rules) -> NDArray[np.int64]:
+    """For each mask, the least points of combinations that cover exactly those slots."""
+    scored, slots = rules.combinations, shapes(rules)
+    masks = np.arange(1 << rules.slots)
+    tiled = np.where(masks == 0, 0, _IMPOSSIBLE)
+    if scored.column is not None:
+        bonus = 0
+        for count in range(1, rules.columns + 1):
+            bonus = scored.column_bonus.get(count, bonus)
+            for columns in combinations(slots["column"], count):
+                tiled[sum(map(_mask, columns))] = count * scored.column + bonus
+
+    pieces = [
+        (_mask(shape), points)
+        for kind, points in (("row", scored.row), ("diagonal", scored.diagonal), ("square", scored.square))
+        if points is not None
+        for shape in slots[kind]
+    ]
+    for count, points in scored.equal.items():
+        pieces += [(_mask(shape), points) for shape in combinations(range(rules.slots), count)]
+    for piece, points in pieces:
+        rest = masks[(masks & piece == 0) & (tiled < _IMPOSSIBLE)]
+        tiled[rest | piece] = np.minimum(tiled[rest | piece], tiled[rest] + points)
+    return tiled
+
+
+def _mask(slots: Iterable[int]) -> int:
+    return sum(1 << slot for slot in slots)
