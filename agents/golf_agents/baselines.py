@@ -1,0 +1,41 @@
+"""The bots that need no training and no search: `random` and `heuristic`."""
+
+import numpy as np
+
+from golf_agents.bot import Bot, Judgement
+from golf_agents.kernels.heuristic import Nerve, choose_moves, nerve_for
+from golf_env import Rules
+from golf_env.engine.kernels import Ints, pick_at_random
+from golf_env.engine.spec import spec_of
+from golf_env.moves import legal_masks
+from golf_env.tables import Decisions
+
+
+class RandomBot(Bot):
+    """Picks any legal move with equal chance."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__("random", rules)
+
+    def choose(self, decisions: Decisions) -> Ints:
+        actions = np.empty(len(decisions), np.int64)
+        stream = self._random.integers(0, 2**64, 1, np.uint64)
+        pick_at_random(decisions.sights["legal"].copy(), stream, actions)
+        return actions
+
+    def judge(self, decisions: Decisions) -> Judgement:
+        masks = legal_masks(self.rules.slots, decisions.sights["legal"]).astype(np.float32)
+        return Judgement(masks / masks.sum(axis=1, keepdims=True), None)
+
+
+class HeuristicBot(Bot):
+    """Picks the move with the lowest expected sum one turn ahead, counting the unseen cards."""
+
+    def __init__(self, rules: Rules, nerve: Nerve | None = None) -> None:
+        super().__init__("heuristic", rules)
+        self._nerve = nerve or nerve_for(rules)
+
+    def choose(self, decisions: Decisions) -> Ints:
+        actions = np.empty(len(decisions), np.int64)
+        choose_moves(spec_of(self.rules), self._nerve, decisions.sights, actions)
+        return actions

@@ -1,0 +1,61 @@
+"""The `golf` command.
+
+Each module beside this one adds a command with its `register`, and training adds its own by entry
+point. They import heavy libraries only when their command runs.
+"""
+
+import sys
+import warnings
+from importlib import import_module
+from importlib.metadata import entry_points
+from pkgutil import iter_modules
+
+import typer
+
+from golf_env import GolfError
+
+EXTRAS = {
+    "train": ("torch", "onnx", "safetensors", "tensorboard", "filelock", "stable_baselines3", "sb3_contrib"),
+    "serve": ("fastapi", "uvicorn"),
+    "plots": ("matplotlib",),
+    "ray": ("ray",),
+}
+"""The modules that each extra of the package installs."""
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Train, evaluate, export and play bots for the card game Golf.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(lambda: None)
+    for plugin in entry_points(group="golf_agents.commands"):
+        plugin.load()(app)
+    for module in iter_modules(__path__):
+        if not module.name.startswith("_"):
+            import_module(f"{__name__}.{module.name}").register(app)
+    return app
+
+
+def main() -> None:
+    """Runs a command. Bad input gives a message and status 2."""
+    warnings.formatwarning = lambda message, *_where, **_line: f"warning: {message}\n"
+    try:
+        build()(prog_name="golf")
+    except GolfError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except ModuleNotFoundError as error:
+        module = (error.name or "").partition(".")[0]
+        for extra, modules in EXTRAS.items():
+            if module in modules:
+                _fail(f"this needs {module}; install golf-env's `{extra}` extra: pip install '.[{extra}]'")
+        raise
+
+
+def _fail(message: str) -> None:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(2)
