@@ -1,0 +1,1 @@
+"""Exported bots: the features and the network as one ONNX graph."""

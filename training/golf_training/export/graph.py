@@ -1,0 +1,129 @@
+"""Writes ONNX nodes with array syntax.
+
+The graph is built by hand, not traced from torch, so that it uses only operators that every
+runtime has, and so that its weights keep their names and can be trained further.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+OPSET = 17
+WEIGHT_PREFIX = "network."
+
+
+class Graph:
+    def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
+        self.nodes: list[NodeProto] = []
+        self.constants = [
+            numpy_helper.from_array(array, WEIGHT_PREFIX + name) for name, array in weights.items()
+        ]
+        self.weights = {name: Value(self, WEIGHT_PREFIX + name) for name in weights}
+
+    def constant(self, content: Any) -> "Value":
+        """Python's numbers become float32; arrays keep their type."""
+        array = content if isinstance(content, np.ndarray) else np.asarray(content, np.float32)
+        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
+        return Value(self, self.constants[-1].name)
+
+    def node(self, operator: str, *inputs: Any, output: str | None = None, **attributes: Any) -> "Value":
+        names = [(item if isinstance(item, Value) else self.constant(item)).name for item in inputs]
+        self.nodes.append(helper.make_node(operator, names, [output or f"v{len(self.nodes)}"], **attributes))
+        return Value(self, self.nodes[-1].output[0])
+
+    def join(self, parts: Sequence["Value"], axis: int) -> "Value":
+        return self.node("Concat", *parts, axis=axis)
+
+    def linear(self, inputs: "Value", layer: str) -> "Value":
+        """Applies the `torch.nn.Linear` of that name."""
+        product = self.node("MatMul", inputs, self.node("Transpose", self.weights[f"{layer}.weight"]))
+        return product + self.weights[f"{layer}.bias"] if f"{layer}.bias" in self.weights else product
+
+
+def whole(*numbers: int) -> NDArray[np.int64]:
+    return np.array(numbers, np.int64)
+
+
+@dataclass(frozen=True)
+class Value:
+    """A tensor in a graph. Arithmetic is in float32, and comparisons give 0 or 1."""
+
+    graph: Graph
+    name: str
+
+    def __add__(self, other: Any) -> "Value":
+        return self.graph.node("Add", self, other)
+
+    def __sub__(self, other: Any) -> "Value":
+        return self.graph.node("Sub", self, other)
+
+    def __rsub__(self, other: Any) -> "Value":
+        return self.graph.node("Sub", other, self)
+
+    def __mul__(self, other: Any) -> "Value":
+        return self.graph.node("Mul", self, other)
+
+    def __truediv__(self, other: Any) -> "Value":
+        return self.graph.node("Div", self, other)
+
+    def equals(self, other: Any) -> "Value":
+        return self.graph.node("Equal", self, other).floats()
+
+    def at_least(self, other: Any) -> "Value":
+        return self.graph.node("GreaterOrEqual", self, other).floats()
+
+    def cap(self, limit: Any) -> "Value":
+        return self.graph.node("Min", self, limit)
+
+    def floor(self, limit: Any) -> "Value":
+        return self.graph.node("Max", self, limit)
+
+    def relu(self) -> "Value":
+        return self.graph.node("Relu", self)
+
+    def floats(self) -> "Value":
+        return self.graph.node("Cast", self, to=TensorProto.FLOAT)
+
+    def indices(self) -> "Value":
+        return self.graph.node("Cast", self, to=TensorProto.INT64)
+
+    def sum(self, axis: int, keep: bool = False) -> "Value":
+        return self.graph.node("ReduceSum", self, whole(axis), keepdims=int(keep))
+
+    def mean(self, axis: int, keep: bool = False) -> "Value":
+        return self.graph.node("ReduceMean", self, axes=[axis], keepdims=int(keep))
+
+    def max(self, axis: int, keep: bool = False) -> "Value":
+        return self.graph.node("ReduceMax", self, axes=[axis], keepdims=int(keep))
+
+    def min(self, axis: int, keep: bool = False) -> "Value":
+        return self.graph.node("ReduceMin", self, axes=[axis], keepdims=int(keep))
+
+    def reshape(self, *shape: int) -> "Value":
+        """0 keeps an axis as it is."""
+        return self.graph.node("Reshape", self, whole(*shape))
+
+    def unsqueeze(self, axis: int) -> "Value":
+        return self.graph.node("Unsqueeze", self, whole(axis))
+
+    def columns(self, start: int, stop: int = 2**31) -> "Value":
+        """A slice of axis 1."""
+        return self.graph.node("Slice", self, whole(start), whole(stop), whole(1))
+
+    def pick(self, index: int, axis: int) -> "Value":
+        return self.graph.node("Gather", self, np.array(index, np.int64), axis=axis)
+
+    def take(self, indices: "Value", axis: int) -> "Value":
+        """As `numpy.take_along_axis`."""
+        return self.graph.node("GatherElements", self, indices, axis=axis)
+
+    def look_up(self, table: "Value") -> "Value":
+        """The table's row for each of these numbers."""
+        return self.graph.node("Gather", table, self.indices(), axis=0)
+
+    def __matmul__(self, other: Any) -> "Value":
+        return self.graph.node("MatMul", self, other)

@@ -1,0 +1,21 @@
+"""The networks that a bot can have."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from golf_env import GolfError, Rules
+from golf_training.networks.base import Network
+from golf_training.networks.slots import SlotNetwork
+
+__all__ = ["Network", "SlotNetwork", "build_network"]
+
+_KINDS: dict[str, type[Network]] = {"slots": SlotNetwork}
+
+
+def build_network(rules: Rules, shape: Mapping[str, Any]) -> Network:
+    """An untrained network, from what `Network.shape` gave."""
+    sizes = dict(shape)
+    kind = sizes.pop("kind", None)
+    if kind not in _KINDS:
+        raise GolfError(f"the network's kind {kind!r} is unknown; upgrade golf-env")
+    return _KINDS[kind](rules, **sizes)

@@ -1,0 +1,26 @@
+"""What checkpoints and export need of a network."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from torch import Tensor, nn
+
+from golf_env import Rules
+from golf_training.export.graph import Graph, Value
+
+
+class Network(nn.Module, ABC):
+    """From observations to a logit for each action, and the expected margin in points."""
+
+    def __init__(self, rules: Rules, **shape: Any) -> None:
+        super().__init__()
+        self.rules = rules
+        self.shape = shape
+        """Plain data from which `build_network` makes a network like this one."""
+
+    @abstractmethod
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]: ...
+
+    @abstractmethod
+    def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
+        """`forward` again, as ONNX nodes. Each entry of `state_dict` is in the graph as a weight."""

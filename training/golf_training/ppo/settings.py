@@ -1,0 +1,42 @@
+"""The `ppo` section of a config."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class PpoSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    width: Annotated[int, Field(ge=8, le=2048)] = 128
+    """Units in each layer of the network's trunk."""
+    slot_width: Annotated[int, Field(ge=4, le=512)] = 32
+    """Units in each layer that reads one slot."""
+    tables: Annotated[int, Field(ge=8, le=65_536)] = 1024
+    """Tables played at once, by all workers together."""
+    batch: Annotated[int, Field(ge=64, le=2_097_152)] = 32_768
+    """Decisions gathered for each update, by all workers together."""
+    minibatches: Annotated[int, Field(ge=1, le=1024)] = 16
+    """Gradient steps for each pass over a batch."""
+    epochs: Annotated[int, Field(ge=1, le=32)] = 1
+    """Passes over each batch."""
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.002
+    """At the start. It falls in a line to almost nothing."""
+    gae_lambda: Share = 0.7
+    """How far an advantage looks along a seat's own decisions. Lower is less noisy and more biased."""
+    clip: Annotated[float, Field(gt=0, le=10)] = 0.2
+    """How far one update may move a move's probability, as a ratio."""
+    entropy: Share = 0.02
+    """The weight of the entropy bonus at the start."""
+    final_entropy: Share = 0.003
+    """The same at the end."""
+    value_weight: Annotated[float, Field(gt=0, le=100)] = 0.5
+    """The weight of the margin's squared error in the loss."""
+    other_counts: Share = 0.2
+    """The share of tables that seat another number of players than the config's."""
+    least_views: Share = 0.1
+    """The share of tables at which the learner sees only the hands and the top discard."""
+    random_openings: Share = 0.2
+    """The share of tables at which all opening moves are made at random."""
