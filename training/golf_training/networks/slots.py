@@ -22,17 +22,17 @@ CONTEXT = DEAL_SIZE + SEAT_ROWS * SEAT_SIZE
 PLAIN_VERBS = len(Verb) - SLOT_VERBS
 
 
-def relations(rules: Rules) -> NDArray[np.float32]:
-    """By slot, kind of shape and other slot: how closely the rules tie the two. Kind 0 is the slot itself."""
-    matrices = [np.eye(rules.slots)]
+def relations(rules: Rules) -> dict[str, NDArray[np.float64]]:
+    """For each kind of shape that counts in these rules, how closely it ties each slot to each other."""
+    matrices = {"slot": np.eye(rules.slots)}
     for kind, groups in shapes(rules).items():
         if getattr(rules.combinations, kind) is not None or (kind == "column" and rules.column_locks):
             shared = np.zeros((rules.slots, rules.slots))
             for group in groups:
                 shared[np.ix_(group, group)] += 1 / np.sqrt(max(len(group) - 1, 1))
             np.fill_diagonal(shared, 0)
-            matrices.append(shared / 2 if kind == "square" else shared)
-    return np.stack(matrices, axis=1).astype(np.float32)
+            matrices[kind] = shared / 2 if kind == "square" else shared
+    return matrices
 
 
 def points_per_unit(rules: Rules) -> float:
@@ -45,7 +45,10 @@ class SlotNetwork(Network):
 
     def __init__(self, rules: Rules, *, width: int, slot_width: int) -> None:
         super().__init__(rules, kind="slots", width=width, slot_width=slot_width)
-        self.register_buffer("relations", torch.from_numpy(relations(rules)), persistent=False)
+        ties = relations(rules)
+        self.kinds = list(ties)
+        stacked = np.stack(list(ties.values()), axis=1, dtype=np.float32)
+        self.register_buffer("relations", torch.from_numpy(stacked), persistent=False)
         self.points_per_unit = points_per_unit(rules)
         self.slot_in = nn.Linear(self.relations.shape[1] * OWN_SLOT_SIZE, slot_width, bias=False)
         self.position = nn.Parameter(torch.zeros(rules.slots, 1, slot_width))
