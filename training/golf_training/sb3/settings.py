@@ -1,0 +1,39 @@
+"""The `sb3` section of a config."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Width = Annotated[int, Field(ge=8, le=2048)]
+
+
+class Sb3Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    layers: Annotated[tuple[Width, ...], Field(min_length=1, max_length=8)] = (128, 128)
+    """Units in each hidden layer, of the policy and of the critic."""
+    tables: Annotated[int, Field(ge=2, le=65_536)] = 1024
+    """Tables played at once: SB3's `n_envs`."""
+    n_steps: Annotated[int, Field(ge=2, le=2048)] = 16
+    """Decisions gathered at each table for each update."""
+    minibatches: Annotated[int, Field(ge=1, le=1024)] = 8
+    """Gradient steps for each pass over those decisions."""
+    epochs: Annotated[int, Field(ge=1, le=32)] = 1
+    """Passes over them."""
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.002
+    """At the start. It falls in a line to almost nothing."""
+    gae_lambda: Share = 0.7
+    """How far an advantage looks ahead. Lower is less noisy and more biased."""
+    clip: Annotated[float, Field(gt=0, le=10)] = 0.2
+    """How far one update may move a move's probability, as a ratio."""
+    entropy: Share = 0.02
+    """The weight of the entropy bonus at the start."""
+    final_entropy: Share = 0.003
+    """The same at the end."""
+    opponents: Annotated[tuple[str, ...], Field(max_length=16)] = ("heuristic",)
+    """The fixed bots in the pool of opponents. A config's `opponent` replaces the whole pool."""
+    snapshots: Annotated[int, Field(ge=0, le=16)] = 0
+    """How many past copies of the learner are in the pool."""
+    snapshot_every: Annotated[int, Field(ge=1, le=1_000_000)] = 10
+    """After this many updates, a new snapshot replaces the oldest."""
