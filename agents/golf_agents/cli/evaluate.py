@@ -1,0 +1,96 @@
+"""`golf eval`: one bot against copies of another."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from golf_agents.arena import Evaluation, evaluate
+from golf_agents.arena.figures import as_json, game_name, with_interval
+from golf_agents.arena.line_up import line_up
+from golf_agents.cli import _arena as shared
+from golf_env import Rules
+
+FEW_DECKS = 30
+
+
+def register(app: typer.Typer) -> None:
+    app.command("eval")(run)
+
+
+def run(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=shared.BOT_HELP)],
+    rules: shared.RulesOption = None,
+    players: shared.PlayersOption = None,
+    vs: Annotated[str, typer.Option(metavar="BOT", help="The bot in all other seats.")] = "heuristic",
+    deals: Annotated[
+        int | None,
+        typer.Option(
+            help="Deals to play, rounded up to whole sets of seatings. With --precision, the most to play.",
+            show_default="10,000",
+        ),
+    ] = None,
+    precision: Annotated[
+        float | None, typer.Option(help="Play until the margin's 95% interval is ± this many points.")
+    ] = None,
+    seed: shared.SeedOption = 0,
+    timeout: shared.TimeoutOption = None,
+    playouts: shared.PlayoutsOption = None,
+    json: shared.JsonOption = False,
+) -> None:
+    """Measure a bot against another, on the same cards in every seating."""
+    with (
+        line_up([bot, vs], rules, players=players, timeout=timeout, playouts=playouts) as (game, bots),
+        shared.progress_bar("Playing") as progress,
+    ):
+        result = evaluate(
+            bots[0], bots[1], game, deals=deals, seed=seed, precision=precision, progress=progress
+        )
+    if json:
+        print(as_json(game, seed, {**asdict(result), "bot": bot, "vs": vs}))
+        return
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.print(f"{bot} against {vs}: {game_name(game)}", style="bold", soft_wrap=True)
+    console.print(f"{result.deals:,} deals ({result.decks:,} x {game.players} seatings), seed {seed}\n")
+    console.print(_table(result, game))
+    console.print(f"\n{_verdict(result, bot, vs)}", soft_wrap=True)
+
+
+def _table(result: Evaluation, rules: Rules) -> Table:
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_row("Margin", with_interval(result.margin, result.margin_ci95), "points a deal", style="bold")
+    table.add_row(
+        "Points",
+        with_interval(result.points, result.points_ci95, ".2f"),
+        f"a deal; opponents {result.opponent_points:.2f}",
+    )
+    table.add_row(
+        "Deals won",
+        with_interval(result.deal_win_rate, result.deal_win_rate_ci95, ".1%"),
+        f"level is {1 / rules.players:.1%}",
+    )
+    if result.match_win_rate is None or result.match_win_rate_ci95 is None:
+        table.add_row("Matches won", "-", "no match was completed")
+    else:
+        rate = with_interval(result.match_win_rate, result.match_win_rate_ci95, ".1%")
+        table.add_row("Matches won", rate, f"of {result.matches:,}")
+    table.add_row("Turns", f"{result.turns:.1f}", "a deal")
+    right = (
+        f"; {result.right_knocks / result.knocks:.1%} of those with the lowest sum" if result.knocks else ""
+    )
+    closing = {"knock": "Knocked", "all_face_up": "Finished first", "either": "Knocked or finished"}
+    table.add_row(closing[rules.ends_by], f"{result.knocks / result.deals:.1%}", f"of deals{right}")
+    table.add_row("Round limit", f"{result.deals_at_round_limit / result.deals:.1%}", "of deals")
+    return table
+
+
+def _verdict(result: Evaluation, bot: str, opponent: str) -> str:
+    if result.decks < FEW_DECKS:
+        return "These are too few decks to trust the intervals; raise --deals."
+    if abs(result.margin) > result.margin_ci95:
+        return f"{bot} is {'stronger' if result.margin > 0 else 'weaker'}, beyond the 95% interval."
+    if result.margin_ci95 == 0:
+        return "The two were level on every deck."
+    return "The 95% interval includes 0, so these deals do not tell the two apart."

@@ -1,0 +1,41 @@
+"""What a seat can guess about the cards that it has not seen.
+
+A card that nobody has seen is any unseen card. One that an opponent has seen and kept is likely to be
+low. The weights for those were fitted to deals between `heuristic` bots, and then rounded.
+"""
+
+import numpy as np
+
+from golf_agents.kernels.playouts import HIDDEN
+from golf_env.engine.records import NONE, Records, Sight, Spec
+
+PER_REPLACED = 0.3
+PER_ROUND = 0.2
+DRAWN_IN = 0.6
+"""A secret card's weight falls with its value, in standard deviations, at the sum of these rates: for each
+card that its owner has replaced, for each round, and if it was drawn and not dealt."""
+MOST_ROUNDS = 6
+USUAL_ROUND = 3
+"""Stands in where a view does not give the round."""
+ABOVE_DECLINED = 0.1
+"""The weight of a card that is higher than one that its owner left on the pile."""
+
+
+def hidden_slots(spec: Spec, sight: Sight) -> Records:
+    """The slots whose cards the sight does not know, in the order in which to fill them."""
+    hands = sight["hands"][: sight["players"]]
+    seats, slots = np.nonzero(hands["cards"][:, : spec["slots"]] == NONE)
+    hands = hands[seats]
+    drawn = hands["replaced"] >> slots & 1 == 1
+    secret = drawn | (hands["looked_at"] >> slots & 1 == 1)
+
+    rounds = USUAL_ROUND if sight["round"] == NONE else min(sight["round"], MOST_ROUNDS)
+    rate = PER_REPLACED * np.bitwise_count(hands["replaced"]) + PER_ROUND * rounds + DRAWN_IN * drawn
+    values = spec["values"]
+    weights = np.exp(np.clip(-rate[:, None] * (values - values.min()) * spec["unit"], -30, 0))
+    weights[values > hands["lowest_declined"][:, None]] *= ABOVE_DECLINED
+
+    hidden = np.zeros(len(seats), HIDDEN)
+    hidden["seat"], hidden["slot"], hidden["weight"] = seats, slots, np.where(secret[:, None], weights, 1)
+    may_be_restocked = drawn & sight["restocked"].any()
+    return hidden[np.lexsort((~secret, may_be_restocked))]
