@@ -1,0 +1,46 @@
+"""What a person sees of a run: a line for each evaluation, and on a terminal a bar below them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from golf_training.runs.folder import Standing
+
+
+class Display:
+    def __init__(self, *, quiet: bool) -> None:
+        self._console = Console(quiet=quiet, highlight=False, markup=False, emoji=False, soft_wrap=True)
+        self._bar = Progress(
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeRemainingColumn(),
+            TextColumn("{task.description}"),
+            console=self._console,
+            transient=True,
+            refresh_per_second=2,
+        )
+        self._task = self._bar.add_task("", total=1.0)
+
+    def say(self, text: str) -> None:
+        self._console.print(text)
+
+    @contextmanager
+    def learning(self) -> Iterator[None]:
+        self.say(f"{'seconds':>8} {'steps':>15}   margin over heuristic, points a deal")
+        if self._console.is_terminal:
+            with self._bar:
+                yield
+        else:
+            yield
+
+    def advance(self, progress: float, steps: int, speed: float) -> None:
+        self._bar.update(
+            self._task, completed=progress, description=f"{steps:,} steps, {speed:,.0f} a second"
+        )
+
+    def show(self, standing: Standing) -> None:
+        self.say(
+            f"{standing.seconds:8.0f} {standing.steps:15,} {standing.margin:+8.2f} +/- {standing.margin_ci95:.2f}"
+        )

@@ -1,0 +1,67 @@
+"""Sets torch up and builds a learner, in this process or in one of Ray's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+
+from golf_agents import Bot, load
+from golf_agents.trained import TrainedBot
+from golf_env import GolfError
+from golf_training.config import Config
+from golf_training.export.model import network_of
+from golf_training.learner import Learner
+from golf_training.networks import Network
+from golf_training.networks.adapt import adapted
+from golf_training.ppo.learner import PpoLearner
+from golf_training.runs.plan import Plan
+
+
+@contextmanager
+def torch_set_up(threads: int) -> Iterator[None]:
+    """Denormal numbers, which dying units produce, make a CPU many times slower."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(before)
+
+
+def device_named(name: str) -> torch.device:
+    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    if name.lower() == "auto":
+        return torch.device("cuda" if gpus else "cpu")
+    kind, _, index = name.lower().partition(":")
+    if (kind == "cuda" and int(index or 0) >= gpus) or (kind == "mps" and not torch.mps.is_available()):
+        raise GolfError(f"device: torch {torch.__version__} finds no {name} here; use `auto` or `cpu`")
+    return torch.device(kind, int(index)) if index else torch.device(kind)
+
+
+def start_network(plan: Plan) -> Network | None:
+    if "start_from" not in plan.models:
+        return None
+    return adapted(network_of(TrainedBot("start_from", plan.models["start_from"])), plan.config.rules)
+
+
+def build_learner(plan: Plan, device: torch.device, **team: Any) -> Learner:
+    """A learner that has nothing left to compile. `team` is its place among several workers."""
+    config = plan.config
+    _learner(config, device, **{**team, "average": None} if team else {}).iterate(0)  # Thrown away.
+    opponent: Bot | None = None
+    if "opponent" in plan.models:
+        opponent = load(TrainedBot("opponent", plan.models["opponent"]), config.rules)
+    elif config.opponent:
+        opponent = load(config.opponent, config.rules)
+    return _learner(config, device, start=start_network(plan), opponent=opponent, **team)
+
+
+def _learner(config: Config, device: torch.device, **options: Any) -> Learner:
+    if config.algorithm == "sb3":
+        from golf_training.sb3.learner import Sb3Learner
+
+        return Sb3Learner(config.rules, config.sb3, seed=config.seed, device=device, **options)
+    return PpoLearner(config.rules, config.ppo, seed=config.seed, device=device, **options)
