@@ -2,14 +2,20 @@
 
 from typing import Any
 
+import gymnasium
 import pettingzoo
+from gymnasium.vector import AutoresetMode
 
 from golf_env.aec import GolfEnv
 from golf_env.batched import Batch, Step
 from golf_env.engine import layout
 from golf_env.engine.layout import OBSERVATION_VERSION
 from golf_env.errors import GolfError, IllegalMoveError, RulesError, ViewError
+from golf_env.illegal import IllegalMoveWarning
+from golf_env.opponents import PoolLike
 from golf_env.rules import VARIANTS, Rules, RulesLike, load_rules, score
+from golf_env.single import GolfGymEnv
+from golf_env.vector import GolfVectorEnv
 
 __all__ = [
     "OBSERVATION_VERSION",
@@ -17,7 +23,10 @@ __all__ = [
     "Batch",
     "GolfEnv",
     "GolfError",
+    "GolfGymEnv",
+    "GolfVectorEnv",
     "IllegalMoveError",
+    "IllegalMoveWarning",
     "Rules",
     "RulesError",
     "RulesLike",
@@ -25,9 +34,11 @@ __all__ = [
     "ViewError",
     "batch",
     "env",
+    "gym_env",
     "load_rules",
     "observation_names",
     "score",
+    "vector_env",
 ]
 
 
@@ -37,14 +48,50 @@ def env(
     reward: str = "margin",
     episode: str = "deal",
     render_mode: str | None = None,
+    render_view: int | str | None = None,
     **options: Any,
 ) -> GolfEnv:
     """One table as a PettingZoo AEC environment.
 
     `rules` is a variant's name, a rules file's path or a dict, and other keywords override its options.
     `reward` is `margin`, `points` or `win`; an `episode` is one `deal` or a whole `match`.
+    `render_view` is the seat whose knowledge is rendered, or `"all"`; by default, the seat to move.
     """
-    return GolfEnv(load_rules(rules, **options), reward=reward, episode=episode, render_mode=render_mode)
+    return GolfEnv(
+        load_rules(rules, **options),
+        reward=reward,
+        episode=episode,
+        render_mode=render_mode,
+        render_view=render_view,
+    )
+
+
+def gym_env(
+    rules: RulesLike,
+    opponent: PoolLike = "heuristic",
+    *,
+    seat: int | None = None,
+    illegal: str = "penalize",
+    **options: Any,
+) -> GolfGymEnv:
+    """One seat as a Gymnasium environment, with bots in the others. It also takes the keywords of `env`.
+
+    `opponent` is a bot's name, a path, a `golf_agents.Bot`, or a list from which each episode draws one.
+    Each episode also draws the `seat`, unless it is given. An illegal move is replaced and costs more
+    than any deal can win; `illegal="raise"` makes it an error.
+    """
+    return GolfGymEnv(rules, opponent=opponent, seat=seat, illegal=illegal, **options)
+
+
+def vector_env(
+    rules: RulesLike,
+    num_envs: int = 1024,
+    *,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    **options: Any,
+) -> GolfVectorEnv:
+    """Many `gym_env`s as a Gymnasium vector environment, on the compiled engine. It takes their keywords."""
+    return GolfVectorEnv(rules, num_envs, autoreset_mode=autoreset_mode, **options)
 
 
 def batch(
@@ -79,6 +126,8 @@ def observation_names(rules: RulesLike, **options: Any) -> list[str]:
 
 
 for _variant in VARIANTS:
-    pettingzoo.register(
-        "aec", f"golf/{_variant}-v{OBSERVATION_VERSION}", "golf_env:env", kwargs={"rules": _variant}
+    _id = f"golf/{_variant}-v{OBSERVATION_VERSION}"
+    pettingzoo.register("aec", _id, "golf_env:env", kwargs={"rules": _variant})
+    gymnasium.register(
+        _id, "golf_env:GolfGymEnv", vector_entry_point="golf_env:vector_env", kwargs={"rules": _variant}
     )

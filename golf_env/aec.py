@@ -10,8 +10,11 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from golf_env import moves, spaces
+from golf_env.engine.features import Floats
 from golf_env.errors import GolfError, suggestion
+from golf_env.rendering import RENDERING, Camera, Frame
 from golf_env.rules import Rules
+from golf_env.state import state_space, states
 from golf_env.tables import Tables, places, reward_named
 from golf_env.views import View
 
@@ -21,14 +24,24 @@ Observation = dict[str, NDArray[Any]]
 class GolfEnv(AECEnv):  # type: ignore[misc]
     """One table. Make it with `golf_env.env`."""
 
-    metadata: ClassVar[dict[str, Any]] = {"name": "golf_v1", "render_modes": [], "is_parallelizable": False}
+    metadata: ClassVar[dict[str, Any]] = {**RENDERING, "name": "golf_v1", "is_parallelizable": False}
 
-    def __init__(self, rules: Rules, *, reward: str, episode: str, render_mode: str | None) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        *,
+        reward: str,
+        episode: str,
+        render_mode: str | None,
+        render_view: int | str | None,
+    ) -> None:
         super().__init__()
         self.rules, self.render_mode = rules, render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self.observation_spaces = {agent: spaces.observation_space(rules) for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.action_space(rules) for agent in self.possible_agents}
+        self.state_space = state_space(rules)
+        self._camera = Camera(rules, render_mode, render_view)
         self.agents: list[str] = []
         self.scores: list[int] | None = None
         """The points of the latest finished deal of this episode, by seat."""
@@ -83,6 +96,17 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
     def view(self, agent: str) -> View:
         """All that the agent's seat knows, as bots and frontends exchange it."""
         return self._tables.view(0, int(self._seat(agent)[0]))
+
+    def state(self) -> Floats:
+        """The whole table with its secrets, for a centralised critic."""
+        return np.asarray(states(self._tables, self._seat("player_0"))[0])
+
+    def render(self) -> Frame:
+        self._seat("player_0")
+        return self._camera.render(self._tables, 0, int(self._tables.public["mover"][0]))
+
+    def close(self) -> None:
+        """There is no window or process to release."""
 
     def action_of(self, move: str) -> int:
         return moves.action_of(self.rules.slots, move)

@@ -5,11 +5,12 @@ from typing import Any
 
 from golf_env import GolfError, Rules
 from golf_training.networks.base import Network
+from golf_training.networks.flat import FlatNetwork
 from golf_training.networks.slots import SlotNetwork
 
-__all__ = ["Network", "SlotNetwork", "build_network"]
+__all__ = ["FlatNetwork", "Network", "SlotNetwork", "build_network"]
 
-_KINDS: dict[str, type[Network]] = {"slots": SlotNetwork}
+_KINDS: dict[str, type[Network]] = {"slots": SlotNetwork, "flat": FlatNetwork}
 
 
 def build_network(rules: Rules, shape: Mapping[str, Any]) -> Network:

@@ -1,0 +1,109 @@
+"""A plain network: one stack of layers for the moves and one for the margin, as Stable-Baselines3 has."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from golf_env import GolfError, Rules
+from golf_env.engine.layout import observation_size
+from golf_env.moves import move_names
+from golf_training.export.graph import Graph, Value
+from golf_training.networks.base import Network
+
+ACTIVATIONS: dict[str, type[nn.Module]] = {
+    "Relu": nn.ReLU,
+    "Tanh": nn.Tanh,
+    "Elu": nn.ELU,
+    "LeakyRelu": nn.LeakyReLU,
+    "Sigmoid": nn.Sigmoid,
+}
+"""By their ONNX operators, whose default parameters are torch's."""
+
+
+class FlatNetwork(Network):
+    """`actor` and `critic` list the widths of hidden layers. The critic's output is in units of `points`.
+
+    With `reads_mask`, the action mask follows the observation as input. With `normalizes`, each input
+    is shifted, scaled and clipped first.
+    """
+
+    shift: Tensor
+    scale: Tensor
+    limit: Tensor
+
+    def __init__(
+        self,
+        rules: Rules,
+        *,
+        actor: Sequence[int],
+        critic: Sequence[int],
+        activation: str = "Relu",
+        points: float = 1.0,
+        reads_mask: bool = False,
+        normalizes: bool = False,
+    ) -> None:
+        super().__init__(
+            rules,
+            kind="flat",
+            actor=list(actor),
+            critic=list(critic),
+            activation=activation,
+            points=points,
+            reads_mask=reads_mask,
+            normalizes=normalizes,
+        )
+        actions = len(move_names(rules.slots))
+        inputs = observation_size(rules) + reads_mask * actions
+        self.actor = _layers([inputs, *actor, actions], last_gain=0.01)
+        self.critic = _layers([inputs, *critic, 1], last_gain=1.0)
+        self.activation = ACTIVATIONS[activation]()
+        if normalizes:
+            for name, start in {"shift": 0.0, "scale": 1.0, "limit": torch.inf}.items():
+                self.register_buffer(name, torch.full((inputs,), start))
+
+    def forward(self, observations: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        inputs = observations
+        if self.shape["reads_mask"]:
+            if masks is None:
+                raise GolfError(
+                    "this bot came from a model that reads the action mask as input: it can be played,"
+                    " but only Stable-Baselines3 can train it further, from the model's own file"
+                )
+            inputs = torch.cat([observations, masks.float()], 1)
+        if self.shape["normalizes"]:
+            inputs = ((inputs - self.shift) * self.scale).clamp(-self.limit, self.limit)
+
+        def through(layers: nn.ModuleList) -> Tensor:
+            first, *others = layers
+            values: Tensor = first(inputs)
+            for layer in others:
+                values = layer(self.activation(values))
+            return values
+
+        return through(self.actor), through(self.critic)[:, 0] * self.shape["points"]
+
+    def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
+        inputs = observations
+        if self.shape["reads_mask"]:
+            inputs = graph.join([observations, Value(graph, "legal").floats()], 1)
+        if self.shape["normalizes"]:
+            shift, scale, limit = (graph.weights[name] for name in ("shift", "scale", "limit"))
+            inputs = ((inputs - shift) * scale).cap(limit).floor(0 - limit)
+
+        def through(stack: str) -> Value:
+            values = graph.linear(inputs, f"{stack}.0")
+            for depth in range(len(self.shape[stack])):
+                values = graph.linear(graph.node(self.shape["activation"], values), f"{stack}.{depth + 1}")
+            return values
+
+        return through("actor"), through("critic").pick(0, 1) * self.shape["points"]
+
+
+def _layers(widths: Sequence[int], last_gain: float) -> nn.ModuleList:
+    layers = [nn.Linear(inputs, outputs) for inputs, outputs in pairwise(widths)]
+    for layer in layers:
+        nn.init.orthogonal_(layer.weight, last_gain if layer is layers[-1] else 2**0.5)
+        nn.init.zeros_(layer.bias)
+    return nn.ModuleList(layers)
