@@ -1,76 +1,149 @@
-"""The complete, checked rules of one game."""
+"""The complete rules of one game. Titles and docstrings here are what editors show, through the schema."""
 
 import json
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from golf_env.limits import MAX_CARDS, MAX_DEALS, MAX_PLAYERS, MAX_POINTS, MAX_ROUNDS, MAX_SLOTS
 from golf_env.rules.ranks import rank_order
 
+MAX_MATCH_LIMIT = 1_000_000
+"""The largest `points_limit`, and the largest `time_limit` in seconds."""
+
 Players = Annotated[int, Field(ge=2, le=MAX_PLAYERS)]
 Points = Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)]
+Size = Annotated[int, Field(ge=0, le=MAX_POINTS)]
+MatchLimit = Annotated[int, Field(ge=1, le=MAX_MATCH_LIMIT)]
+Side = Annotated[int, Field(ge=1, le=MAX_SLOTS)]
+Cards = Annotated[int, Field(ge=0, le=MAX_SLOTS)]
+Several = Annotated[int, Field(ge=2, le=MAX_SLOTS)]
 
 
 class Combinations(BaseModel):
-    """What equal cards score together, in place of their values."""
+    """What equal cards score together, in place of their values. A card is in one combination at most."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
-    column: Points | None = None
-    row: Points | None = None
-    diagonal: Points | None = None
-    square: Points | None = None
-    equal: dict[int, Points] = {}
-    column_bonus: dict[int, Points] = {}
-    optional: bool = False
-    negatives_keep_value: bool = False
+    column: Points | None = Field(None, title="points for an equal column")
+    """What a whole column of one rank scores. null: it is no combination."""
+    row: Points | None = Field(None, title="points for an equal row")
+    """What a whole row of one rank scores. null: it is no combination."""
+    diagonal: Points | None = Field(None, title="points for an equal diagonal")
+    """What a whole diagonal of one rank scores, in a square grid. null: it is no combination."""
+    square: Points | None = Field(None, title="points for an equal 2x2 square")
+    """What four cards of one rank in a 2x2 square score. null: it is no combination."""
+    equal: dict[Several, Points] = Field({}, title="points for equal cards anywhere")
+    """From a number of equal cards in any slots to what they score, as in {2: 0}. Replaces the base's map."""
+    column_bonus: dict[Several, Points] = Field({}, title="bonus for several equal columns")
+    """From a number of equal columns of one rank to the points added in all. Replaces the base's map."""
+    optional: bool = Field(False, title="combinations are optional")
+    """true: cards count singly where that scores less. false: equal cards must combine."""
+    negatives_keep_value: bool = Field(False, title="negative cards keep their value in combinations")
+    """Cards worth less than nothing score their value on top of their combination's."""
+
+    @property
+    def exist(self) -> bool:
+        shapes = (self.column, self.row, self.diagonal, self.square)
+        return bool(self.equal) or any(points is not None for points in shapes)
 
 
 class Rules(BaseModel):
-    """Every option of a game. Make one with `load_rules`."""
+    """Every option of a game. Make one with `load_rules`, which also checks that it can be played."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
-    version: Literal[1] = 1
-    base: str
-    players: Players
-    min_players: Players = 2
-    max_players: Players
-    deals: Annotated[int, Field(ge=1, le=MAX_DEALS)] | None = 9
-    points_limit: int | None = None
-    time_limit: int | None = None
-    max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] = 50
-    starter: Literal["rotate", "fixed"] = "rotate"
-    rows: Annotated[int, Field(ge=1, le=MAX_SLOTS)]
-    columns: Annotated[int, Field(ge=1, le=MAX_SLOTS)]
-    deck: dict[str, Annotated[int, Field(ge=0, le=MAX_CARDS)]]
-    double_deck_from: Players | None = None
-    values: dict[str, Points]
-    combinations: Combinations = Combinations()
-    start_pile: bool = True
-    opening_flips: int = 0
-    opening_peeks: int = 0
-    peek_slots: tuple[int, ...] = ()
-    stock: Literal["draw", "pass"] = "draw"
-    discard_drawn: bool = True
-    after_discard: Literal["nothing", "may_flip", "must_flip", "must_flip_unless_last"] = "nothing"
-    flip_turn: bool = False
-    new_cards: Literal["face_up", "face_down"] = "face_up"
-    column_locks: bool = False
-    replace_once: bool = False
-    stall_guard: bool = False
-    ends_by: Literal["all_face_up", "knock", "either"] = "all_face_up"
-    last_turn: bool = True
-    scoring: Literal["own_hand", "knocker"] = "own_hand"
-    others_score_hand: bool = False
-    closer_penalty: Annotated[int, Field(ge=0, le=MAX_POINTS)] = 0
-    closer_doubled: bool = False
-    closer_bonus: Annotated[int, Field(ge=0, le=MAX_POINTS)] = 0
+    version: Literal[1] = Field(1, title="version")
+    """The version of the file format."""
+    base: str = Field(title="base")
+    """The variant whose options apply wherever this file is silent."""
+    players: Players = Field(title="players")
+    """How many sit at the table."""
+    min_players: Players = Field(2, title="fewest players")
+    """The fewest players that the game allows."""
+    max_players: Players = Field(title="most players")
+    """The most players that the game allows, as far as the deck has cards for them."""
+    deals: Annotated[int, Field(ge=1, le=MAX_DEALS)] | None = Field(9, title="deals in a match")
+    """The deals in a match. null leaves the end to points_limit or time_limit."""
+    points_limit: MatchLimit | None = Field(None, title="points limit")
+    """The match ends after the deal in which a total reaches this."""
+    time_limit: MatchLimit | None = Field(None, title="time limit")
+    """Seconds after which no new deal starts. Training ignores it."""
+    max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] = Field(50, title="round limit")
+    """A deal that nobody has closed after this many rounds is scored as it lies."""
+    starter: Literal["rotate", "fixed"] = Field("rotate", title="who starts a deal")
+    """rotate: the next seat starts each deal. fixed: seat 0 starts them all."""
+    rows: Side = Field(title="rows")
+    """The rows of a player's grid, which has 12 slots at most."""
+    columns: Side = Field(title="columns")
+    """The columns of a player's grid, which has 12 slots at most."""
+    deck: dict[str, Annotated[int, Field(ge=0, le=MAX_CARDS)]] = Field(title="deck")
+    """From rank to copies, merged over the base's; 0 removes a rank. Turns off the base's doubling."""
+    double_deck_from: Players | None = Field(None, title="players from which the deck is doubled")
+    """With this many players or more, the deck has twice its copies. null: never."""
+    values: dict[str, Points] = Field(title="values")
+    """From rank to points, merged over the base's."""
+    combinations: Combinations = Field(Combinations(), title="combinations")
+    """What equal cards score together. Each key overrides the base's; null removes them all."""
+    start_pile: bool = Field(True, title="a card starts the discard pile")
+    """true: the top card of the stock starts the discard pile. false: the pile starts empty."""
+    opening_flips: Cards = Field(0, title="cards turned up in the opening")
+    """How many cards of their choice each player turns up before the first turn."""
+    opening_peeks: Cards = Field(0, title="cards looked at in the opening")
+    """How many cards of their choice each player looks at. Replaces the base's peek_slots."""
+    peek_slots: tuple[Annotated[int, Field(ge=0, lt=MAX_SLOTS)], ...] = Field(
+        (), title="fixed slots looked at"
+    )
+    """The slots that every player looks at, from 0, row by row. Replaces the base's opening_peeks."""
+    stock: Literal["draw", "pass"] = Field("draw", title="use of the stock")
+    """draw: look at its top card, then place or discard it. pass: turn it up for the next player."""
+    discard_drawn: bool = Field(True, title="a drawn card may be discarded")
+    """false: a drawn card must be placed."""
+    after_discard: Literal["nothing", "may_flip", "must_flip", "must_flip_unless_last"] = Field(
+        "nothing", title="what follows a discard"
+    )
+    """Whether a player who discards the drawn card then turns one of their own up."""
+    flip_turn: bool = Field(False, title="a turn may be just a flip")
+    """Whether turning one of one's own cards up is a whole turn."""
+    new_cards: Literal["face_up", "face_down"] = Field("face_up", title="how new cards lie")
+    """How a card lies that is taken or placed."""
+    column_locks: bool = Field(False, title="face-up columns lock")
+    """No card of a column can be replaced once the whole column is face up."""
+    replace_once: bool = Field(False, title="slots are replaced only once")
+    """A slot can be replaced only once, unless it was looked at in the opening."""
+    stall_guard: bool = Field(False, title="stall guard")
+    """After a whole round of takes into looked-at slots, the next player may not make another."""
+    ends_by: Literal["all_face_up", "knock", "either"] = Field("all_face_up", title="how a deal ends")
+    """What makes a player the closer: a grid that is all face up, a knock, or either."""
+    last_turn: bool = Field(True, title="the others get a last turn")
+    """false: the deal ends as soon as it has a closer."""
+    scoring: Literal["own_hand", "knocker"] = Field("own_hand", title="who scores")
+    """own_hand: each scores their sum. knocker: the closer scores against the highest sum, the others 0."""
+    others_score_hand: bool = Field(False, title="the others score their sums")
+    """Under `scoring: knocker`, the other players score their sums and not 0."""
+    closer_penalty: Size = Field(0, title="penalty for a closer who is not lowest")
+    """Points added to the score of a closer when somebody has a lower sum."""
+    closer_doubled: bool = Field(False, title="a closer who is not lowest scores double")
+    """Doubles a closer's positive score when somebody has a lower sum, before closer_penalty is added."""
+    closer_bonus: Size = Field(0, title="bonus for a closer who is lowest")
+    """Points taken off the score of a closer when nobody has a lower sum. Write it as a positive number."""
 
     def __hash__(self) -> int:
-        return hash(json.dumps(self.model_dump(), sort_keys=True))
+        return hash(self.fingerprint)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self.fingerprint == other.fingerprint
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Pydantic's own copy would keep the cached properties of the old options."""
+        return self.model_validate({**self.as_file(), **(update or {})})
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """All options as one text. Python remembers a text's hash, and works it out anew in each process."""
+        return json.dumps(self.as_file(), sort_keys=True)
 
     @property
     def slots(self) -> int:
@@ -81,7 +154,7 @@ class Rules(BaseModel):
         """The deck's ranks. The engine knows a rank by its position here."""
         return tuple(sorted((rank for rank, copies in self.deck.items() if copies), key=rank_order))
 
-    @property
+    @cached_property
     def player_counts(self) -> range:
         """Every number of players that these rules allow and that leaves two cards after dealing."""
         most = self.min_players - 1

@@ -4,7 +4,7 @@ Every combination is of one rank, so a grid's sum is the sum over ranks of
 `score_table(rules)[mask, rank]`, where bit i of the mask says that slot i holds the rank.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from functools import lru_cache
 from itertools import combinations
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from golf_env.documents.spelling import shown
 from golf_env.errors import GolfError
 from golf_env.rules.loading import RulesLike, load_rules
 from golf_env.rules.model import Rules
@@ -23,6 +24,8 @@ _IMPOSSIBLE = 10**9
 def score(rules: RulesLike, grid: Sequence[str | int], /, **options: Any) -> int:
     """The sum of one finished grid, whose cards are given slot by slot."""
     rules = load_rules(rules, **options)
+    if isinstance(grid, str | Mapping | Set) or not isinstance(grid, Sized):
+        raise GolfError(f"the grid is {shown(grid)}; give a list of ranks, slot by slot")
     if len(grid) != rules.slots:
         raise GolfError(f"the grid has {len(grid)} cards, but these rules have {rules.slots} slots")
     cards = [read_rank(card, rules.ranks) for card in grid]

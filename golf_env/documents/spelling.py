@@ -1,0 +1,83 @@
+"""Names, numbers and yes or no, in the ways that people type and paste them."""
+
+import re
+import reprlib
+from collections.abc import Iterable
+from decimal import Decimal
+
+from golf_env.errors import GolfError, suggestion
+
+MAX_DIGITS = 40
+
+_DASHES = "\N{MINUS SIGN}\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{FIGURE DASH}\N{EN DASH}\N{EM DASH}"
+_SPACES = "\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_INVISIBLE = (
+    "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}"
+)
+_CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
+_PLAIN = str.maketrans(_DASHES + _SPACES, "-" * len(_DASHES) + " " * len(_SPACES), _INVISIBLE + _CURLY_QUOTES)
+
+# One comma may be a decimal one, so commas pass only where there are two or more.
+_DIGITS = r"\d+(_\d+)*|\d{1,3}( \d{3})+|\d{1,3}(,\d{3}){2,}"
+_NUMBER = re.compile(rf"[-+]?(({_DIGITS})(\.\d*)?|\.\d+)(e[-+]?\d{{1,3}})?")
+_YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
+
+
+def plain(value: object) -> str:
+    """A value in lower case, without the typography that comes with pasting. Empty for a list or a map."""
+    if isinstance(value, dict | list | tuple):
+        return ""
+    return str(value).translate(_PLAIN).strip().lower()
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: as a file would spell it, and short."""
+    if value is None:
+        return "null"
+    return str(value).lower() if isinstance(value, bool) else reprlib.repr(value)
+
+
+def find_name(spelling: object, names: Iterable[str]) -> str | None:
+    """The name that differs from `spelling` only in case, spaces, hyphens and underscores."""
+    wanted = _letters(spelling)
+    return next((name for name in names if _letters(name) == wanted), None)
+
+
+def read_name(spelling: object, names: Iterable[str]) -> str:
+    names = list(names)
+    name = find_name(spelling, names)
+    if name is None:
+        raise GolfError(f"{shown(spelling)} is unknown; {suggestion(plain(spelling)[:100], names)}")
+    return name
+
+
+def read_flag(value: object) -> bool:
+    if plain(value) not in _YES + _NO:
+        raise GolfError(f"{shown(value)} is neither true nor false")
+    return plain(value) in _YES
+
+
+def read_number(value: object) -> Decimal:
+    text = plain(value)
+    if len(text) > 2 * MAX_DIGITS:
+        raise GolfError(f"{shown(value)} is too long for a number")
+    if not _NUMBER.fullmatch(text):
+        hint = "; write 1500 or 1.5, without a comma" if re.fullmatch(r"[-+]?[\d.]+,[\d.]+", text) else ""
+        raise GolfError(f"{shown(value)} is not a number{hint}")
+    number = Decimal(re.sub("[ ,_]", "", text))
+    if number and number.adjusted() >= MAX_DIGITS:
+        raise GolfError(f"{shown(value)} is too large")
+    return number
+
+
+def read_whole_number(value: object) -> int:
+    number = read_number(value)
+    if number != int(number):
+        raise GolfError(f"{shown(value)} is not a whole number")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.000", plain(value)):
+        raise GolfError(f"{shown(value)} could be {int(number)} or {int(number) * 1000}; write one of those")
+    return int(number)
+
+
+def _letters(name: object) -> str:
+    return re.sub(r"[-_\s]", "", plain(name))

@@ -1,0 +1,92 @@
+"""How two sets of rules differ, and whether a bot trained for one can play the other."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from pydantic import BaseModel
+
+from golf_env.rules.model import Rules
+
+_OF_THE_MATCH = ("players", "min_players", "max_players", "deals", "points_limit", "time_limit", "starter")
+_TOLD_APART = ("rows", "columns", "deck", "double_deck_from", "values", "combinations")
+
+
+def differences(a: Rules, b: Rules) -> list[str]:
+    """How a deal under `b` differs from one under `a`, as in `value of K (values): 10 instead of 0`.
+
+    The number of players, the limits of a match, the starter and the base's name do not count.
+    """
+    values = [
+        f"value of {rank} (values): {b.values[rank]} instead of {a.values[rank]}"
+        for rank in a.ranks
+        if rank in b.ranks and a.values[rank] != b.values[rank]
+    ]
+    return [
+        *_grid(a, b),
+        *_ranks(a, b),
+        *_copies(a, b),
+        *values,
+        *_options(a.combinations, b.combinations, "combinations.", ()),
+        *_options(a, b, "", ("version", "base", *_OF_THE_MATCH, *_TOLD_APART)),
+    ]
+
+
+def obstacles(trained_for: Rules, asked: Rules) -> list[str]:
+    """The differences that keep a bot trained for some rules from playing others, at `asked.players`."""
+    found = [*_grid(trained_for, asked), *_ranks(trained_for, asked)]
+    players, counts = asked.players, trained_for.player_counts
+    if players not in counts:
+        return [*found, f"players: {players}, but the bot plays tables of {counts[0]} to {counts[-1]}"]
+    known = _deck(trained_for, players)
+    more = {rank: n for rank, n in _deck(asked, players).items() if n > known.get(rank, n)}
+    return [*found, *_changed_copies(known, more, f" with {players} players")]
+
+
+def _grid(a: Rules, b: Rules) -> Iterator[str]:
+    if (a.rows, a.columns) != (b.rows, b.columns):
+        yield f"grid (rows, columns): {b.rows}x{b.columns} instead of {a.rows}x{a.columns}"
+
+
+def _ranks(a: Rules, b: Rules) -> Iterator[str]:
+    if added := [rank for rank in b.ranks if rank not in a.ranks]:
+        yield f"ranks (deck): {' '.join(added)} added"
+    if removed := [rank for rank in a.ranks if rank not in b.ranks]:
+        yield f"ranks (deck): {' '.join(removed)} removed"
+
+
+def _copies(a: Rules, b: Rules) -> list[str]:
+    """Doubling makes a deck depend on the table, so this compares every table that both rules seat."""
+    shared = [players for players in a.player_counts if players in b.player_counts] or [b.min_players]
+    for players in shared:
+        where = "" if players == shared[0] else f" with {players} players"
+        if found := _changed_copies(_deck(a, players), _deck(b, players), where):
+            return found
+    return []
+
+
+def _deck(rules: Rules, players: int) -> dict[str, int]:
+    return dict(zip(rules.ranks, rules.copies(players), strict=True))
+
+
+def _changed_copies(old: dict[str, int], new: dict[str, int], where: str) -> list[str]:
+    changes: dict[str, list[str]] = {}
+    for rank, copies in new.items():
+        if old.get(rank, copies) != copies:
+            changes.setdefault(f"{copies} instead of {old[rank]}", []).append(rank)
+    return [f"copies of {' '.join(ranks)}{where} (deck): {change}" for change, ranks in changes.items()]
+
+
+def _options(a: BaseModel, b: BaseModel, prefix: str, skipped: Collection[str]) -> Iterator[str]:
+    for key, field in type(a).model_fields.items():
+        old, new = getattr(a, key), getattr(b, key)
+        if key not in skipped and old != new:
+            yield f"{field.title} ({prefix}{key}): {_in_words(new)} instead of {_in_words(old)}"
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        value = tuple(f"{points} for {count}" for count, points in value.items())
+    if isinstance(value, tuple):
+        value = ", ".join(map(str, value)) or None
+    return "none" if value is None else str(value)

@@ -1,0 +1,113 @@
+"""Options that the other options leave without effect.
+
+One that the user set is refused. One that came from the base goes back to its default, so that equal
+games are equal `Rules`.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import getitem
+from typing import Any, NamedTuple
+
+from golf_env.errors import RulesError
+from golf_env.rules.model import Rules
+
+
+class Idle(NamedTuple):
+    key: str
+    """Dotted, as in `combinations.equal.4`."""
+    reason: str
+    instead: Any = None
+    """What an inherited option becomes, where that is not its default."""
+
+
+def without_idle_options(rules: Rules, stated: Mapping[str, Any], source: str) -> Rules:
+    # One at a time, since an option that goes can leave another without effect.
+    while idle := next(_idle_options(rules), None):
+        if _is_stated(idle.key, stated):
+            raise RulesError(f"{source}: {idle.key}: has no effect, since {idle.reason}; leave it out")
+        content = rules.as_file()
+        *sections, key = idle.key.split(".")
+        del reduce(getitem, sections, content)[key]
+        if idle.instead is not None:
+            content[key] = idle.instead
+        rules = Rules(**content)
+    return rules
+
+
+def can_turn_all_up(rules: Rules) -> bool:
+    """Whether a grid can be all face up at the end of a turn."""
+    if rules.opening_flips >= rules.slots and (rules.discard_drawn or rules.column_locks):
+        return True
+    return rules.new_cards == "face_up" or rules.flip_turn or rules.after_discard != "nothing"
+
+
+def _is_stated(key: str, stated: Any) -> bool:
+    first, _, rest = key.partition(".")
+    return isinstance(stated, Mapping) and any(
+        str(name) == first and (not rest or _is_stated(rest, value)) for name, value in stated.items()
+    )
+
+
+def _idle_options(rules: Rules) -> Iterator[Idle]:
+    if rules.double_deck_from is not None and rules.double_deck_from > rules.max_players:
+        yield Idle("double_deck_from", f"max_players is {rules.max_players}")
+    yield from _of_turns(rules)
+    yield from _of_combinations(rules)
+    if rules.ends_by == "either" and not can_turn_all_up(rules):
+        yield Idle("ends_by", "no grid can become all face up, so only a knock ends a deal", "knock")
+    if rules.others_score_hand and rules.scoring == "own_hand":
+        yield Idle("others_score_hand", "everybody scores their sum under `scoring: own_hand`")
+
+
+def _of_turns(rules: Rules) -> Iterator[Idle]:
+    flips_after_discard = rules.after_discard != "nothing"
+    if rules.stock == "pass" and not rules.discard_drawn:
+        yield Idle("discard_drawn", "nobody draws under `stock: pass`")
+    if rules.stock == "pass" and flips_after_discard:
+        yield Idle("after_discard", "nobody draws or discards under `stock: pass`")
+    if not rules.discard_drawn and flips_after_discard:
+        yield Idle("after_discard", "nobody discards under `discard_drawn: false`")
+    if rules.opening_flips == rules.slots and rules.new_cards == "face_up":
+        if flips_after_discard:
+            yield Idle("after_discard", "the opening leaves no card to flip")
+        if rules.flip_turn:
+            yield Idle("flip_turn", "the opening leaves no card to flip")
+
+    looks = rules.opening_peeks + len(rules.peek_slots)
+    if rules.stall_guard and not looks:
+        yield Idle("stall_guard", "it guards looked-at slots, and the opening has no looks")
+    if rules.replace_once and looks == rules.slots:
+        yield Idle("replace_once", "it spares looked-at slots, and the opening looks at all")
+    if rules.column_locks and rules.opening_flips < rules.rows and not can_turn_all_up(rules):
+        yield Idle("column_locks", "no column can become face up")
+
+
+def _of_combinations(rules: Rules) -> Iterator[Idle]:
+    scored, grid = rules.combinations, f"a {rules.rows}x{rules.columns} grid"
+    copies = max(rules.copies(rules.max_players), default=0)
+    shapes = {
+        "column": (scored.column, rules.rows, rules.rows > 1, f"a column of {grid} is a single card"),
+        "row": (scored.row, rules.columns, rules.columns > 1, f"a row of {grid} is a single card"),
+        "diagonal": (scored.diagonal, rules.rows, rules.rows == rules.columns > 1, f"{grid} has no diagonal"),
+        "square": (scored.square, 4, min(rules.rows, rules.columns) > 1, f"{grid} has no 2x2 square"),
+    }
+    for count, points in scored.equal.items():
+        shapes[f"equal.{count}"] = (points, count, count <= rules.slots, f"{grid} has fewer slots")
+    for count, points in scored.column_bonus.items():
+        fits = count <= rules.columns
+        shapes[f"column_bonus.{count}"] = (points, count * rules.rows, fits, f"{grid} has fewer columns")
+
+    if scored.column_bonus and scored.column is None:
+        yield Idle("combinations.column_bonus", "combinations.column is not set")
+    for key, (scores, cards, fits, misfit) in shapes.items():
+        if scores is not None and not fits:
+            yield Idle(f"combinations.{key}", misfit)
+        if scores is not None and cards > copies > 0:
+            yield Idle(f"combinations.{key}", f"it takes {cards} equal cards and the deck has {copies}")
+    if scored.optional and not scored.exist:
+        yield Idle("combinations.optional", "there are no combinations")
+    if scored.negatives_keep_value and not scored.exist:
+        yield Idle("combinations.negatives_keep_value", "there are no combinations")
+    if scored.negatives_keep_value and all(rules.values.get(rank, -1) >= 0 for rank in rules.ranks):
+        yield Idle("combinations.negatives_keep_value", "no card has a negative value")

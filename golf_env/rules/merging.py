@@ -1,0 +1,102 @@
+"""Lays a user's options over the rules that they start from."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from golf_env.documents import tidy, validate
+from golf_env.documents.spelling import plain, shown
+from golf_env.errors import RulesError
+from golf_env.rules.idle import without_idle_options
+from golf_env.rules.model import Rules
+from golf_env.rules.ranks import FACES_BY_NUMBER, has_suit, rank_name, rank_order
+
+
+def override(rules: Rules, content: Mapping[str, Any], source: str) -> Rules:
+    """`rules` with the options in `content`. Whether the result can be played is not checked here."""
+    stated = tidy(Rules, content, source)
+    merged = rules.as_file()
+    try:
+        _merge(merged, stated)
+    except RulesError as error:
+        raise RulesError(f"{source}: {error}") from None
+    result = validate(Rules, merged, source)
+    if "players" not in stated:
+        players = min(max(result.players, result.min_players), result.max_players)
+        result = result.model_copy(update={"players": players})
+    return without_idle_options(result, stated, source)
+
+
+def _merge(merged: dict[str, Any], stated: dict[str, Any]) -> None:
+    inherited = dict(merged)
+    if "deck" in stated:
+        merged["double_deck_from"] = None
+    if stated.keys() & {"opening_peeks", "peek_slots"}:
+        merged.update(opening_peeks=0, peek_slots=[])
+    merged.update(stated, base=inherited["base"])
+    merged["peek_slots"] = _slots(merged["peek_slots"])
+    merged["deck"] = _deck(inherited["deck"], stated.get("deck", {}))
+    merged["values"] = _values(inherited["values"], stated.get("values", {}), merged["deck"])
+    if "combinations" in stated:
+        merged["combinations"] = _combinations(inherited["combinations"], stated["combinations"])
+
+
+def _slots(slots: Any) -> Any:
+    if _is_nothing(slots):
+        return []
+    numbers = isinstance(slots, list) and all(isinstance(slot, int) for slot in slots)
+    return sorted(slots) if numbers else slots
+
+
+def _deck(inherited: dict[str, int], stated: Any) -> dict[str, Any]:
+    """A removed rank stays, with no copies: without it, the base would bring the rank back."""
+
+    def meaning(name: str) -> str:
+        face = FACES_BY_NUMBER.get(name)
+        is_face = name not in inherited and face in inherited and face not in map(rank_name, stated)
+        return str(face) if is_face else name
+
+    deck = inherited | _by_rank("deck", stated, meaning)
+    return {rank: deck[rank] for rank in sorted(deck, key=rank_order)}
+
+
+def _values(inherited: dict[str, int], stated: Any, deck: dict[str, Any]) -> dict[str, Any]:
+    def meaning(name: str) -> str:
+        rank = name if name in deck else FACES_BY_NUMBER.get(name, name)
+        if rank not in deck:
+            raise RulesError(f"values.{name}: has no effect: the deck has no {name}; add it under `deck`")
+        return rank
+
+    values = inherited | _by_rank("values", stated, meaning)
+    return {rank: values[rank] for rank in deck if rank in values}
+
+
+def _by_rank(key: str, stated: Any, meaning: Callable[[str], str]) -> dict[str, Any]:
+    if not isinstance(stated, Mapping):
+        raise RulesError(f"{key}: {shown(stated)} is not a map; write it as {{K: 4, X: 2}}")
+    numbers: dict[str, Any] = {}
+    for spelling, number in stated.items():
+        name = rank_name(spelling)
+        if name is None:
+            raise RulesError(
+                f"{key}: {shown(spelling)} is not a rank; write A, J, Q, K, X (a joker) or a whole number"
+                " of up to three digits"
+            )
+        if has_suit(spelling):
+            raise RulesError(f"{key}: {shown(spelling)} has a suit, but suits never matter; write {name}")
+        if (rank := meaning(name)) in numbers:
+            raise RulesError(f"{key}.{rank}: duplicate rank, spelt {shown(spelling)}; keep one of the two")
+        numbers[rank] = number
+    return numbers
+
+
+def _combinations(inherited: dict[str, Any], stated: Any) -> Any:
+    if _is_nothing(stated):
+        return {}
+    if not isinstance(stated, Mapping):
+        return stated
+    emptied = {key: {} for key in ("equal", "column_bonus") if key in stated and _is_nothing(stated[key])}
+    return {**inherited, **stated, **emptied}
+
+
+def _is_nothing(value: Any) -> bool:
+    return not value if isinstance(value, Mapping | list) else plain(value) == "none"

@@ -1,0 +1,59 @@
+"""Rules files for people and editors: the complete file, and the JSON Schema."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from pydantic import BaseModel
+
+from golf_env.rules.loading import VARIANTS
+from golf_env.rules.model import Rules
+
+_USUAL_RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K", "X")
+_COMMENT_COLUMN = 38
+
+
+def complete_file(rules: Rules) -> str:
+    """YAML that states every option, with a comment on each that needs one."""
+    return "".join(f"{line}\n" for line in _lines(rules, ""))
+
+
+def json_schema() -> dict[str, Any]:
+    """The JSON Schema of a rules file: only `base` is required, and the base gives the defaults."""
+    schema = Rules.model_json_schema()
+    options, combinations = schema["properties"], schema.pop("$defs")["Combinations"]
+    for option in (*options.values(), *combinations["properties"].values()):
+        option.pop("default", None)
+    options["base"]["enum"] = list(VARIANTS)
+    options["combinations"] = combinations | {
+        "type": ["object", "null"],
+        "description": options["combinations"]["description"],
+    }
+    for by_rank in (options["deck"], options["values"]):
+        by_rank["properties"] = dict.fromkeys(_USUAL_RANKS, by_rank["additionalProperties"])
+    return schema | {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Golf rules",
+        "description": "A golf-env rules file: a variant under `base`, and the options that differ from it.",
+        "required": ["base"],
+        "properties": {"$schema": {"type": "string"}, **options},
+    }
+
+
+def _lines(section: BaseModel, indent: str) -> Iterator[str]:
+    for key, field in type(section).model_fields.items():
+        value = getattr(section, key)
+        if isinstance(value, BaseModel):
+            yield f"{key}:"
+            yield from _lines(value, "  ")
+        else:
+            line = f"{indent}{key}: {_flow(value)}"
+            is_plain = field.title == key.replace("_", " ")
+            yield line if is_plain else f"{line:{_COMMENT_COLUMN}} # {field.title}"
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {number}" for key, number in value.items()) + "}"
+    return yaml.safe_dump([value], default_flow_style=True, width=sys.maxsize).strip()[1:-1]
