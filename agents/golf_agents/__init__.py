@@ -1,7 +1,8 @@
 """Golf bots: load one, give it a view, get a move."""
 
+from golf_agents.answer import Answer
 from golf_agents.arena import Evaluation, evaluate
 from golf_agents.bot import Bot, BotError
 from golf_agents.loading import load
 
-__all__ = ["Bot", "BotError", "Evaluation", "evaluate", "load"]
+__all__ = ["Answer", "Bot", "BotError", "Evaluation", "evaluate", "load"]

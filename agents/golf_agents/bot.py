@@ -1,15 +1,25 @@
 """What every bot is."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from golf_agents.answer import Answer, write_answer
+from golf_agents.reading import Reading, parse_view, read_view, stated_rules
 from golf_env import GolfError, Rules
 from golf_env.engine.features import Floats
 from golf_env.engine.kernels import Ints
+from golf_env.engine.records import SIGHT
 from golf_env.moves import move_names
-from golf_env.tables import Decisions, Seed
+from golf_env.rules.compare import differences
+from golf_env.tables import Decisions, Seed, checked_seed
+from golf_env.views import View
+
+MAX_OTHER_RULES = 16
+"""For how many sets of other rules a bot keeps a sibling ready."""
 
 
 class BotError(GolfError):
@@ -26,14 +36,34 @@ class Judgement(NamedTuple):
 
 
 class Bot(ABC):
-    """Plays one set of rules at all their player counts, and keeps no memory between moves."""
+    """Plays one set of rules at all their player counts, and keeps no memory between moves.
+
+    Frontends call `move` or `answer` with a view. Tables call `choose`, which a new bot must define.
+    """
 
     needs_views = False
     """Whether it reads `Decisions.view`, for which tables must record their moves."""
 
-    def __init__(self, name: str, rules: Rules) -> None:
-        self.name, self.rules = name, rules
+    samples = False
+    """Whether it draws a move by its probabilities, rather than taking the likeliest."""
+
+    maker: "Callable[[Rules], Bot] | None" = None
+    """Makes its sibling for other rules. `load` sets this."""
+
+    def __init__(self, name: str, rules: Rules | None) -> None:
+        self.name, self.own_rules = name, rules
+        self._siblings: dict[Rules, Bot] = {}
         self.seed(None)
+
+    @property
+    def rules(self) -> Rules:
+        """A bot that was loaded without any can only answer views that state theirs."""
+        if self.own_rules is None:
+            raise BotError(
+                f"rules: missing. {self.name} plays any rules, so say which:"
+                " with --rules, to `load`, or in the view"
+            )
+        return self.own_rules
 
     @abstractmethod
     def choose(self, decisions: Decisions) -> Ints:
@@ -44,15 +74,95 @@ class Bot(ABC):
         probabilities[np.arange(len(decisions)), self.choose(decisions)] = 1
         return Judgement(probabilities, None)
 
+    def pick(self, probabilities: Floats) -> Ints:
+        """An action from each row; never one of probability zero."""
+        if not self.samples:
+            return np.asarray(probabilities.argmax(axis=1), np.int64)
+        reach = probabilities.cumsum(axis=1, dtype=np.float64)
+        luck = (1 - self._random.random((len(reach), 1))) * reach[:, -1:]
+        return np.asarray((reach < luck).sum(axis=1), np.int64)
+
+    def move(self, view: View) -> str:
+        """The move for a view, such as "take 2". Raises `ViewError` if the view is wrong."""
+        return self.answer(view).move
+
+    def answer(self, view: View) -> Answer:
+        """The move for a view, with its parts, every legal move's probability and the expected margin."""
+        (answer,) = self.answers([view])
+        if isinstance(answer, GolfError):
+            raise answer
+        return answer
+
+    def answers(self, views: Sequence[object]) -> list[Answer | GolfError]:
+        """For each view its answer, or else its error. A trained bot is far faster on many at once."""
+        results: dict[int, Answer | GolfError] = {}
+        waiting: dict[tuple[Bot, int], dict[int, Reading]] = defaultdict(dict)
+        for index, view in enumerate(views):
+            try:
+                form = parse_view(view)
+                reading = read_view(form, stated_rules(form) or self.rules)
+                waiting[self.under(reading.rules), len(form.hands)][index] = reading
+            except GolfError as error:
+                results[index] = error
+        for (bot, _), readings in waiting.items():
+            try:
+                results.update(zip(readings, bot._answer(list(readings.values())), strict=True))
+            except GolfError as error:
+                results.update(dict.fromkeys(readings, error))
+        return [results[index] for index in range(len(views))]
+
+    def under(self, rules: Rules) -> "Bot":
+        """This bot if its rules play the same as those; otherwise its sibling for them."""
+        if rules in self._siblings:
+            return self._siblings[rules]
+        bot = self if self._plays(rules) else self._make_sibling(rules)
+        if len(self._siblings) >= MAX_OTHER_RULES:
+            oldest = self._siblings.pop(next(iter(self._siblings)))
+            if oldest is not self:
+                oldest.close()
+        self._siblings[rules] = bot
+        return bot
+
     def seed(self, seed: Seed) -> None:
         """Restarts the bot's own random stream."""
-        self._random = np.random.default_rng(seed)
+        self.last_seed, self._random = seed, np.random.default_rng(checked_seed(seed))
+        for sibling in self._siblings.values():
+            if sibling is not self:
+                sibling.seed(seed)
 
-    def close(self) -> None:  # noqa: B027 (most bots hold nothing)
+    def close(self) -> None:
         """Releases what the bot holds, such as a child process."""
+        while self._siblings:
+            if (sibling := self._siblings.popitem()[1]) is not self:
+                sibling.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_exception: object) -> None:
         self.close()
+
+    def _plays(self, rules: Rules) -> bool:
+        own = self.own_rules
+        return own is not None and rules.players in own.player_counts and not differences(own, rules)
+
+    def _make_sibling(self, rules: Rules) -> "Bot":
+        if self.maker is None:
+            listed = "; ".join(differences(self.rules, rules)) or f"players: {rules.players}"
+            raise BotError(f"rules: {self.name} was made for other rules ({listed})")
+        sibling = self.maker(rules)
+        sibling.maker, sibling.samples = self.maker, self.samples
+        sibling.seed(self.last_seed)
+        return sibling
+
+    def _answer(self, readings: Sequence[Reading]) -> list[Answer]:
+        sights = np.zeros(len(readings), SIGHT)
+        for row, reading in enumerate(readings):
+            sights[row] = reading.sights[0]
+        probabilities, margins = self.judge(Decisions(sights, lambda row: readings[row].view()))
+        return [
+            write_answer(
+                reading, int(action), probabilities[row], None if margins is None else float(margins[row])
+            )
+            for row, (reading, action) in enumerate(zip(readings, self.pick(probabilities), strict=True))
+        ]
