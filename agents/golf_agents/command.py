@@ -52,12 +52,16 @@ class CommandBot(Bot):
             try:
                 actions[index] = self._action_in(program.ask(view, self.timeout), legal)
             except _FaultError as fault:
-                self.close()
+                self._stop()
                 stderr = f"\nIts stderr ended with:\n{text}" if (text := program.last_words()) else ""
                 raise BotError(f"{self.name} {fault}.{stderr}\nThe view that it was given:\n{view}") from None
         return actions
 
     def close(self) -> None:
+        super().close()
+        self._stop()
+
+    def _stop(self) -> None:
         if self._program is not None:
             self._program.stop()
             self._program = None

@@ -32,3 +32,8 @@ def progress_bar(label: str) -> Iterator[Callable[[float, float], None]]:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def plain_console() -> Console:
+    """One that prints bots' names as they are, whatever brackets or colons they have."""
+    return Console(markup=False, highlight=False, emoji=False)

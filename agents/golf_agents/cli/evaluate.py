@@ -4,7 +4,6 @@ from dataclasses import asdict
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.table import Table
 
 from golf_agents.arena import Evaluation, evaluate
@@ -51,7 +50,7 @@ def run(
     if json:
         print(as_json(game, seed, {**asdict(result), "bot": bot, "vs": vs}))
         return
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = shared.plain_console()
     console.print(f"{bot} against {vs}: {game_name(game)}", style="bold", soft_wrap=True)
     console.print(f"{result.deals:,} deals ({result.decks:,} x {game.players} seatings), seed {seed}\n")
     console.print(_table(result, game))

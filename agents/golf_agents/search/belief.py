@@ -9,16 +9,14 @@ import numpy as np
 from golf_agents.kernels.playouts import HIDDEN
 from golf_env.engine.records import NONE, Records, Sight, Spec
 
-PER_REPLACED = 0.3
-PER_ROUND = 0.2
-DRAWN_IN = 0.6
-"""A secret card's weight falls with its value, in standard deviations, at the sum of these rates: for each
-card that its owner has replaced, for each round, and if it was drawn and not dealt."""
-MOST_ROUNDS = 6
-USUAL_ROUND = 3
-"""Stands in where a view does not give the round."""
-ABOVE_DECLINED = 0.1
+PER_REPLACED = 0.2
+DRAWN_IN = 0.4
+"""A secret card's weight falls with its value, in standard deviations, at these rates: one for each card
+that its owner has replaced, and one if it was drawn and not dealt."""
+ABOVE_DECLINED = 0.02
 """The weight of a card that is higher than one that its owner left on the pile."""
+ABOVE_DECLINED_WITH_REASON = 0.3
+"""The same where a draw might have brought better, or a high card may be half of a pair."""
 
 
 def hidden_slots(spec: Spec, sight: Sight) -> Records:
@@ -29,11 +27,12 @@ def hidden_slots(spec: Spec, sight: Sight) -> Records:
     drawn = hands["replaced"] >> slots & 1 == 1
     secret = drawn | (hands["looked_at"] >> slots & 1 == 1)
 
-    rounds = USUAL_ROUND if sight["round"] == NONE else min(sight["round"], MOST_ROUNDS)
-    rate = PER_REPLACED * np.bitwise_count(hands["replaced"]) + PER_ROUND * rounds + DRAWN_IN * drawn
+    rate = PER_REPLACED * np.bitwise_count(hands["replaced"]) + DRAWN_IN * drawn
     values = spec["values"]
     weights = np.exp(np.clip(-rate[:, None] * (values - values.min()) * spec["unit"], -30, 0))
-    weights[values > hands["lowest_declined"][:, None]] *= ABOVE_DECLINED
+    pairs_combine = spec["completes"][1].any()
+    above = ABOVE_DECLINED if spec["passes"] and not pairs_combine else ABOVE_DECLINED_WITH_REASON
+    weights[values > hands["lowest_declined"][:, None]] *= above
 
     hidden = np.zeros(len(seats), HIDDEN)
     hidden["seat"], hidden["slot"], hidden["weight"] = seats, slots, np.where(secret[:, None], weights, 1)

@@ -15,10 +15,10 @@ from golf_env.engine.spec import spec_of
 from golf_env.moves import legal_masks, move_names
 from golf_env.tables import Decisions, Seed
 
-MIN_PLAYOUTS, MAX_PLAYOUTS = 100, 1_000_000
-EFFORT = 400_000
+MIN_PLAYOUTS, MAX_PLAYOUTS = 100, 200_000
+EFFORT = 1_000_000
 """The default budget, as playouts times the players and the square of the slots, which their cost follows."""
-USUAL_PLAYOUTS = range(500, 8001)
+USUAL_PLAYOUTS = range(1000, 30_001)
 
 
 class SearchBot(Bot):

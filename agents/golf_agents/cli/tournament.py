@@ -1,0 +1,90 @@
+"""`golf tournament`: many bots, each against each."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from golf_agents.arena.figures import game_name
+from golf_agents.cli import _arena as shared
+from golf_agents.tournament.files import prepare_folder, standings_as_json, write_files
+from golf_agents.tournament.standings import DEALS, Standings, play_tournament
+from golf_agents.tournament.text import Rows, cross_rows, rating_rows
+
+CELL_WIDTH = 8
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(tournament)
+
+
+def tournament(
+    bots: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="BOT...", help="Two or more bots; or one run, for its checkpoints and heuristic."
+        ),
+    ],
+    rules: shared.RulesOption = None,
+    players: shared.PlayersOption = None,
+    deals: Annotated[int, typer.Option(help="Deals in each pairing.")] = DEALS,
+    seed: shared.SeedOption = 0,
+    checkpoints: Annotated[
+        bool, typer.Option("--checkpoints", help="Enter every checkpoint of each run, not only its last.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder for the HTML report, the CSV and the JSON.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in --out.")] = False,
+    workers: Annotated[int | None, typer.Option(help="Play this many pairings at once, on Ray.")] = None,
+    address: Annotated[str | None, typer.Option(help="The Ray cluster to play on.")] = None,
+    timeout: shared.TimeoutOption = None,
+    playouts: shared.PlayoutsOption = None,
+    json: shared.JsonOption = False,
+) -> None:
+    """Rate several bots, or all checkpoints of a run, by playing each against each."""
+    if out is not None:
+        prepare_folder(out, overwrite)
+    with shared.progress_bar("Playing") as progress:
+        standings = play_tournament(
+            bots,
+            rules,
+            players=players,
+            deals=deals,
+            seed=seed,
+            checkpoints=checkpoints,
+            workers=workers,
+            address=address,
+            timeout=timeout,
+            playouts=playouts,
+            progress=progress,
+        )
+    if json:
+        print(standings_as_json(standings))
+    else:
+        _show(standings)
+    if out is not None:
+        typer.echo(f"\nWrote {', '.join(map(str, write_files(standings, out)))}", err=True)
+
+
+def _show(standings: Standings) -> None:
+    console = shared.plain_console()
+    console.print(f"{game_name(standings.rules)}: {standings.deals:,} deals in each pairing", style="bold")
+    console.print(f"Points a deal with 95% intervals, seed {standings.seed}\n")
+    console.print(_table(rating_rows(standings)))
+    console.print("\nThe row's margin against copies of the column; * is beyond its interval")
+    rows, fitting = cross_rows(standings, brief=True), max(console.width // CELL_WIDTH - 1, 1)
+    for first in range(1, len(rows), fitting):
+        console.print()
+        console.print(_table([[row[0], *row[first : first + fitting]] for row in rows]))
+
+
+def _table(rows: Rows) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column(rows[0][0], overflow="fold")
+    for title in rows[0][1:]:
+        table.add_column(title, justify="right", no_wrap=True)
+    for row in rows[1:]:
+        table.add_row(*row)
+    return table
