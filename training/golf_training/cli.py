@@ -11,6 +11,7 @@ import typer
 from golf_agents import load
 from golf_agents.trained import TrainedBot
 from golf_env import GolfError
+from golf_training.exploit import command as exploit
 from golf_training.runs import training
 from golf_training.runs.files import write_atomically
 from golf_training.runs.interrupts import Interrupted
@@ -25,6 +26,8 @@ def register(app: typer.Typer) -> None:
     """Adds the commands to `golf`."""
     app.command()(train)
     app.command()(export)
+    app.command()(sweep)
+    exploit.register(app)
 
 
 def train(
@@ -78,6 +81,21 @@ def export(
     write_atomically(out, loaded.model)
     typer.echo(f"Wrote {out} ({len(loaded.model) / 1000:,.0f} kB). To have it answer moves:")
     typer.echo(f"  {_typed(['golf', 'serve', str(out), '--stdio'])}")
+
+
+def sweep(
+    config: Annotated[str, typer.Argument(help="A config file with a `sweep` section.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for the results.", show_default="a new one in runs/"),
+    ] = None,
+    overrides: Overrides = None,
+) -> None:
+    """Search a config's settings with Ray Tune, and write the best config."""
+    from golf_training.sweep.search import search
+
+    best = search(config, out, overrides=overrides or ())
+    typer.echo(f"\nWrote the best config. Next:\n  {_typed(['golf', 'train', str(best)])}")
 
 
 def _typed(command: list[str]) -> str:

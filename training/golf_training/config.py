@@ -8,10 +8,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from golf_env import GolfError, Rules, load_rules
-from golf_env.documents import read_document, read_value, validate
+from golf_env.documents import read_document, read_value, tidy, validate
+from golf_env.documents.spelling import find_name
 from golf_env.errors import suggestion
 from golf_env.limits import MAX_THREADS
 from golf_env.rules import VARIANTS
+from golf_training.overrides import anchored, changed, looks_like_path, nested
 from golf_training.ppo.settings import PpoSettings
 from golf_training.sb3.settings import Sb3Settings
 from golf_training.sweep.settings import SweepSettings
@@ -20,8 +22,6 @@ DEFAULT_SECONDS = 100.0
 MAX_WORKERS = 1024
 
 ALGORITHMS = ("ppo", "sb3")
-BOT_NAMES = ("random", "heuristic", "search", "champion")
-OTHER_BUDGET = {"seconds": "steps", "steps": "seconds"}
 
 Seconds = Annotated[float, Field(gt=0, le=1e9)]
 
@@ -85,6 +85,10 @@ class Config(_Options):
             raise ValueError(problem)
         return self
 
+    @property
+    def uses_ray(self) -> bool:
+        return self.workers > 1 or self.address is not None
+
     def progress(self, steps: int, seconds: float) -> float:
         """The share of the budget that is spent."""
         return min(1.0, steps / self.steps if self.steps else seconds / (self.seconds or DEFAULT_SECONDS))
@@ -113,19 +117,25 @@ def read_config(config: ConfigLike, overrides: Sequence[str] = ()) -> ConfigFile
         content = config.as_file()
     elif isinstance(config, Mapping):
         content = dict(config)
-    elif Path(config).is_file():
+    elif Path(config).exists() and not Path(config).is_dir():
         content, folder = read_document(Path(config)), Path(config).absolute().parent
-    elif source.lower() in VARIANTS:
-        content = {"rules": source.lower()}
+    elif variant := find_name(source, VARIANTS):
+        content = {"rules": variant}
+    elif source and Path(source).is_dir():
+        raise GolfError(f"{source} is a folder, not a config; to go on with a run there, add --resume")
+    elif looks_like_path(source):
+        raise GolfError(f"{source}: there is no such config file")
     else:
-        hint = "" if _looks_like_path(source) else f"; {suggestion(source, VARIANTS)}"
-        raise GolfError(f"{source!r} is neither a config file nor a variant{hint}")
-    content = _anchored(content, folder)
+        raise GolfError(f"{source!r} is neither a config file nor a variant; {suggestion(source, VARIANTS)}")
+    if "base" in content and "rules" not in content:  # A rules file is as complete as a variant's name.
+        content = {"rules": content}
+    content = anchored(tidy(ConfigFile, content, source), folder)
     for override in overrides:
         key, equals, text = override.partition("=")
         if not equals or not key.strip():
             raise GolfError(f"--set {override}: write KEY=VALUE, such as seconds=60 or ppo.width=256")
-        content = changed(content, _anchored(nested(key, read_value(text)), Path.cwd()))
+        change = tidy(ConfigFile, nested(key, read_value(text)), "--set")
+        content = changed(content, anchored(change, Path.cwd()))
     return validate(ConfigFile, content, f"{source} with --set" if overrides else source)
 
 
@@ -149,63 +159,6 @@ def json_schema() -> dict[str, Any]:
 def name_of(config: ConfigLike) -> str:
     """What errors call a config."""
     return os.fspath(config) if isinstance(config, str | os.PathLike) else "config"
-
-
-def nested(key: str, value: Any) -> dict[str, Any]:
-    """`ppo.width` and 64 as `{"ppo": {"width": 64}}`."""
-    first, _, rest = key.strip().partition(".")
-    return {first: nested(rest, value) if rest else value}
-
-
-def changed(content: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A config's content with some changes. A budget replaces the other kind of budget."""
-    replaced = {OTHER_BUDGET.get(_plain(key)) for key, value in changes.items() if value is not None}
-    return _merged({key: value for key, value in content.items() if _plain(key) not in replaced}, changes)
-
-
-def _merged(content: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged, spelling = dict(content), {_plain(key): key for key in content}
-    for key, new in changes.items():
-        old = merged.pop(spelling.get(_plain(key), key), None)
-        if _plain(key) == "rules" and isinstance(new, Mapping) and isinstance(old, str | os.PathLike):
-            old = {"base": old} if str(old).lower() in VARIANTS else read_document(Path(old))
-        merged[key] = _merged(old, new) if isinstance(old, Mapping) and isinstance(new, Mapping) else new
-    return merged
-
-
-def _plain(key: object) -> str:
-    return str(key).strip().lower().replace("-", "_").replace(" ", "_")
-
-
-def _anchored(content: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """The content with its paths taken from `folder`."""
-
-    def anchor(value: Any, names: Sequence[str]) -> Any:
-        if isinstance(value, list | tuple):
-            return [anchor(item, names) for item in value]
-        if isinstance(value, Rules):
-            return value.as_file()
-        if not isinstance(value, str | os.PathLike) or not (text := os.fspath(value).strip()):
-            return value
-        if isinstance(value, str) and text.lower() in names:
-            return text.lower()
-        path = folder / os.path.expanduser(text)  # noqa: PTH111 (Path's raises for an unknown user)
-        is_path = _looks_like_path(text) or path.exists() or Path(text).exists()
-        return str(path) if is_path and not text.startswith("cmd:") else text
-
-    anchored = dict(content)
-    for key, value in content.items():
-        if _plain(key) == "rules":
-            anchored[key] = anchor(value, VARIANTS)
-        elif _plain(key) in ("start_from", "opponent", "opponents"):
-            anchored[key] = anchor(value, BOT_NAMES)
-        elif _plain(key) in ALGORITHMS and isinstance(value, Mapping):
-            anchored[key] = _anchored(value, folder)
-    return anchored
-
-
-def _looks_like_path(text: str) -> bool:
-    return any(mark in text for mark in "./\\")
 
 
 def _contradiction(options: _Options) -> str | None:

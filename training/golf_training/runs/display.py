@@ -41,6 +41,5 @@ class Display:
         )
 
     def show(self, standing: Standing) -> None:
-        self.say(
-            f"{standing.seconds:8.0f} {standing.steps:15,} {standing.margin:+8.2f} +/- {standing.margin_ci95:.2f}"
-        )
+        margin = f"{standing.margin:+8.2f} +/- {standing.margin_ci95:.2f}"
+        self.say(f"{standing.seconds:8.0f} {standing.steps:15,} {margin}")

@@ -11,7 +11,7 @@ IMPATIENCE_SECONDS = 1.0
 
 
 class Interrupted(KeyboardInterrupt):
-    """A signal ended a run, which was saved first."""
+    """A signal ended a run, which can be resumed."""
 
     def __init__(self, message: str, number: int) -> None:
         super().__init__(message)
@@ -19,9 +19,8 @@ class Interrupted(KeyboardInterrupt):
 
 
 @contextmanager
-def signals_noted() -> Iterator[list[int]]:
-    """Yields a list that receives the signals' numbers. Only the main thread gets signals."""
-    noted: list[int] = []
+def signals_noted(noted: list[int]) -> Iterator[None]:
+    """Adds the signals' numbers to `noted`, in place of their usual effect. Only the main thread gets any."""
     first = 0.0
 
     def note(number: int, _frame: object) -> None:
@@ -35,7 +34,7 @@ def signals_noted() -> Iterator[list[int]]:
     numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
     handlers = {number: signal.signal(number, note) for number in numbers}
     try:
-        yield noted
+        yield
     finally:
         for number, handler in handlers.items():
             signal.signal(number, signal.SIG_DFL if handler is None else handler)

@@ -14,7 +14,7 @@ from golf_training.runs.board import Board
 from golf_training.runs.checkpoints import NETWORK, STATE, Checkpoint
 from golf_training.runs.display import Display
 from golf_training.runs.folder import RunFolder, Standing
-from golf_training.runs.interrupts import signals_noted
+from golf_training.runs.interrupts import Interrupted, signals_noted
 from golf_training.runs.weights import packed
 
 FINAL_DEALS = 5
@@ -31,16 +31,18 @@ class Loop:
         self, config: Config, learner: Learner, run: RunFolder, start: Checkpoint | None, display: Display
     ) -> None:
         self._config, self._learner, self._run, self._display = config, learner, run, display
+        self.signals: list[int] = []
         self._seconds = start.record.seconds if start else 0.0
         if start:
             _restore(learner, start)
+        run.record(config)
         run.rewind(learner.steps)
         self._board = Board(run.path, learner.steps + 1 if start else 0)
 
-    def run(self) -> int | None:
-        """Returns the number of the signal that stopped it early, if one did."""
+    def run(self) -> None:
+        """Raises `Interrupted`, after saving, if a signal asks it to stop."""
         config, learner = self._config, self._learner
-        with signals_noted() as signals, self._display.learning():
+        with signals_noted(self.signals), self._display.learning():
             first = self._standing(config.evaluation_deals)  # This also compiles, before the clock starts.
             if not learner.steps:
                 self._report(first)
@@ -59,12 +61,17 @@ class Loop:
                 if finished or self._seconds - evaluated >= config.evaluation_seconds:
                     self._report(self._standing(config.evaluation_deals * (FINAL_DEALS if finished else 1)))
                     evaluated = self._seconds
-                stopping = bool(signals)
+                stopping = bool(self.signals)
                 if finished or stopping or self._seconds - saved >= config.checkpoint_seconds:
                     self._save()
                     saved = self._seconds
-                if finished or stopping:
-                    return None if finished else signals[0]
+                if finished:
+                    return
+                if stopping:
+                    advice = f"Go on with: golf train {self._run.path} --resume"
+                    raise Interrupted(
+                        f"Stopped and saved at step {learner.steps:,}. {advice}", self.signals[0]
+                    )
 
     def _standing(self, deals: int) -> Standing:
         rules, bot = self._config.rules, NetworkBot(self._learner.network)

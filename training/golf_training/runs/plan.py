@@ -1,13 +1,15 @@
 """All that a worker needs in order to learn, as plain data: workers may share no disk with the run."""
 
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from golf_agents import load
+from golf_agents import Bot, load
 from golf_agents.trained import TrainedBot
-from golf_env import GolfError, Rules, load_rules
-from golf_training.config import BOT_NAMES, Config
+from golf_env import GolfError, Rules
+from golf_training.config import Config
 
 
 @dataclass(frozen=True)
@@ -17,24 +19,31 @@ class Plan:
     """The ONNX models of the trained bots that `start_from` and `opponent` name, by key."""
 
     @classmethod
-    def new(cls, config: Config) -> Self:
+    def of(cls, config: Config, run: Path | None = None) -> Self:
+        """Loads and checks the config's bots. A run that is resumed has its own copies of them."""
         models = {}
-        if config.start_from:
-            models["start_from"] = _start(config.start_from, config.rules).model
-        if config.opponent and isinstance(opponent := load(config.opponent, config.rules), TrainedBot):
-            models["opponent"] = opponent.model
+        readers: dict[str, Callable[[str, Rules], Bot]] = {"start_from": _start, "opponent": load}
+        for key, read in readers.items():
+            if name := getattr(config, key):
+                if run and (copy := run / f"{key}.onnx").exists():
+                    name = str(copy)
+                try:
+                    bot = read(name, config.rules)
+                except GolfError as error:
+                    raise GolfError(f"{key}: {error}") from None
+                if isinstance(bot, TrainedBot):
+                    models[key] = bot.model
         return cls(config, models)
 
-    @classmethod
-    def stored(cls, config: Config, run: Path) -> Self:
-        """With the run's own copies of those bots."""
-        copies = {key: run / f"{key}.onnx" for key in ("start_from", "opponent") if getattr(config, key)}
-        return cls(config, {key: path.read_bytes() for key, path in copies.items() if path.exists()})
 
-
-def _start(name: str, rules: Rules) -> TrainedBot:
-    """The bot under its own rules, whatever they are. House rules take the champion of their base."""
-    bot = load(name, load_rules(rules.base) if name in BOT_NAMES else None)
-    if not isinstance(bot, TrainedBot):
-        raise GolfError(f"start_from: {name} has no weights; name a run, a checkpoint or an exported file")
-    return bot
+def _start(name: str, rules: Rules) -> Bot:
+    """The bot under its own rules, whatever they are."""
+    if name == "champion":
+        with warnings.catch_warnings(action="ignore"):  # That `search` stands in for a missing champion.
+            candidates = [load(name, rules), load(name, rules.base)]
+    else:
+        candidates = [load(name)]
+    for bot in candidates:
+        if isinstance(bot, TrainedBot):
+            return bot
+    raise GolfError(f"{name} has no weights here; name a run, a checkpoint or an exported file")

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from golf_env import GolfError
-from golf_env.rules import VARIANTS
-from golf_training.config import Config, ConfigFile, changed, resolve
+from golf_training.config import Config, ConfigFile, resolve
+from golf_training.overrides import changed
 
 MAY_CHANGE = (
     "seconds",
@@ -26,10 +26,9 @@ def resumed_config(stored: Config, written: ConfigFile, run: Path) -> Config:
     before = stored.as_file()
     stated = written.model_dump(mode="json", exclude_unset=True)
     rules = stated.pop("rules")
-    if isinstance(rules, str) and rules not in VARIANTS and Path(rules).is_absolute():
-        if not Path(rules).exists():
-            warnings.warn(f"{rules} is gone; going on with the rules stored in the run", stacklevel=2)
-            rules = before["rules"]
+    if isinstance(rules, str) and Path(rules).is_absolute() and not Path(rules).exists():
+        warnings.warn(f"{rules} is gone; going on with the rules stored in the run", stacklevel=2)
+        rules = before["rules"]
     for key in ("start_from", "opponent"):  # The run has its own copies, so the originals may move.
         if Path(stated.get(key) or "").name == Path(before.get(key, "")).name:
             stated.pop(key, None)

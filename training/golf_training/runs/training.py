@@ -14,12 +14,8 @@ from golf_training.config import DEFAULT_SECONDS, Config, ConfigLike, name_of, r
 from golf_training.runs.checkpoints import NETWORK, STATE, Checkpoint
 from golf_training.runs.display import Display
 from golf_training.runs.folder import RunFolder
-from golf_training.runs.interrupts import Interrupted
 from golf_training.runs.plan import Plan
 from golf_training.runs.resuming import resumed_config
-
-MAX_RESTARTS = 3
-"""How often in a row workers may be lost, with no new checkpoint in between."""
 
 
 @dataclass(frozen=True)
@@ -49,14 +45,14 @@ def train(
     `overrides` are `KEY=VALUE` texts. Ctrl-C and SIGTERM save the run and raise `KeyboardInterrupt`.
     """
     source = name_of(config)
-    if resume and isinstance(config, str | os.PathLike) and RunFolder(Path(config)).holds_run():
-        out, config = out or config, RunFolder(Path(config)).config()
+    if resume and isinstance(config, str | os.PathLike) and _is_run(config, out):
+        out, config = config, RunFolder(Path(config)).config()
     written = read_config(config, overrides)
     if written.sweep:
         raise GolfError(f"{source}: sweep: this section is for `golf sweep`; run that, or remove the section")
     run = RunFolder(Path(out) if out else default_folder(source, existing=resume))
     # A new run is checked before its folder is made, so that a mistake leaves nothing behind.
-    new = None if run.holds_run() else _checked(Plan.new(resolve(written, source)))
+    new = None if run.holds_run() else _new_plan(resolve(written, source))
 
     display = Display(quiet=quiet)
     with _faults_explained(run), run.locked():
@@ -64,14 +60,13 @@ def train(
             plan = new
             run.keep_models(plan.models)
         elif resume:
-            plan = Plan.stored(resumed_config(run.config(), written, run.path), run.path)
+            plan = Plan.of(resumed_config(run.config(), written, run.path), run.path)
         else:
             raise GolfError(f"{run.path} already holds a run; add --resume to go on, or choose another --out")
         start = run.checkpoints.last_good([NETWORK, STATE])
         if start and plan.config.progress(start.record.steps, start.record.seconds) == 1:
             display.say(f"{run.path} has already spent its budget, so there is nothing to do.")
         else:
-            run.record(_checked(plan).config)
             display.say(_announcement(plan.config, run, start))
             _learn(plan, run, start, display)
         if not (standings := run.standings()):
@@ -89,19 +84,22 @@ def default_folder(source: str, *, existing: bool = False) -> Path:
     return last if existing and last else path
 
 
-def _checked(plan: Plan) -> Plan:
+def _is_run(config: str | os.PathLike[str], out: str | os.PathLike[str] | None) -> bool:
+    return RunFolder(Path(config)).holds_run() and (not out or Path(out).resolve() == Path(config).resolve())
+
+
+def _new_plan(config: Config) -> Plan:
+    plan = Plan.of(config)
     from golf_training.runs.worker import device_named, start_network
 
-    start_network(plan)
-    if _uses_ray(plan.config):
-        import ray  # noqa: F401 (to say now if it is missing)
-    else:
-        device_named(plan.config.device)
+    if not config.uses_ray:
+        device_named(config.device)
+    if network := start_network(plan):
+        section = getattr(config, config.algorithm)
+        for key in section.model_fields_set & {"width", "slot_width", "layers"}:
+            if getattr(section, key) != network.shape.get(key):
+                warnings.warn(f"{config.algorithm}.{key} is unused: start_from keeps its size", stacklevel=3)
     return plan
-
-
-def _uses_ray(config: Config) -> bool:
-    return config.workers > 1 or config.address is not None
 
 
 def _learn(plan: Plan, run: RunFolder, start: Checkpoint | None, display: Display) -> None:
@@ -110,33 +108,12 @@ def _learn(plan: Plan, run: RunFolder, start: Checkpoint | None, display: Displa
 
     config = plan.config
     with torch_set_up(config.threads):
-        if _uses_ray(config):
-            signal = _learn_on_ray(plan, run, start, display)
+        if config.uses_ray:
+            from golf_training.parallel.restarts import learn_on_ray
+
+            learn_on_ray(plan, run, start, display)
         else:
-            signal = Loop(config, build_learner(plan, device_named(config.device)), run, start, display).run()
-    if signal:
-        raise Interrupted(f"Stopped and saved. Go on with: golf train {run.path} --resume", signal)
-
-
-def _learn_on_ray(plan: Plan, run: RunFolder, start: Checkpoint | None, display: Display) -> int | None:
-    """Losing a worker is like being killed and resumed: new ones go on from the last checkpoint."""
-    from golf_training.cluster import connect
-    from golf_training.runs.loop import Loop
-    from golf_training.runs.team import Team, WorkerLostError
-
-    restarts = 0
-    with connect(plan.config.address):
-        while True:
-            try:
-                with Team(plan) as team:
-                    return Loop(plan.config, team, run, start, display).run()
-            except WorkerLostError as error:
-                previous, start = start, run.checkpoints.last_good([NETWORK, STATE])
-                restarts = restarts + 1 if start == previous else 1
-                if restarts > MAX_RESTARTS:
-                    raise GolfError(f"workers failed {restarts} times in a row: {error}") from None
-                steps = start.record.steps if start else 0
-                warnings.warn(f"a worker was lost; restarting all from step {steps:,}", stacklevel=2)
+            Loop(config, build_learner(plan, device_named(config.device)), run, start, display).run()
 
 
 def _announcement(config: Config, run: RunFolder, start: Checkpoint | None) -> str:

@@ -15,7 +15,9 @@ from golf_training.learner import Learner
 from golf_training.networks import Network
 from golf_training.networks.adapt import adapted
 from golf_training.ppo.learner import PpoLearner
+from golf_training.ppo.settings import PpoSettings
 from golf_training.runs.plan import Plan
+from golf_training.sb3.settings import Sb3Settings
 
 
 @contextmanager
@@ -50,13 +52,19 @@ def start_network(plan: Plan) -> Network | None:
 def build_learner(plan: Plan, device: torch.device, **team: Any) -> Learner:
     """A learner that has nothing left to compile. `team` is its place among several workers."""
     config = plan.config
-    _learner(config, device, **{**team, "average": None} if team else {}).iterate(0)  # Thrown away.
+    _warm_up(config, device)
     opponent: Bot | None = None
     if "opponent" in plan.models:
         opponent = load(TrainedBot("opponent", plan.models["opponent"]), config.rules)
     elif config.opponent:
         opponent = load(config.opponent, config.rules)
     return _learner(config, device, start=start_network(plan), opponent=opponent, **team)
+
+
+def _warm_up(config: Config, device: torch.device) -> None:
+    """Runs every kernel once, on a small learner that is thrown away."""
+    small = {"ppo": PpoSettings(tables=8, batch=256, minibatches=1), "sb3": Sb3Settings(tables=8, n_steps=32)}
+    _learner(config.model_copy(update=small), device).iterate(0)
 
 
 def _learner(config: Config, device: torch.device, **options: Any) -> Learner:

@@ -1,0 +1,158 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from typer.testing import CliRunner
+
+import golf_agents
+from golf_agents.cli import build
+from golf_env import GolfError, load_rules
+from golf_training import loader, train
+from golf_training.runs.checkpoints import KEPT
+from small_runs import EVERY_UPDATE, SMALL, checkpoints, contents, final_weights
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    overrides = [EVERY_UPDATE, "evaluation_seconds=1e-6", "steps=20000", "seed=7"]
+    return train(SMALL, tmp_path_factory.mktemp("runs") / "run", overrides=overrides)
+
+
+def golf(*words):
+    return CliRunner().invoke(build(), [str(word) for word in words], catch_exceptions=False)
+
+
+def test_a_run_spends_its_steps_and_at_most_one_batch_more(result):
+    assert 20_000 <= result.steps < 20_000 + 2 * SMALL["ppo"]["batch"]
+    assert (
+        json.loads((checkpoints(result.path)[-1] / "checkpoint.json").read_bytes())["steps"] == result.steps
+    )
+
+
+def test_a_budget_in_seconds_ends_the_run(tmp_path):
+    assert train(SMALL, tmp_path, overrides=["seconds=0.2"]).seconds >= 0.2
+
+
+def test_a_run_records_its_full_config_versions_and_seed(result):
+    record = json.loads((result.path / "run.json").read_bytes())
+    assert record["config"]["seed"] == 7
+    assert record["config"]["rules"] == load_rules("knock4").as_file()
+    assert record["config"]["ppo"].keys() == type(result.config.ppo).model_fields.keys()
+    assert record["starts"][0]["versions"]["torch"].startswith(torch.__version__.partition("+")[0])
+
+
+def test_evaluations_and_documented_figures_reach_tensorboard(result):
+    lines = [json.loads(line) for line in (result.path / "evaluations.jsonl").read_bytes().splitlines()]
+    assert (lines[0]["steps"], lines[-1]["margin"], lines[-1]["deals"]) == (0, result.margin, 500)
+    board = EventAccumulator(str(result.path / "tensorboard")).Reload()
+    logged = [event.value for event in board.Scalars("evaluation/margin")]
+    assert logged == pytest.approx([line["margin"] for line in lines])
+    manual = (Path(__file__).parents[2] / "docs" / "training.md").read_text(encoding="utf-8")
+    assert "train/round_limit_share" in board.Tags()["scalars"]
+    assert [tag for tag in board.Tags()["scalars"] if f"`{tag}`" not in manual] == []
+
+
+def test_old_checkpoints_are_thinned_to_a_spread_over_the_run(result):
+    steps = [int(path.name) for path in checkpoints(result.path)]
+    gaps = [later - earlier for earlier, later in zip([0, *steps], steps, strict=False)]
+    assert len(steps) == KEPT
+    assert max(gaps) < result.steps / 4
+    assert max(gaps[-2:]) < 2 * SMALL["ppo"]["batch"]
+
+
+def test_a_run_its_last_checkpoint_and_their_files_are_one_bot(result):
+    last = checkpoints(result.path)[-1]
+    paths = [result.path, result.path / "run.json", last.parent, last, *last.iterdir()]
+    assert len({loader.load(path) for path in paths}) == 1
+    assert loader.load(checkpoints(result.path)[0]) != loader.load(last)
+
+
+def test_what_is_not_a_run_is_refused(result, tmp_path):
+    with pytest.raises(GolfError, match="not a run folder"):
+        golf_agents.load(tmp_path)
+    shutil.copy(result.path / "run.json", tmp_path)
+    with pytest.raises(GolfError, match="no checkpoint yet"):
+        golf_agents.load(tmp_path)
+
+
+@pytest.mark.parametrize(("key", "message"), [("format", "upgrade"), ("observation", "observation version")])
+def test_a_checkpoint_from_a_later_version_says_so(result, tmp_path, key, message):
+    record = shutil.copytree(checkpoints(result.path)[-1], tmp_path / "copy") / "checkpoint.json"
+    record.write_text(json.dumps({**json.loads(record.read_bytes()), key: 99}), encoding="utf-8")
+    with pytest.raises(GolfError, match=message):
+        golf_agents.load(record.parent)
+
+
+def test_a_seed_repeats_and_another_differs(tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        train({**SMALL, "seed": seed}, tmp_path / name)
+    assert final_weights(tmp_path / "a") == final_weights(tmp_path / "b") != final_weights(tmp_path / "c")
+
+
+def test_an_existing_run_is_never_overwritten(result):
+    before = contents(result.path)
+    with pytest.raises(GolfError, match="already holds a run"):
+        train(SMALL, result.path)
+    assert contents(result.path) == before
+
+
+def test_without_out_each_run_gets_a_new_folder_and_resume_takes_the_last(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("small.json").write_text(json.dumps(SMALL), encoding="utf-8")
+    paths = [train("small.json", resume=resume).path for resume in (False, False, True)]
+    assert paths == [Path("runs/small"), Path("runs/small-2"), Path("runs/small-2")]
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("device=cuda:99", "finds no cuda:99"),
+        ("start_from=heuristic", "start_from: heuristic has no weights"),
+        ("opponent=heuristc", "opponent:.*'heuristic'"),
+        ("sweep.ranges.seed.choices=[1]", "golf sweep"),
+    ],
+)
+def test_a_run_that_cannot_start_leaves_no_folder(tmp_path, override, message):
+    with pytest.raises(GolfError, match=message):
+        train(SMALL, tmp_path / "run", overrides=[override])
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_run_starts_from_the_weights_of_a_bot_for_other_rules(result, tmp_path):
+    config = {**SMALL, "rules": "classic6", "start_from": result.path, "steps": 1}
+    train(config, tmp_path, overrides=["ppo.learning_rate=1e-9"])
+    before, after = load(final_weights(result.path)), load(final_weights(tmp_path))
+    kept = [name for name in before if before[name].shape == after[name].shape and "trunk" in name]
+    assert kept
+    for name in kept:
+        torch.testing.assert_close(after[name], before[name])
+    assert golf_agents.load(tmp_path).rules == load_rules("classic6")
+
+
+def test_a_size_that_start_from_overrules_gets_a_warning(result, tmp_path):
+    with pytest.warns(UserWarning, match="ppo.width is unused"):
+        train({**SMALL, "start_from": result.path, "steps": 1}, tmp_path, overrides=["ppo.width=24"])
+
+
+def test_the_commands_train_and_export_a_bot(tmp_path):
+    (tmp_path / "c.json").write_text(json.dumps(SMALL), encoding="utf-8")
+    run, file = tmp_path / "[red] run", tmp_path / "bots" / "bot.onnx"
+    output = golf("train", tmp_path / "c.json", "--out", run, "--set", "players=3").output
+    assert f"Training {run}" in output
+    assert "heuristic" in output
+    assert "golf export" in output
+    golf("export", run, "--out", file)
+    assert file.read_bytes() == loader.load(run)
+    assert golf_agents.load(file).rules.players == 3
+
+
+def test_export_refuses_what_is_no_network_or_no_onnx_file(result, tmp_path):
+    with pytest.raises(GolfError, match="not a trained network"):
+        golf("export", "heuristic", "--out", tmp_path / "bot.onnx")
+    with pytest.raises(GolfError, match=r"ends in \.onnx"):
+        golf("export", result.path, "--out", tmp_path / "bot.txt")
+    assert not list(tmp_path.iterdir())

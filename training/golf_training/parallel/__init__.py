@@ -1,0 +1,1 @@
+"""Data-parallel learning with Ray Train and torch.distributed."""

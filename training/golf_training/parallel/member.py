@@ -1,0 +1,69 @@
+"""What each of Ray Train's workers runs: a learner that takes its orders from the training loop."""
+
+from contextlib import suppress
+from typing import Any
+
+import ray
+import ray.train.torch
+import torch.distributed
+from ray.train.backend import Backend
+from safetensors.torch import load
+from torch import Tensor
+
+from golf_env import GolfError
+from golf_training.runs.plan import Plan
+from golf_training.runs.weights import packed
+from golf_training.runs.worker import build_learner, torch_set_up
+
+
+class MeetingInFile(ray.train.torch.TorchConfig):  # type: ignore[misc]
+    """Leaves it to `obey` to join the workers. Ray Train's own way listens on every network interface."""
+
+    backend_cls = Backend
+
+
+class Member:
+    """Each public method is an order. Tensors travel as safetensors bytes."""
+
+    def __init__(self, worker: int) -> None:
+        self._worker = worker
+
+    def build(self, plan: Plan) -> dict[str, Any]:
+        workers = plan.config.workers
+        team = {"worker": self._worker, "workers": workers, "average": _average} if workers > 1 else {}
+        self._learner = build_learner(plan, ray.train.torch.get_device(), **team)
+        return self._learner.network.shape
+
+    def iterate(self, progress: float) -> tuple[dict[str, float], int]:
+        return self._learner.iterate(progress), self._learner.steps
+
+    def weights(self, _nothing: None) -> bytes:
+        return packed(self._learner.network.state_dict())
+
+    def state(self, _nothing: None) -> bytes:
+        return packed(self._learner.state())
+
+    def restore(self, state: bytes) -> int:
+        self._learner.restore(load(state))
+        return self._learner.steps
+
+
+def obey(settings: dict[str, Any]) -> None:
+    """Carries out orders until the relay is gone."""
+    relay, worker = settings["relay"], ray.train.get_context().get_world_rank()
+    if meeting := settings["meeting"]:
+        torch.distributed.init_process_group("gloo", meeting, world_size=settings["workers"], rank=worker)
+    member = Member(worker)
+    with torch_set_up(settings["threads"]), suppress(ray.exceptions.RayActorError):
+        name, argument = ray.get(relay.next_order.remote(worker))
+        while True:
+            try:
+                reply = getattr(member, name)(argument)
+            except (GolfError, FloatingPointError) as error:  # All workers meet these together.
+                reply = error
+            name, argument = ray.get(relay.reply.remote(worker, reply))
+
+
+def _average(tensor: Tensor) -> None:
+    torch.distributed.all_reduce(tensor)
+    tensor /= torch.distributed.get_world_size()
