@@ -71,6 +71,8 @@ def _open(rules: object) -> tuple[Rules | Mapping[str, Any], str]:
     path = os.path.expanduser(rules)  # noqa: PTH111 (pathlib's raises for an unknown user)
     if path and os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
         return read_document(Path(path)), path
+    if path in VARIANTS:
+        return _variant(path), path
     if Path(path).suffix or Path(path).name != path:
         raise RulesError(f"{path[:1000]}: there is no such rules file")
     raise RulesError(f"{shown(path)} is neither a variant nor a file; {suggestion(plain(path), VARIANTS)}")

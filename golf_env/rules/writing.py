@@ -26,10 +26,10 @@ def json_schema() -> dict[str, Any]:
     for option in (*options.values(), *combinations["properties"].values()):
         option.pop("default", None)
     options["base"]["enum"] = list(VARIANTS)
-    options["combinations"] = combinations | {
-        "type": ["object", "null"],
-        "description": options["combinations"]["description"],
-    }
+    options["combinations"] = combinations | {"description": options["combinations"]["description"]}
+    by_count = [combinations["properties"][key] for key in ("equal", "column_bonus")]
+    for removable in (options["combinations"], options["peek_slots"], *by_count):
+        removable["type"] = [removable["type"], "null"]
     for by_rank in (options["deck"], options["values"]):
         by_rank["properties"] = dict.fromkeys(_USUAL_RANKS, by_rank["additionalProperties"])
     return schema | {

@@ -1,0 +1,68 @@
+"""Recorded deals. To record them again after a deliberate change: `python tests/rulebook/playthrough.py`."""
+
+import hashlib
+from pathlib import Path
+
+import golf_env
+
+FOLDER = Path(__file__).parents[1] / "env" / "playthroughs"
+DEALS = 2
+ROUNDS_BEFORE_A_KNOCK = 4
+
+
+def playthrough(variant):
+    """A short match as text: each mover's view, the legal moves, the move made, and the results."""
+    env = golf_env.env(variant, episode="match", deals=DEALS).unwrapped
+    env.reset(seed=1)
+    lines, deals_left = [], None
+    while not all(env.terminations.values()):
+        view = env.view(env.agent_selection)
+        if view["deals_left"] != deals_left:
+            lines += _results(env)
+            lines.append(
+                f"deal {DEALS - view['deals_left']}  (+ face up, * looked at, # locked, ! known to all)"
+            )
+            deals_left = view["deals_left"]
+        move = _pick(view, len(lines))
+        lines += [_describe(view), f"    {_brief(view['legal'])} -> {move}"]
+        env.step(env.action_of(move))
+    return "\n".join([*lines, *_results(env), ""])
+
+
+def _pick(view, salt):
+    """Arbitrary, and free of any library's random numbers and any bot's taste."""
+    moves = [move for move in view["legal"] if move != "knock" or view["round"] >= ROUNDS_BEFORE_A_KNOCK]
+    moves += [move for move in moves if " " not in move] * 2
+    return moves[hashlib.sha256(str(salt).encode()).digest()[0] % len(moves)]
+
+
+def _describe(view):
+    hands = " | ".join(" ".join(map(_card, hand)) for hand in view["hands"])
+    facts = {key: view[key] for key in ("round", "stock", "drawn", "closer")}
+    facts |= {"stall": view["stall"] or None, "top": (view["discards"] or [None])[-1]}
+    known = ", ".join(f"{key} {value}" for key, value in facts.items() if value is not None)
+    return f"  seat {view['seat']}, {view['phase']}: {hands}; {known}"
+
+
+def _card(slot):
+    shown = "+" if slot["face_up"] else "!" * slot["public"]
+    return (slot["card"] or "?") + shown + "*" * slot["looked_at"] + "#" * slot["locked"]
+
+
+def _brief(moves):
+    slots = {}
+    for verb, _, slot in (move.partition(" ") for move in moves):
+        slots.setdefault(verb, []).append(slot)
+    return ", ".join(" ".join([verb, *numbers]).strip() for verb, numbers in slots.items())
+
+
+def _results(env):
+    rewards = [round(reward, 3) for reward in env.rewards.values()]
+    return [f"scores {env.scores}, totals {env.totals}, places {env.places}, rewards {rewards}"] * bool(
+        env.scores
+    )
+
+
+if __name__ == "__main__":
+    for name in golf_env.VARIANTS:
+        (FOLDER / f"{name}.txt").write_text(playthrough(name), encoding="utf-8", newline="\n")

@@ -1,0 +1,57 @@
+"""A grid's sum by trying every grouping. It shares nothing with the score table."""
+
+from itertools import combinations
+
+
+def brute_force_sum(rules, grid):
+    return sum(
+        _lowest(rules, rules.values[rank], frozenset(at for at, card in enumerate(grid) if card == rank))
+        for rank in set(grid)
+    )
+
+
+def _lowest(rules, value, slots):
+    scored, groups = rules.combinations, list(_groups(rules, slots))
+    sums = []
+    for chosen in _groupings(sorted(slots), groups):
+        loose = slots.difference(*(cards for _, cards, _ in chosen))
+        if not scored.optional and any(cards <= loose for _, cards, _ in groups):
+            continue
+        columns = sum(kind == "column" for kind, _, _ in chosen)
+        reached = [count for count in scored.column_bonus if count <= columns]
+        bonus = scored.column_bonus[max(reached)] if reached else 0
+        counted = slots if scored.negatives_keep_value and value < 0 else loose
+        sums.append(sum(points for _, _, points in chosen) + bonus + value * len(counted))
+    return min(sums)
+
+
+def _groupings(free, groups):
+    if not free:
+        yield []
+        return
+    yield from _groupings(free[1:], groups)
+    for group in groups:
+        if free[0] in group[1] and group[1] <= set(free):
+            for others in _groupings([slot for slot in free if slot not in group[1]], groups):
+                yield [group, *others]
+
+
+def _groups(rules, slots):
+    """Every combination among these slots, as its kind, its slots and its points."""
+    scored = rules.combinations
+    for size in {rules.rows, rules.columns, 4, *scored.equal}:
+        for cards in combinations(sorted(slots), size):
+            places = [divmod(slot, rules.columns) for slot in cards]
+            rows, columns = {row for row, _ in places}, {column for _, column in places}
+            crosses = all(r == c for r, c in places) or all(r + c == rules.rows - 1 for r, c in places)
+            kinds = {
+                "column": len(columns) == 1 and size == rules.rows,
+                "row": len(rows) == 1 and size == rules.columns,
+                "diagonal": crosses and size == rules.rows,
+                "square": size == 4 and max(rows) - min(rows) == max(columns) - min(columns) == 1,
+            }
+            for kind, is_one in kinds.items():
+                if is_one and getattr(scored, kind) is not None:
+                    yield kind, frozenset(cards), getattr(scored, kind)
+            if size in scored.equal:
+                yield "equal", frozenset(cards), scored.equal[size]
