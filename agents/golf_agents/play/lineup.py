@@ -1,0 +1,46 @@
+"""Who plays what: all that is needed to start a match."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+import numpy as np
+
+from golf_agents.loading import load
+from golf_agents.play.match import Match
+from golf_env import GolfError, Rules
+from golf_env.tables import checked_seed
+
+
+@dataclass(frozen=True)
+class Lineup:
+    rules: Rules
+    opponents: tuple[str, ...] = ("champion",)
+    """They take the seats after the player's, and repeat if there are more seats."""
+    difficulty: str = "hard"
+    coach: str | None = None
+    """Gives the hints, at full strength. By default it is the first opponent."""
+    seat: int = 0
+    seed: int | None = None
+
+    def start(self) -> Match:
+        """Loads the bots and deals. Close the match to release them."""
+        rules, others = self.rules, self.rules.players - 1
+        if not 0 <= self.seat <= others:
+            raise GolfError(f"seat: {rules.players} players have seats 0 to {others}, not {self.seat}")
+        if len(self.opponents) > others:
+            raise GolfError(
+                f"{len(self.opponents)} opponents need {len(self.opponents) + 1} players,"
+                f" not {rules.players}; name fewer, or raise --players"
+            )
+        checked_seed(self.seed)
+        coach_seed, *seeds = np.random.SeedSequence(self.seed).spawn(rules.players)
+        with ExitStack() as loaded:
+            opponents = [
+                loaded.enter_context(load(name, rules, seed=seed, difficulty=self.difficulty))
+                for name, seed in zip(islice(cycle(self.opponents), others), seeds, strict=True)
+            ]
+            coach = loaded.enter_context(load(self.coach or self.opponents[0], rules, seed=coach_seed))
+            match = Match(rules, opponents, coach, seat=self.seat, seed=self.seed)
+            loaded.pop_all()
+        return match

@@ -1,0 +1,168 @@
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+import golf_env
+from golf_agents import load
+from golf_agents.play.match import Match
+from golf_agents.play.narration import result
+from golf_agents.play.scene import Seat, Stage
+from golf_agents.play.words import a_card, position
+from golf_env import VARIANTS, GolfError, IllegalMoveError, load_rules
+
+
+def finish_deal(match):
+    while match.stage in (Stage.YOUR_MOVE, Stage.BOTS_MOVE):
+        if match.stage == Stage.YOUR_MOVE:
+            match.play(match.hint().move)
+        else:
+            match.advance()
+    return match.scene()
+
+
+def finish_match(match):
+    while finish_deal(match).stage == Stage.DEAL_OVER:
+        match.advance()
+    return match.scene()
+
+
+def deal_prepared(match, first_cards):
+    rest = [rank for rank, copies in match.rules.deck.items() for _ in range(copies)]
+    for card in first_cards:
+        rest.remove(card)
+    match.tables.deal(match.tables.rows, deck=[*first_cards, *rest])
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_match_shows_all_cards_after_each_deal_and_adds_up(lineup, variant):
+    match = lineup(variant, seat=1, deals=2).start()
+    first = finish_deal(match)
+    assert first.stage == Stage.DEAL_OVER
+    for seat, hand in zip(first.seats, first.view["hands"], strict=True):
+        assert seat.known_sum == golf_env.score(variant, [slot["card"] for slot in hand])
+
+    last = finish_match(match)
+    assert (last.stage, last.progress) == (Stage.MATCH_OVER, "Deal 2 of 2")
+    assert [seat.points[:1] for seat in last.seats] == [seat.points for seat in first.seats]
+    assert [sum(seat.points) for seat in last.seats] == last.view["totals"]
+    assert min(last.seats, key=lambda seat: seat.total).name in last.prompt
+    with pytest.raises(IllegalMoveError, match="the match is over"):
+        match.advance()
+
+
+def test_a_points_limit_ends_the_match_after_the_deal_that_reaches_it(lineup):
+    seats = finish_match(lineup(deals=None, points_limit=40).start()).seats
+    assert max(sum(seat.points[:-1]) for seat in seats) < 40 <= max(seat.total for seat in seats)
+
+
+@pytest.mark.parametrize(("limit", "deals"), [(1, 1), (250, 3)])
+def test_a_time_limit_is_checked_between_deals(limit, deals):
+    rules = load_rules("knock4", time_limit=limit)
+    bot = load("heuristic", rules)
+    match = Match(rules, [bot], bot, seed=0, clock=count(step=100).__next__)
+    assert len(finish_match(match).seats[0].points) == deals
+
+
+def test_a_seed_repeats_a_match_whether_or_not_hints_are_asked_for(lineup):
+    def play(seed, hints):
+        match = replace(lineup(seed=seed, deals=1), opponents=("random",)).start()
+        while match.stage != Stage.MATCH_OVER:
+            if match.stage == Stage.BOTS_MOVE:
+                match.advance()
+                continue
+            if hints:
+                assert match.hint() == match.hint()
+            match.play(match.view()["legal"][-1])
+        return match.scene()
+
+    assert play(3, hints=True) == play(3, hints=False) != play(4, hints=False)
+
+
+def test_an_illegal_move_changes_nothing(lineup):
+    match = lineup().start()
+    before = match.scene()
+    with pytest.raises(IllegalMoveError, match="flip 0"):
+        match.play("draw")
+    with pytest.raises(IllegalMoveError, match="it is your move"):
+        match.advance()
+    assert match.scene() == before
+
+
+def test_the_player_cannot_move_or_get_a_hint_for_a_bot(lineup):
+    match = lineup(seat=2).start()
+    with pytest.raises(IllegalMoveError):
+        match.play("flip 0")
+    with pytest.raises(IllegalMoveError):
+        match.hint()
+
+
+def test_the_narration_names_only_cards_that_the_player_saw(lineup):
+    match = lineup("classic4", players=2).start()
+    deal_prepared(match, ["Q", "9", "8", "7", "3", "4", "J", "10", "10", "A", "K"])
+    match.play("draw")
+    match.play("place 0")
+    match.advance()
+    match.advance()
+    texts = [event.text for event in match.scene().events]
+    assert texts[:3] == [
+        "You drew an ace.",
+        "You kept the ace in place of a queen (top left).",
+        "Bot 1 drew a card.",
+    ]
+    assert texts[3].startswith("Bot 1 kept the drawn card in place of a")
+
+
+@pytest.mark.parametrize(
+    ("cards", "notice"),
+    [
+        ("A A 2 2 K K 3 3", "You knocked with the lowest sum, 6: that scores -20."),
+        ("5 5 2 2 A A 3 3", "You knocked with 14, but Bot 1 had 8."),
+    ],
+)
+def test_the_end_of_a_deal_says_how_the_knock_went(lineup, cards, notice):
+    match = lineup("knock4").start()
+    deal_prepared(match, cards.split())
+    match.play("knock")
+    assert match.scene().notice == notice
+
+
+def test_last_turns_and_the_round_limit_are_announced(lineup):
+    match = lineup("classic4").start()
+    match.play("knock")
+    assert match.scene().notice == "You knocked. Last turns."
+    assert finish_deal(lineup(max_rounds=1).start()).notice == "The limit of 1 round ended the deal."
+
+
+def test_equal_totals_share_the_match():
+    seats = [Seat("Bot 1", "random", 0, [4], 4, 1), Seat("You", None, 0, [4], 4, 1)]
+    assert result(seats) == "You and Bot 1 share the match with 4 points."
+
+
+def test_cards_and_slots_are_named_as_people_say_them():
+    assert [a_card(rank) for rank in ("8", "11", "-5", "X")] == ["an 8", "an 11", "a -5", "a joker"]
+    assert position(load_rules("classic9"), 5) == "middle right"
+    assert position(load_rules("classic6", columns=6), 7) == "row 2, column 2"
+
+
+def test_opponents_take_the_seats_after_the_players_in_order(lineup):
+    seats = replace(lineup(seat=2), opponents=("random", "heuristic")).start().scene().seats
+    assert [(seat.name, seat.bot) for seat in seats] == [
+        ("Bot 2", "heuristic"),
+        ("Bot 3", "random"),
+        ("You", None),
+        ("Bot 1", "random"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"seat": 4}, "seats 0 to 3"),
+        ({"opponents": ("random",) * 4}, "need 5 players"),
+        ({"seed": -1}, "seed"),
+    ],
+)
+def test_a_lineup_that_cannot_be_seated_is_refused(lineup, change, message):
+    with pytest.raises(GolfError, match=message):
+        replace(lineup(), **change).start()
