@@ -15,8 +15,6 @@ def adapted(network: Network, rules: Rules) -> Network:
         readers = dict(zip(network.kinds, weights["slot_in.weight"].split(OWN_SLOT_SIZE, 1), strict=True))
         unread = torch.zeros_like(readers["slot"])
         weights["slot_in.weight"] = torch.cat([readers.get(kind, unread) for kind in result.kinds], 1)
-        if (network.rules.rows, network.rules.columns) != (rules.rows, rules.columns):
-            weights["position"] = weights["position"].mean(0).expand_as(result.position)
     elif (network.rules.slots, network.rules.ranks) != (rules.slots, rules.ranks):
         raise GolfError(
             "start_from: this bot's network fits only its own number of slots and its own ranks;"

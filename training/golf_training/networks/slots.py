@@ -41,17 +41,16 @@ def points_per_unit(rules: Rules) -> float:
 
 
 class SlotNetwork(Network):
-    relations: Tensor
+    ties: Tensor
 
     def __init__(self, rules: Rules, *, width: int, slot_width: int) -> None:
         super().__init__(rules, kind="slots", width=width, slot_width=slot_width)
         ties = relations(rules)
         self.kinds = list(ties)
-        stacked = np.stack(list(ties.values()), axis=1, dtype=np.float32)
-        self.register_buffer("relations", torch.from_numpy(stacked), persistent=False)
+        stacked = np.stack(list(ties.values()), dtype=np.float32)
+        self.register_buffer("ties", torch.from_numpy(stacked[1:]), persistent=False)
         self.points_per_unit = points_per_unit(rules)
-        self.slot_in = nn.Linear(self.relations.shape[1] * OWN_SLOT_SIZE, slot_width, bias=False)
-        self.position = nn.Parameter(torch.zeros(rules.slots, 1, slot_width))
+        self.slot_in = nn.Linear(len(ties) * OWN_SLOT_SIZE, slot_width)
         self.trunk_in = nn.Linear(CONTEXT + slot_width, width)
         self.trunk = nn.Linear(width, width)
         self.advice = nn.Linear(width, slot_width)
@@ -64,25 +63,26 @@ class SlotNetwork(Network):
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         size, slots = len(observations), self.rules.slots
-        own = observations[:, CONTEXT : CONTEXT + slots * OWN_SLOT_SIZE].view(size, slots, -1).transpose(0, 1)
-        related = self.relations.view(-1, slots) @ own.reshape(slots, -1)
-        related = related.view(slots, -1, size, OWN_SLOT_SIZE).transpose(1, 2).reshape(slots, size, -1)
-        each = (self.slot_in(related) + self.position).relu_()
-        trunk = self.trunk_in(torch.cat([observations[:, :CONTEXT], each.mean(0)], 1)).relu_()
+        own = observations[:, CONTEXT : CONTEXT + slots * OWN_SLOT_SIZE].view(size, slots, -1)
+        own = own.transpose(0, 1).reshape(slots, -1)  # Slots first: mixing them is then one matrix product.
+        readers = torch.split(self.slot_in.weight.T, OWN_SLOT_SIZE)
+        each = torch.addmm(self.slot_in.bias, own.view(-1, OWN_SLOT_SIZE), readers[0])
+        for ties, reader in zip(self.ties, readers[1:], strict=True):
+            each.addmm_((ties @ own).view(-1, OWN_SLOT_SIZE), reader)
+        pooled = each.relu_().view(slots, size, -1).sum(0) * (2 / slots)
+        trunk = self.trunk_in(torch.cat([observations[:, :CONTEXT], pooled], 1)).relu_()
         trunk = self.trunk(trunk).relu_()
-        by_slot = self.slot_out((self.slot_head(each) + self.advice(trunk)).relu_())
+        advised = (self.slot_head(each).view(slots, size, -1) + self.advice(trunk)).relu_()
         plain = self.plain_out(trunk)
-        logits = torch.cat([by_slot.permute(1, 2, 0).reshape(size, -1), plain[:, :-1]], 1)
+        logits = torch.cat([self.slot_out(advised).permute(1, 2, 0).reshape(size, -1), plain[:, :-1]], 1)
         return logits, plain[:, -1] * self.points_per_unit
 
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         slots = self.rules.slots
         own = observations.columns(CONTEXT, CONTEXT + slots * OWN_SLOT_SIZE).reshape(0, slots, -1)
-        related = graph.node("MatMul", self.relations.view(-1, slots).cpu().numpy(), own).reshape(
-            0, slots, -1
-        )
-        each = (graph.linear(related, "slot_in") + graph.weights["position"].reshape(slots, -1)).relu()
-        trunk = graph.join([observations.columns(0, CONTEXT), each.mean(1)], 1)
+        related = [own, *(graph.constant(ties) @ own for ties in self.ties.cpu().numpy())]
+        each = graph.linear(graph.join(related, 2), "slot_in").relu()
+        trunk = graph.join([observations.columns(0, CONTEXT), each.sum(1) * (2 / slots)], 1)
         trunk = graph.linear(graph.linear(trunk, "trunk_in").relu(), "trunk").relu()
         advised = (graph.linear(each, "slot_head") + graph.linear(trunk, "advice").unsqueeze(1)).relu()
         by_slot = graph.node("Transpose", graph.linear(advised, "slot_out"), perm=[0, 2, 1]).reshape(0, -1)

@@ -39,6 +39,8 @@ class PpoLearner:
         workers: int = 1,
         average: Average | None = None,
     ) -> None:
+        # Once glibc has freed a block this large, it reuses smaller ones instead of mapping new pages.
+        np.empty(30 << 20, np.uint8)
         self.settings, self.steps = settings, 0
         self._seed, self._device, self._unit = (seed, worker), device, points_per_unit(rules)
         with torch.random.fork_rng(devices=[]):

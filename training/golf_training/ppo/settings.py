@@ -22,15 +22,15 @@ class PpoSettings(BaseModel):
     """Gradient steps for each pass over a batch."""
     epochs: Annotated[int, Field(ge=1, le=32)] = 1
     """Passes over each batch."""
-    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.002
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.008
     """At the start. It falls in a line to almost nothing."""
-    gae_lambda: Share = 0.7
+    gae_lambda: Share = 0.5
     """How far an advantage looks along a seat's own decisions. Lower is less noisy and more biased."""
     clip: Annotated[float, Field(gt=0, le=10)] = 0.2
     """How far one update may move a move's probability, as a ratio."""
-    entropy: Share = 0.02
+    entropy: Share = 0.06
     """The weight of the entropy bonus at the start."""
-    final_entropy: Share = 0.003
+    final_entropy: Share = 0.005
     """The same at the end."""
     value_weight: Annotated[float, Field(gt=0, le=100)] = 0.5
     """The weight of the margin's squared error in the loss."""

@@ -1,0 +1,13 @@
+# Trains the shipped benchmark champion. A budget in steps repeats on the same machine and versions.
+rules: ../rules/benchmark.yaml
+seed: 1
+steps: 22_000_000
+checkpoint_seconds: 60
+evaluation_seconds: 60
+ppo:
+  learning_rate: 0.006
+  gae_lambda: 0.4
+  entropy: 0.05
+  final_entropy: 0.005
+  batch: 65536
+  minibatches: 24

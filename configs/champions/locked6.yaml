@@ -1,0 +1,13 @@
+# Trains the shipped locked6 champion. A budget in steps repeats on the same machine and versions.
+rules: locked6
+seed: 1
+steps: 20_000_000
+checkpoint_seconds: 60
+evaluation_seconds: 60
+ppo:
+  learning_rate: 0.006
+  gae_lambda: 0.4
+  entropy: 0.05
+  final_entropy: 0.005
+  batch: 65536
+  minibatches: 24

@@ -1,0 +1,3 @@
+# A quick bot for classic9. docs/training.md lists the other keys.
+rules: classic9
+seconds: 90

@@ -1,0 +1,3 @@
+# A quick bot for knock6. docs/training.md lists the other keys.
+rules: knock6
+seconds: 90
