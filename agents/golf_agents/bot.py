@@ -100,8 +100,9 @@ class Bot(ABC):
         for index, view in enumerate(views):
             try:
                 form = parse_view(view)
-                reading = read_view(form, stated_rules(form) or self.rules)
-                waiting[self.under(reading.rules), len(form.hands)][index] = reading
+                rules = stated_rules(form) or self.rules
+                bot, reading = self.under(rules), read_view(form, rules)
+                waiting[bot, len(form.hands)][index] = reading
             except GolfError as error:
                 results[index] = error
         for (bot, _), readings in waiting.items():

@@ -78,8 +78,9 @@ class TrainedBot(Bot):
             raise _damaged(self.name, error) from None
         if probabilities.shape == inputs["legal"].shape and margin.shape == sights.shape:
             probabilities *= inputs["legal"]
-            if probabilities.min() >= 0 and np.allclose(probabilities.sum(axis=1), 1, atol=1e-3):
-                return Judgement(probabilities, np.nan_to_num(margin))
+            has_a_move = probabilities.min() >= 0 and abs(probabilities.sum(axis=1) - 1).max() < 1e-3
+            if has_a_move and np.isfinite(margin).all():
+                return Judgement(probabilities, margin)
         raise _damaged(self.name, "it gives no probabilities of the legal moves")
 
     def _open(self) -> Any:

@@ -19,7 +19,7 @@ class Level(NamedTuple):
     """The most that one may cost a turn ahead, in standard deviations of a card's value."""
 
 
-LEVELS = {"easy": Level(percent=60, size=1.0), "medium": Level(percent=25, size=0.6)}
+LEVELS = {"easy": Level(percent=75, size=1.5), "medium": Level(percent=35, size=1.2)}
 DIFFICULTIES = (*LEVELS, "hard")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import (
     BaseModel,
@@ -12,6 +12,7 @@ from pydantic import (
     WithJsonSchema,
     model_validator,
 )
+from typing_extensions import TypedDict
 
 from golf_env import ViewError
 from golf_env.limits import MAX_CARDS, MAX_PLAYERS, MAX_ROUNDS, MAX_SLOTS
@@ -46,17 +47,17 @@ RankOrNull = Annotated[Any, WithJsonSchema({"type": ["string", "integer", "null"
 PhaseName = Annotated[Literal["opening", "turn", "drawn", "flip"], BeforeValidator(_lower_case)]
 
 
-class Slot(BaseModel):
+class Slot(TypedDict, total=False):
     """One place in a grid. A field that is left out is worked out from the rules."""
 
-    card: RankOrNull = Field(None, description="Its rank, if the seat knows it.")
-    face_up: bool | None = None
-    looked_at: bool | None = Field(None, description="The slot was looked at in the opening.")
-    locked: bool | None = Field(None, description="It cannot be replaced any more.")
-    public: bool | None = Field(None, description="Every seat knows its card.")
+    card: Annotated[RankOrNull, Field(description="Its rank, if the seat knows it.")]
+    face_up: bool | None
+    looked_at: Annotated[bool | None, Field(description="The slot was looked at in the opening.")]
+    locked: Annotated[bool | None, Field(description="It cannot be replaced any more.")]
+    public: Annotated[bool | None, Field(description="Every seat knows its card.")]
 
 
-_SLOT_FIELDS = Slot.model_fields
+_SLOT_FIELDS = Slot.__annotations__
 
 
 def _long_slot(slot: Any) -> Any:
@@ -75,12 +76,12 @@ Grid = Annotated[
 ]
 
 
-class PastMove(BaseModel):
+class PastMove(TypedDict):
     """A move of this deal."""
 
-    seat: Seat
+    seat: Annotated[int, Field(ge=0)]
     move: str
-    top: RankOrNull = Field(None, description="The top discard just before the move.")
+    top: NotRequired[Annotated[RankOrNull, Field(description="The top discard just before the move.")]]
 
 
 class ViewForm(BaseModel, title="View"):

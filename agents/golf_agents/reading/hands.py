@@ -4,14 +4,12 @@ Sets of slots are masks, as in the engine. Nothing here looks at a rank before i
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from golf_agents.reading.form import Slot
 from golf_agents.reading.history import Marks
-from golf_agents.reading.spelling import rank_in
+from golf_agents.reading.spelling import ranks_in
 from golf_env import Rules, ViewError
-from golf_env.engine.records import NONE
 
 ALL = -1
 
@@ -32,12 +30,10 @@ class Claims:
                 f"{field}: has {len(slots)} slots, but these rules have {rules.slots}"
                 f" ({rules.rows} by {rules.columns}); list them row by row, with null for an unknown card"
             )
-        self.field, self.slots = field, slots
-        self.ranked = _flag([slot.card is not None for slot in slots]).yes
-        self.face_up = _flag([slot.face_up for slot in slots])
-        self.public = _flag([slot.public for slot in slots])
-        self.looked_at = _flag([slot.looked_at for slot in slots])
-        self.locked = _flag([slot.locked for slot in slots])
+        self.field, self.cards = field, [slot.get("card") for slot in slots]
+        self.ranked = sum(1 << index for index, card in enumerate(self.cards) if card is not None)
+        self.face_up, self.public = _flag(slots, "face_up"), _flag(slots, "public")
+        self.looked_at, self.locked = _flag(slots, "looked_at"), _flag(slots, "locked")
         self.unlocked = self.locked.no | offered
 
     def lying_face_up(self, by_default: int) -> int:
@@ -53,8 +49,7 @@ class Claims:
         return self.face_up.yes | taken
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """What the rest of the view says of a hand."""
 
     own: bool
@@ -81,7 +76,7 @@ def read_hand(claims: Claims, evidence: Evidence, rules: Rules) -> Hand:
     _check_flags(claims, face_up, rules)
     hidden = claims.ranked & ~face_up
 
-    # A face-down rank was brought in by a replacement, or seen in the opening, or it is not the seat's to know.
+    # A face-down rank came in by a replacement, or was seen in the opening, or is not the seat's to know.
     brought = hidden & _replaceable(claims, evidence, rules)
     needs_look = hidden & ~brought if evidence.own else 0
     if rules.replace_once:
@@ -112,10 +107,8 @@ def read_hand(claims: Claims, evidence: Evidence, rules: Rules) -> Hand:
     marks = Marks(
         face_up, face_up | seen & brought & from_pile, looked_at, locked, past.replaced, past.declined
     )
-    cards = [
-        rank_in(f"{claims.field}[{index}]", slot.card, rules) if known >> index & 1 else NONE
-        for index, slot in enumerate(claims.slots)
-    ]
+    kept = [card if known >> slot & 1 else None for slot, card in enumerate(claims.cards)]
+    cards = ranks_in(claims.field + "[{}]", kept, rules)
     return Hand(cards, marks, known, bool(guessed_locks), bool(guessed_looks))
 
 
@@ -153,13 +146,14 @@ def _check_flags(claims: Claims, face_up: int, rules: Rules) -> None:
         raise ViewError(f"{claims.field}[{wrong.bit_length() - 1}].locked: these rules cannot lock this slot")
 
 
-def _flag(values: Sequence[bool | None]) -> Flag:
-    yes = no = 0
-    for slot, value in enumerate(values):
-        if value:
-            yes |= 1 << slot
+def _flag(slots: Sequence[Slot], name: str) -> Flag:
+    yes, no, bit = 0, 0, 1
+    for slot in slots:
+        if value := slot.get(name):
+            yes |= bit
         elif value is not None:
-            no |= 1 << slot
+            no |= bit
+        bit <<= 1
     return Flag(yes, no)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from golf_agents.reading.form import PastMove
-from golf_agents.reading.spelling import move_in, rank_in
+from golf_agents.reading.spelling import moves_in_view, ranks_in
 from golf_env import Rules, ViewError
-from golf_env.engine.records import NONE, Verb
+from golf_env.engine.records import NONE
 from golf_env.views import Move
 
 
@@ -21,38 +21,34 @@ class Marks:
     replaced: int = 0
     declined: int = 0
 
+    def as_row(self) -> tuple[int, ...]:
+        return self.face_up, self.public, self.looked_at, self.locked, self.replaced, self.declined
+
 
 class History:
     """The deal replayed without its hidden cards, up to the decision of `seat` with `top` on the pile."""
 
     def __init__(self, rules: Rules, players: int, past: Sequence[PastMove], seat: int, top: int) -> None:
         self._rules = rules
-        self.hands = [Marks(looked_at=sum(1 << slot for slot in rules.peek_slots)) for _ in range(players)]
-        self.moves: list[Move] = []
+        peeks = sum(1 << slot for slot in rules.peek_slots)
+        self.hands = [Marks(looked_at=peeks) for _ in range(players)]
         self.closer, self.stall = NONE, 0
-        self.holder = self.discarder = NONE
-        """The seat whose last move, the latest of all, was `draw`; the same for `discard`."""
+        self.discarder = NONE
+        """The seat whose `discard` is the latest move."""
         self._restocked = [0] * len(rules.ranks)
         self._from_restock: set[tuple[int, int]] = set()
         self._stock = sum(rules.copies(players)) - players * rules.slots - rules.start_pile
 
-        tops = [rank_in(f"history[{index}].top", move.top, rules) for index, move in enumerate(past)] + [top]
-        seats = [move.seat for move in past] + [seat]
-        self.starter, self.pile = seats[0], [tops[0]] * rules.start_pile
-        opening, turns = players * (rules.opening_flips + rules.opening_peeks), 0
-        for index, move in enumerate(past):
-            if move.seat >= players:
-                raise ViewError(f"history[{index}].seat: there are only {players} hands")
-            action, verb, slot = move_in(f"history[{index}].move", move.move, rules.slots)
-            self.moves.append(Move(move.seat, action, tops[index]))
-            if verb == Verb.PLACE and self.holder != move.seat:  # The second step of a two-step take.
-                verb = Verb.TAKE
-            self._play(move.seat, verb, slot, tops[index], tops[index + 1])
-            if index >= opening and seats[index + 1] != move.seat:
-                turns += 1
-                stalls = rules.stall_guard and verb == Verb.TAKE and slot & self.hands[move.seat].looked_at
-                self.stall = self.stall + 1 if stalls else 0
-        self.round = turns // players
+        self._tops = [*ranks_in("history[{}].top", [move.get("top") for move in past], rules), top]
+        self._seats = [*(move["seat"] for move in past), seat]
+        self._parts = moves_in_view("history[{}].move", [move["move"] for move in past], rules.slots)
+        if (last := max(self._seats)) >= players:
+            raise ViewError(f"history[{self._seats.index(last)}].seat: there are only {players} hands")
+        self.starter, self.pile = self._seats[0], self._tops[:1] * rules.start_pile
+        self.round = self._replay(players * (rules.opening_flips + rules.opening_peeks)) // players
+
+    def moves(self) -> list[Move]:
+        return list(map(Move, self._seats, (parts.action for parts in self._parts), self._tops))
 
     def restocked(self, cards: Sequence[Sequence[int]]) -> list[int]:
         """By rank, the cards shuffled into the stock and not shown since. `cards` is by seat and slot."""
@@ -62,24 +58,37 @@ class History:
                 counts[rank] -= 1
         return [max(count, 0) for count in counts]
 
-    def _play(self, seat: int, verb: Verb, slot: int, top: int, next_top: int) -> None:
+    def _replay(self, opening_moves: int) -> int:
+        """Returns how many turns are complete."""
+        seats, tops, turns, last_verb = self._seats, self._tops, 0, ""
+        for index, (_, verb, slot) in enumerate(self._parts):
+            seat = seats[index]
+            if verb == "place" and last_verb != "draw":  # The second step of a two-step take.
+                verb = "take"
+            self._play(seat, verb, slot, tops[index], tops[index + 1])
+            if index >= opening_moves and seats[index + 1] != seat:
+                turns += 1
+                self.stall = self.stall + 1 if verb == "take" and slot & self.hands[seat].looked_at else 0
+            last_verb = verb
+        self.discarder = seats[-2] if last_verb == "discard" else NONE
+        return turns
+
+    def _play(self, seat: int, verb: str, slot: int, top: int, next_top: int) -> None:
         hand = self.hands[seat]
-        self.holder = seat if verb == Verb.DRAW else NONE
-        self.discarder = seat if verb == Verb.DISCARD else NONE
-        if verb in (Verb.DRAW, Verb.PASS):
+        if verb in ("draw", "pass"):
             hand.declined |= 0 if top == NONE else 1 << top
             self._take_from_stock()
-        if verb in (Verb.DISCARD, Verb.PASS):
+        if verb in ("discard", "pass"):
             self._show(next_top)
             self.pile.append(next_top)
-        elif verb in (Verb.TAKE, Verb.PLACE):
-            self._replace(seat, slot, verb == Verb.TAKE, next_top)
-        elif verb == Verb.FLIP:
+        elif verb in ("take", "place"):
+            self._replace(seat, slot, verb == "take", next_top)
+        elif verb == "flip":
             hand.face_up |= slot
             hand.public |= slot
-        elif verb == Verb.PEEK:
+        elif verb == "peek":
             hand.looked_at |= slot
-        elif verb == Verb.KNOCK and self.closer == NONE:
+        elif verb == "knock" and self.closer == NONE:
             self.closer = seat
 
     def _replace(self, seat: int, slot: int, from_pile: bool, old: int) -> None:

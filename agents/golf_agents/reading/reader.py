@@ -1,6 +1,6 @@
 """Puts the parts of a view together into a sight, and refuses one that cannot be."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,13 +9,15 @@ from golf_agents.reading.form import ViewForm
 from golf_agents.reading.hands import ALL, Claims, Evidence, Hand, read_hand
 from golf_agents.reading.history import History
 from golf_agents.reading.kernels.entering import enter_cards, find_legal
-from golf_agents.reading.spelling import rank_in
+from golf_agents.reading.spelling import ranks_in
 from golf_env import Rules, ViewError
-from golf_env.engine.records import NONE, SIGHT, Phase, Records, Verb
+from golf_env.engine.records import NONE, SIGHT, Phase, Records
 from golf_env.engine.spec import spec_of
 from golf_env.moves import moves_in
 from golf_env.rules.loading import short_form
-from golf_env.views import Move, View, write_view
+from golf_env.views import View, write_view
+
+_MOST_STALLS = int(np.iinfo(np.int16).max)
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Reading:
     picked_up: bool
     """The frontend says `place` for the sight's `take` moves."""
     pile: list[int]
-    history: list[Move] | None
+    history: History | None
     totals: list[int]
     deals_left: int | None
 
@@ -39,7 +41,7 @@ class Reading:
             pile=self.pile,
             totals=self.totals,
             deals_left=self.deals_left,
-            history=self.history or (),
+            history=self.history.moves() if self.history else (),
         )
         if self.history is None:
             del view["history"]
@@ -62,10 +64,10 @@ class _Reader:
             Claims(f"hands[{seat}]", slots, rules, self.offer.replaceable if seat == view.seat else 0)
             for seat, slots in enumerate(view.hands)
         ]
-        self.pile = [rank_in(f"discards[{index}]", card, rules) for index, card in enumerate(view.discards)]
+        self.pile = ranks_in("discards[{}]", view.discards, rules)
         if NONE in self.pile:
             raise ViewError(f"discards[{self.pile.index(NONE)}]: null; list only the top cards that you know")
-        self.drawn = rank_in("drawn", view.drawn, rules)
+        (self.drawn,) = ranks_in("drawn", [view.drawn], rules)
         if self.offer.picked_up:
             self.pile, self.drawn = [*self.pile, self.drawn], NONE
         top = self.pile[-1] if self.pile else NONE
@@ -82,7 +84,7 @@ class _Reader:
         cards = [hand.cards for hand in hands]
 
         spec, sights = spec_of(rules), np.zeros(1, SIGHT)
-        marks = np.array([astuple(hand.marks) for hand in hands], np.int64)
+        marks = np.array([hand.marks.as_row() for hand in hands], np.int64)
         enter_cards(spec, sights, np.array(cards, np.int64), marks, np.array(self.pile, np.int64), self.drawn)
         sight = sights[0]
         self._check_cards(sights, cards)
@@ -99,8 +101,8 @@ class _Reader:
         sight["stall"] = self._stall(hands[view.seat], phase, int(sight["closer"]))
         sight["legal"] = offered or self._own_moves(find_legal(spec, sights))
         totals = view.totals or [0] * self.players
-        moves = history.moves if whole else None
-        return Reading(rules, sights, self.offer.picked_up, self.pile, moves, totals, view.deals_left)
+        past = history if whole else None
+        return Reading(rules, sights, self.offer.picked_up, self.pile, past, totals, view.deals_left)
 
     def _check_seats(self) -> None:
         counts = self.rules.player_counts
@@ -125,7 +127,7 @@ class _Reader:
 
     def _hand(self, seat: int, phase: Phase | None) -> Hand:
         own, offer = seat == self.view.seat, self.offer
-        legal_shows_locks = offer.replaceable or offer.verbs & {Verb.SKIP, Verb.DISCARD}
+        legal_shows_locks = offer.replaceable or offer.verbs & {"skip", "discard"}
         evidence = Evidence(
             own=own,
             past=self.history.hands[seat],
@@ -158,7 +160,7 @@ class _Reader:
 
     def _offered(self, possible: int, phase: Phase) -> int:
         """The view's own legal moves, if it has any."""
-        may_take = Verb.TAKE in self.offer.verbs or (self.rules.start_pile and not self.offer.verbs)
+        may_take = "take" in self.offer.verbs or (self.rules.start_pile and not self.offer.verbs)
         if phase == Phase.TURN and may_take and not self.pile:
             raise ViewError("discards: empty; send at least the top card of the pile")
         if wrong := self.offer.actions & ~possible:
@@ -185,7 +187,7 @@ class _Reader:
             }
             if fields := ", ".join(field for field, is_missing in missing.items() if is_missing):
                 raise ViewError(f"{fields}: missing, so the legal moves are open; send that, or `legal`")
-        return min(stall or 0, np.iinfo(np.int16).max) if self.rules.stall_guard else 0
+        return min(stall or 0, _MOST_STALLS) if self.rules.stall_guard else 0
 
     def _own_moves(self, legal: int) -> int:
         if self.offer.picked_up:

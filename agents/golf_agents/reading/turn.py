@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from golf_agents.reading.form import ViewForm
 from golf_agents.reading.hands import Hand
 from golf_agents.reading.history import History
-from golf_agents.reading.spelling import move_in
+from golf_agents.reading.spelling import moves_in_view
 from golf_env import Rules, ViewError
 from golf_env.engine.records import NONE, Phase, Verb
 
@@ -16,7 +16,7 @@ class Offer:
     """A view's `legal`. All its fields are empty if the view has none."""
 
     actions: int
-    verbs: frozenset[Verb]
+    verbs: frozenset[str]
     replaceable: int
     """The slots of its `take` and `place` moves."""
     picked_up: bool
@@ -26,12 +26,12 @@ class Offer:
 def read_offer(view: ViewForm, rules: Rules) -> Offer:
     if view.legal == []:
         raise ViewError("legal: empty, so this seat is not to move; send the view of the seat that is")
-    moves = [move_in(f"legal[{index}]", move, rules.slots) for index, move in enumerate(view.legal or ())]
+    moves = moves_in_view("legal[{}]", view.legal or (), rules.slots)
     verbs = frozenset(verb for _, verb, _ in moves)
     actions = sum({1 << action for action, _, _ in moves})
-    replaceable = sum({slot for _, verb, slot in moves if verb in (Verb.TAKE, Verb.PLACE)})
+    replaceable = sum({slot for _, verb, slot in moves if verb in ("take", "place")})
     if view.drawn is not None and _came_from_the_pile(view, verbs, rules):
-        return Offer(takes(replaceable, rules), frozenset({Verb.TAKE} if verbs else ()), replaceable, True)
+        return Offer(takes(replaceable, rules), frozenset({"take"} if verbs else ()), replaceable, True)
     return Offer(actions, verbs, replaceable, False)
 
 
@@ -40,13 +40,13 @@ def takes(slots: int, rules: Rules) -> int:
     return slots << Verb.TAKE * rules.slots
 
 
-def _came_from_the_pile(view: ViewForm, verbs: frozenset[Verb], rules: Rules) -> bool:
+def _came_from_the_pile(view: ViewForm, verbs: frozenset[str], rules: Rules) -> bool:
     if rules.stock == "pass":
-        return verbs <= {Verb.PLACE}
-    if verbs != {Verb.PLACE}:
+        return verbs <= {"place"}
+    if verbs != {"place"}:
         return False
     if view.history:
-        return view.history[-1].move.strip().lower() != "draw"
+        return view.history[-1]["move"].strip().lower() != "draw"
     return rules.discard_drawn
 
 
@@ -60,19 +60,19 @@ def stated_phase(view: ViewForm, offer: Offer, rules: Rules) -> Phase | None:
         if view.phase not in (None, "drawn"):
             raise ViewError(f"phase: {view.phase!r}, but `drawn` holds a card; send 'drawn', or no card")
         return Phase.DRAWN
-    if view.phase == "drawn" or (view.phase is None and offer.verbs & {Verb.PLACE, Verb.DISCARD}):
+    if view.phase == "drawn" or (view.phase is None and offer.verbs & {"place", "discard"}):
         raise ViewError("drawn: missing; send the card that this seat holds")
     if view.phase is not None:
         return Phase[view.phase.upper()]
-    if Verb.PEEK in offer.verbs:
+    if "peek" in offer.verbs:
         return Phase.OPENING
-    return Phase.TURN if offer.verbs - {Verb.FLIP, Verb.SKIP} else None
+    return Phase.TURN if offer.verbs - {"flip", "skip"} else None
 
 
 def infer_phase(view: ViewForm, offer: Offer, hand: Hand, history: History, rules: Rules) -> Phase:
     if not has_opened(hand, rules) and view.closer is None and not view.round:
         return Phase.OPENING
-    owes_flip = history.discarder == view.seat or Verb.FLIP in offer.verbs
+    owes_flip = history.discarder == view.seat or "flip" in offer.verbs
     if rules.after_discard != "nothing" and (owes_flip or offer.verbs) and has_face_down(hand, rules):
         return Phase.FLIP
     return Phase.TURN

@@ -61,7 +61,7 @@ def load_bots(
 
 def decode(request: bytes) -> Any:
     try:
-        return json.loads(request)
+        return json.loads(request.rstrip(b"\r\n"))
     except RecursionError:
         raise ViewError("view: nested too deeply") from None
     except UnicodeDecodeError:
