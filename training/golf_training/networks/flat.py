@@ -6,11 +6,13 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from golf_env import GolfError, Rules
+from golf_env import Rules
 from golf_env.engine.layout import observation_size
+from golf_env.engine.spec import spec_of
 from golf_env.moves import move_names
 from golf_training.export.graph import Graph, Value
 from golf_training.networks.base import Network
+from golf_training.networks.kernels.masks import recover_masks
 
 ACTIVATIONS: dict[str, type[nn.Module]] = {
     "Relu": nn.ReLU,
@@ -63,15 +65,10 @@ class FlatNetwork(Network):
             for name, start in {"shift": 0.0, "scale": 1.0, "limit": torch.inf}.items():
                 self.register_buffer(name, torch.full((inputs,), start))
 
-    def forward(self, observations: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         inputs = observations
         if self.shape["reads_mask"]:
-            if masks is None:
-                raise GolfError(
-                    "this bot came from a model that reads the action mask as input: it can be played,"
-                    " but only Stable-Baselines3 can train it further, from the model's own file"
-                )
-            inputs = torch.cat([observations, masks.float()], 1)
+            inputs = torch.cat([observations, masks_of(self.rules, observations)], 1)
         if self.shape["normalizes"]:
             inputs = ((inputs - self.shift) * self.scale).clamp(-self.limit, self.limit)
 
@@ -99,6 +96,12 @@ class FlatNetwork(Network):
             return values
 
         return through("actor"), through("critic").pick(0, 1) * self.shape["points"]
+
+
+def masks_of(rules: Rules, observations: Tensor) -> Tensor:
+    masks = torch.empty(len(observations), len(move_names(rules.slots)))
+    recover_masks(spec_of(rules), observations.detach().cpu().contiguous().numpy(), masks.numpy())
+    return masks.to(observations.device)
 
 
 def _layers(widths: Sequence[int], last_gain: float) -> nn.ModuleList:

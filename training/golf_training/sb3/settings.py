@@ -1,8 +1,10 @@
 """The `sb3` section of a config."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+MAX_BATCH = 2_097_152
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Width = Annotated[int, Field(ge=8, le=2048)]
@@ -37,3 +39,17 @@ class Sb3Settings(BaseModel):
     """How many past copies of the learner are in the pool."""
     snapshot_every: Annotated[int, Field(ge=1, le=1_000_000)] = 10
     """After this many updates, a new snapshot replaces the oldest."""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        batch = self.tables * self.n_steps
+        if batch > MAX_BATCH:
+            raise ValueError(f"tables times n_steps is {batch:,}, over the limit of {MAX_BATCH:,}; lower one")
+        if batch % self.minibatches or batch == self.minibatches:
+            raise ValueError(
+                f"minibatches: {self.minibatches} do not split the {batch} decisions of an update"
+                " (tables times n_steps) into equal parts of two or more"
+            )
+        if not self.opponents and not self.snapshots:
+            raise ValueError("there is nobody to play against; list opponents, or set snapshots to 1 or more")
+        return self

@@ -1,0 +1,1 @@
+"""Compiled code that serves one environment. The game itself is in `engine`."""

@@ -1,0 +1,18 @@
+"""An action space that samples under a mask quickly."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Discrete
+
+
+class QuickDiscrete(Discrete):  # type: ignore[type-arg]
+    """Draws what `Discrete` draws, whose masked `sample` alone takes longer than a whole step of Golf."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        plain = isinstance(mask, np.ndarray) and mask.dtype == np.int8 and mask.shape == (self.n,)
+        if plain and probability is None:
+            legal = mask.nonzero()[0]
+            if 0 < len(legal) == mask.tobytes().count(1):
+                return self.start + legal[self.np_random.integers(len(legal))]
+        return super().sample(mask, probability)
