@@ -12,7 +12,7 @@ from golf_agents.tournament.files import prepare_folder, standings_as_json, writ
 from golf_agents.tournament.standings import DEALS, Standings, play_tournament
 from golf_agents.tournament.text import Rows, cross_rows, rating_rows
 
-CELL_WIDTH = 8
+CELL_WIDTH = 9
 
 
 def register(app: typer.Typer) -> None:

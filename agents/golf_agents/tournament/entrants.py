@@ -63,7 +63,7 @@ def learning_curve(run: str) -> list[CurvePoint]:
 
 
 def _checkpoints(bot: BotLike) -> list[Path]:
-    if isinstance(bot, Bot) or str(bot).startswith("cmd:"):
+    if isinstance(bot, Bot) or not os.path.isdir(bot):  # noqa: PTH112 (pathlib's raises for a long name)
         return []
     folders = (path for path in Path(bot, "checkpoints").glob("*") if path.name.isdecimal() and path.is_dir())
     return sorted(folders, key=lambda path: int(path.name))

@@ -50,10 +50,10 @@ def cross_table_plot(standings: Standings) -> bytes:
             axes.text(
                 column + 0.5,
                 row + 0.5,
-                f"{margin:+.1f}",
+                f"{margin:+.2f}",
                 ha="center",
                 va="center",
-                size=min(10, 90 / size),
+                size=min(10, 80 / size),
                 color="white" if abs(margin) > 0.6 * scale else "black",
                 weight="bold" if abs(margin) > errors[row, column] else "normal",
             )

@@ -18,7 +18,7 @@ def cross_rows(standings: Standings, *, brief: bool = False) -> Rows:
     """`brief` gives numbers for names, and in place of each interval a star if the margin is beyond it."""
 
     def cell(margin: float, ci95: float) -> str:
-        return f"{margin:+.1f}{'*' if abs(margin) > ci95 else ' '}" if brief else with_interval(margin, ci95)
+        return f"{margin:+.2f}{'*' if abs(margin) > ci95 else ' '}" if brief else with_interval(margin, ci95)
 
     rows = [["Bot", *(f"vs {place}" for place in range(1, len(standings.ratings) + 1))]]
     for row, rating in enumerate(standings.ratings):
