@@ -90,7 +90,7 @@ class Drawing:
         return [Text("\n").join([Text(name), *lines]) for name, lines in piles.items()]
 
     def _card(self, slot: Slot, number: str = "", marked: bool = False) -> list[Text]:
-        top_left, line, top_right, side, bottom_left, bottom_right = (
+        top_left, line, top_right, side, bottom_left, bottom_right = tuple(
             self._locked_border if slot["locked"] else self._border
         )
         top = ("*" if slot["looked_at"] else "").rjust(self._inner, line)

@@ -101,8 +101,7 @@ def progress(rules: Rules, deal: int) -> str:
 
 
 def expectation(margin: float) -> str:
-    side = "better" if margin >= 0 else "worse"
-    return f"It expects you to do {abs(margin):.1f} points {side} than your opponents in this deal."
+    return f"It expects you to end this deal {abs(margin):.1f} points {'ahead' if margin >= 0 else 'behind'}."
 
 
 def _closing(view: View, seats: Sequence[Seat]) -> str:

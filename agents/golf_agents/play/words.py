@@ -48,7 +48,8 @@ def the_card(rank: str | None) -> str:
 def position(rules: Rules, slot: int) -> str:
     row, column = divmod(slot, rules.columns)
     if rules.rows in _ROWS and rules.columns in _COLUMNS:
-        return f"{_ROWS[rules.rows][row]} {_COLUMNS[rules.columns][column]}".strip() or "the only slot"
+        name = f"{_ROWS[rules.rows][row]} {_COLUMNS[rules.columns][column]}".strip()
+        return "centre" if name in ("middle centre", "") else name
     return f"row {row + 1}, column {column + 1}"
 
 

@@ -181,7 +181,7 @@ def test_a_page_that_has_fallen_behind_catches_up_without_moving(page, sit_down,
 
 
 def test_a_screen_reader_hears_the_moves_and_what_is_known_of_each_card(page, sit_down, lineup):
-    room = sit_down(lineup("knock4"))
+    room = sit_down(lineup("knock4", last_turn=True))
     button(page, "Take").click()
     page.get_by_role("button", name="Replace top left: face down").click()
     settled(page)

@@ -1,6 +1,7 @@
 // The bar below the table: what just happened, what to do now, and a button for each thing to do.
 
 import { byId, element } from "./dom.js";
+import { odds } from "./hint.js";
 
 const LABELS = { draw: "Draw", pass: "Pass", discard: "Discard", skip: "Skip", knock: "Knock" };
 
@@ -14,16 +15,11 @@ export function drawBar(ui, player) {
   byId("latest").textContent = hint ? "" : (state.scene.events.at(-1)?.text ?? "");
   byId("notice").textContent = state.scene.notice;
   byId("prompt").textContent = prompt(ui);
-  byId("hint").textContent = hint ? hintText(hint) : "";
+  byId("hint").textContent = hint?.text ?? "";
 }
 
 export function prompt({ state: { game, scene }, holding }) {
   return holding ? `Choose the card that the ${topName(game, scene)} replaces.` : scene.prompt;
-}
-
-export function hintText({ text, choices }) {
-  const odds = choices.map((choice) => `${choice.text} ${Math.round(100 * choice.probability)}%`);
-  return odds.length ? `${text} Its choices: ${odds.join(", ")}.` : text;
 }
 
 function buttons({ state: { game, scene }, holding, hint }, player) {
@@ -39,7 +35,14 @@ function buttons({ state: { game, scene }, holding, hint }, player) {
   const moves = (verbs, kind) =>
     verbs
       .filter((verb) => legal.includes(verb))
-      .map((verb) => button(LABELS[verb], () => player.play(verb), kind));
+      .map((verb) =>
+        button(
+          LABELS[verb],
+          () => player.play(verb),
+          kind,
+          odds(hint, (move) => move === verb),
+        ),
+      );
   const mayTake = legal.some((move) => move.startsWith("take"));
   return [
     ...(mayTake ? [button(`Take ${topName(game, scene)}`, () => player.hold(true), "primary")] : []),
@@ -50,12 +53,13 @@ function buttons({ state: { game, scene }, holding, hint }, player) {
 }
 
 /** The first letter is its key; keyboard.js looks for it. */
-function button(label, onclick, kind) {
+function button(label, onclick, kind, badge) {
   return element(
     "button",
     { type: "button", class: kind, "aria-keyshortcuts": label[0], "aria-label": label, onclick },
     element("u", {}, label[0]),
     label.slice(1),
+    badge,
   );
 }
 

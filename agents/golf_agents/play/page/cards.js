@@ -11,7 +11,7 @@ export const loose = (rank) => ({ card: rank, face_up: rank !== null });
  * A place for one card; `slot` is as in a view, or null for an empty place.
  * With `onclick` it is a button, and `label` should then say what pressing it does.
  */
-export function spot(game, slot, { id, label, kinds = [], onclick, tabindex }) {
+export function spot(game, slot, { id, label, kinds = [], onclick, tabindex, badge }) {
   return element(
     onclick ? "button" : "div",
     {
@@ -24,6 +24,7 @@ export function spot(game, slot, { id, label, kinds = [], onclick, tabindex }) {
       tabindex,
     },
     slot && card(game, slot),
+    badge,
   );
 }
 

@@ -1,9 +1,10 @@
 // The course of play. The server holds the match; the page draws its state and asks for the next one.
 
-import { drawBar, hintText, prompt } from "./bar.js";
+import { drawBar, prompt } from "./bar.js";
 import { chooseMatch, showRules } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { fitTable } from "./fit.js";
+import { spoken } from "./hint.js";
 import { keepingFocus, listenToKeys } from "./keyboard.js";
 import { showMove } from "./motion.js";
 import { announce, drawPanels } from "./panels.js";
@@ -67,7 +68,7 @@ function showHint(hint) {
   ui.hint = hint;
   ui.holding &&= hint.move.startsWith("take");
   draw();
-  announce(hintText(hint));
+  announce(spoken(hint));
 }
 
 function draw({ refit = false } = {}) {

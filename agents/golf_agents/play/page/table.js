@@ -2,6 +2,7 @@
 
 import { describe, loose, spot } from "./cards.js";
 import { byId, element, signed } from "./dom.js";
+import { odds } from "./hint.js";
 
 const SLOT_VERBS = { flip: "Turn up", peek: "Look at", place: "Replace", take: "Replace" };
 
@@ -46,14 +47,16 @@ function drawSlot({ state: { game, scene }, holding, hint }, player, seat, slot,
   // The marks mean nothing once the deal is over.
   const inView = scene.view.hands[seat][slot];
   const card = scene.mover === null ? loose(inView.card) : inView;
-  const verbs = seat !== scene.view.seat ? [] : holding ? ["take"] : ["flip", "peek", "place"];
+  const takes = holding || hint?.move === `take ${slot}`;
+  const verbs = seat !== scene.view.seat ? [] : takes ? ["take"] : ["flip", "peek", "place"];
   const verb = verbs.find((verb) => scene.view.legal.includes(`${verb} ${slot}`));
-  const hinted = seat === scene.view.seat && hint?.move.endsWith(` ${slot}`);
+  const goesHere = (move) => seat === scene.view.seat && move.endsWith(` ${slot}`);
   const words = `${game.positions[slot]}: ${describe(game, card)}`;
   return spot(game, card, {
     id: slotId(seat, slot),
     label: verb ? `${SLOT_VERBS[verb]} ${words}` : words,
-    kinds: [fresh && "fresh", hinted && "hinted"],
+    kinds: [fresh && "fresh", hint && goesHere(hint.move) && "hinted"],
+    badge: odds(hint, goesHere),
     onclick: verb && (() => player.play(`${verb} ${slot}`)),
   });
 }
