@@ -27,6 +27,7 @@ _CAUSES = {
     "less_than_equal": "{value} is too large; the limit is {le}",
     "less_than": "{value} is too large; it must be below {lt}",
     "value_error": "{error}",
+    "literal_error": "{value} is unknown; choose {expected}",
     "string_type": "{value} is not a text",
     **dict.fromkeys(("int_type", "float_type"), "{value} is not a number"),
     **dict.fromkeys(("list_type", "tuple_type"), "{value} is not a list; write it as [a, b]"),

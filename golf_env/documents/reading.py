@@ -61,17 +61,22 @@ def _decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
-def _parse(text: str) -> Any:
-    # YAML takes neither tabs nor no-break spaces as layout, but editors and web pages put them there.
+def _as_yaml(text: str) -> str:
+    """Mends what editors and web pages add and YAML does not take: tabs, no-break spaces, fences, `//`."""
     text = re.sub(r"(?m)(^|:)[ \xa0]+", lambda gap: gap[0].replace("\xa0", " "), text.expandtabs(4))
+    return re.sub(r"(?m)^( *)(```|//)", r"\1#", text).rstrip("\x1a\0")
+
+
+def _parse(text: str) -> Any:
     try:
-        loader, documents = _Loader(text.rstrip("\x1a\0")), []
+        loader, documents = _Loader(_as_yaml(text)), []
         while loader.check_node():
             documents.append(loader.data(loader.get_node(), depth=0))
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise GolfError(f"{place}not valid YAML or JSON: {cause}") from None
+        hint = "; indent with spaces only" if re.search(r"(?m)^ *\t", text) else ""
+        raise GolfError(f"{place}not valid YAML or JSON: {cause}{hint}") from None
     except yaml.YAMLError:
         raise GolfError("this is not a text file: it has control characters") from None
     first, *others = [document for document in documents if document is not None] or [None]

@@ -15,7 +15,13 @@ _INVISIBLE = (
     "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}"
 )
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
-_PLAIN = str.maketrans(_DASHES + _SPACES, "-" * len(_DASHES) + " " * len(_SPACES), _INVISIBLE + _CURLY_QUOTES)
+_FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}
+_PLAIN = str.maketrans(
+    dict.fromkeys(_DASHES, "-")
+    | dict.fromkeys(_SPACES, " ")
+    | dict.fromkeys(_INVISIBLE + _CURLY_QUOTES, "")
+    | _FULL_WIDTH
+)
 
 # One comma may be a decimal one, so commas pass only where there are two or more.
 _DIGITS = r"\d+(_\d+)*|\d{1,3}( \d{3})+|\d{1,3}(,\d{3}){2,}"

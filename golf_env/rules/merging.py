@@ -94,7 +94,9 @@ def _combinations(inherited: dict[str, Any], stated: Any) -> Any:
         return {}
     if not isinstance(stated, Mapping):
         return stated
-    emptied = {key: {} for key in ("equal", "column_bonus") if key in stated and _is_nothing(stated[key])}
+    emptied: dict[str, Any] = {
+        key: {} for key in ("equal", "column_bonus") if key in stated and _is_nothing(stated[key])
+    }
     return {**inherited, **stated, **emptied}
 
 

@@ -27,21 +27,21 @@ class Combinations(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
-    column: Points | None = Field(None, title="points for an equal column")
+    column: Points | None = Field(default=None, title="points for an equal column")
     """What a whole column of one rank scores. null: it is no combination."""
-    row: Points | None = Field(None, title="points for an equal row")
+    row: Points | None = Field(default=None, title="points for an equal row")
     """What a whole row of one rank scores. null: it is no combination."""
-    diagonal: Points | None = Field(None, title="points for an equal diagonal")
+    diagonal: Points | None = Field(default=None, title="points for an equal diagonal")
     """What a whole diagonal of one rank scores, in a square grid. null: it is no combination."""
-    square: Points | None = Field(None, title="points for an equal 2x2 square")
+    square: Points | None = Field(default=None, title="points for an equal 2x2 square")
     """What four cards of one rank in a 2x2 square score. null: it is no combination."""
-    equal: dict[Several, Points] = Field({}, title="points for equal cards anywhere")
+    equal: dict[Several, Points] = Field(default={}, title="points for equal cards anywhere")
     """From a number of equal cards in any slots to what they score, as in {2: 0}. Replaces the base's map."""
-    column_bonus: dict[Several, Points] = Field({}, title="bonus for several equal columns")
+    column_bonus: dict[Several, Points] = Field(default={}, title="bonus for several equal columns")
     """From a number of equal columns of one rank to the points added in all. Replaces the base's map."""
-    optional: bool = Field(False, title="combinations are optional")
+    optional: bool = Field(default=False, title="combinations are optional")
     """true: cards count singly where that scores less. false: equal cards must combine."""
-    negatives_keep_value: bool = Field(False, title="negative cards keep their value in combinations")
+    negatives_keep_value: bool = Field(default=False, title="negative cards keep their value in combinations")
     """Cards worth less than nothing score their value on top of their combination's."""
 
     @property
@@ -55,25 +55,25 @@ class Rules(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
-    version: Literal[1] = Field(1, title="version")
+    version: Literal[1] = Field(default=1, title="version")
     """The version of the file format."""
     base: str = Field(title="base")
     """The variant whose options apply wherever this file is silent."""
     players: Players = Field(title="players")
     """How many sit at the table."""
-    min_players: Players = Field(2, title="fewest players")
+    min_players: Players = Field(default=2, title="fewest players")
     """The fewest players that the game allows."""
     max_players: Players = Field(title="most players")
     """The most players that the game allows, as far as the deck has cards for them."""
-    deals: Annotated[int, Field(ge=1, le=MAX_DEALS)] | None = Field(9, title="deals in a match")
+    deals: Annotated[int, Field(ge=1, le=MAX_DEALS)] | None = Field(default=9, title="deals in a match")
     """The deals in a match. null leaves the end to points_limit or time_limit."""
-    points_limit: MatchLimit | None = Field(None, title="points limit")
+    points_limit: MatchLimit | None = Field(default=None, title="points limit")
     """The match ends after the deal in which a total reaches this."""
-    time_limit: MatchLimit | None = Field(None, title="time limit")
+    time_limit: MatchLimit | None = Field(default=None, title="time limit")
     """Seconds after which no new deal starts. Training ignores it."""
-    max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] = Field(50, title="round limit")
+    max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] = Field(default=50, title="round limit")
     """A deal that nobody has closed after this many rounds is scored as it lies."""
-    starter: Literal["rotate", "fixed"] = Field("rotate", title="who starts a deal")
+    starter: Literal["rotate", "fixed"] = Field(default="rotate", title="who starts a deal")
     """rotate: the next seat starts each deal. fixed: seat 0 starts them all."""
     rows: Side = Field(title="rows")
     """The rows of a player's grid, which has 12 slots at most."""
@@ -81,53 +81,53 @@ class Rules(BaseModel):
     """The columns of a player's grid, which has 12 slots at most."""
     deck: dict[str, Annotated[int, Field(ge=0, le=MAX_CARDS)]] = Field(title="deck")
     """From rank to copies, merged over the base's; 0 removes a rank. Turns off the base's doubling."""
-    double_deck_from: Players | None = Field(None, title="players from which the deck is doubled")
+    double_deck_from: Players | None = Field(default=None, title="players from which the deck is doubled")
     """With this many players or more, the deck has twice its copies. null: never."""
     values: dict[str, Points] = Field(title="values")
     """From rank to points, merged over the base's."""
-    combinations: Combinations = Field(Combinations(), title="combinations")
+    combinations: Combinations = Field(default=Combinations(), title="combinations")
     """What equal cards score together. Each key overrides the base's; null removes them all."""
-    start_pile: bool = Field(True, title="a card starts the discard pile")
+    start_pile: bool = Field(default=True, title="a card starts the discard pile")
     """true: the top card of the stock starts the discard pile. false: the pile starts empty."""
-    opening_flips: Cards = Field(0, title="cards turned up in the opening")
+    opening_flips: Cards = Field(default=0, title="cards turned up in the opening")
     """How many cards of their choice each player turns up before the first turn."""
-    opening_peeks: Cards = Field(0, title="cards looked at in the opening")
+    opening_peeks: Cards = Field(default=0, title="cards looked at in the opening")
     """How many cards of their choice each player looks at. Replaces the base's peek_slots."""
     peek_slots: tuple[Annotated[int, Field(ge=0, lt=MAX_SLOTS)], ...] = Field(
-        (), title="fixed slots looked at"
+        default=(), title="fixed slots looked at"
     )
     """The slots that every player looks at, from 0, row by row. Replaces the base's opening_peeks."""
-    stock: Literal["draw", "pass"] = Field("draw", title="use of the stock")
+    stock: Literal["draw", "pass"] = Field(default="draw", title="use of the stock")
     """draw: look at its top card, then place or discard it. pass: turn it up for the next player."""
-    discard_drawn: bool = Field(True, title="a drawn card may be discarded")
+    discard_drawn: bool = Field(default=True, title="a drawn card may be discarded")
     """false: a drawn card must be placed."""
     after_discard: Literal["nothing", "may_flip", "must_flip", "must_flip_unless_last"] = Field(
-        "nothing", title="what follows a discard"
+        default="nothing", title="what follows a discard"
     )
     """Whether a player who discards the drawn card then turns one of their own up."""
-    flip_turn: bool = Field(False, title="a turn may be just a flip")
+    flip_turn: bool = Field(default=False, title="a turn may be just a flip")
     """Whether turning one of one's own cards up is a whole turn."""
-    new_cards: Literal["face_up", "face_down"] = Field("face_up", title="how new cards lie")
+    new_cards: Literal["face_up", "face_down"] = Field(default="face_up", title="how new cards lie")
     """How a card lies that is taken or placed."""
-    column_locks: bool = Field(False, title="face-up columns lock")
+    column_locks: bool = Field(default=False, title="face-up columns lock")
     """No card of a column can be replaced once the whole column is face up."""
-    replace_once: bool = Field(False, title="slots are replaced only once")
+    replace_once: bool = Field(default=False, title="slots are replaced only once")
     """A slot can be replaced only once, unless it was looked at in the opening."""
-    stall_guard: bool = Field(False, title="stall guard")
+    stall_guard: bool = Field(default=False, title="stall guard")
     """After a whole round of takes into looked-at slots, the next player may not make another."""
-    ends_by: Literal["all_face_up", "knock", "either"] = Field("all_face_up", title="how a deal ends")
+    ends_by: Literal["all_face_up", "knock", "either"] = Field(default="all_face_up", title="how a deal ends")
     """What makes a player the closer: a grid that is all face up, a knock, or either."""
-    last_turn: bool = Field(True, title="the others get a last turn")
+    last_turn: bool = Field(default=True, title="the others get a last turn")
     """false: the deal ends as soon as it has a closer."""
-    scoring: Literal["own_hand", "knocker"] = Field("own_hand", title="who scores")
+    scoring: Literal["own_hand", "knocker"] = Field(default="own_hand", title="who scores")
     """own_hand: each scores their sum. knocker: the closer scores against the highest sum, the others 0."""
-    others_score_hand: bool = Field(False, title="the others score their sums")
+    others_score_hand: bool = Field(default=False, title="the others score their sums")
     """Under `scoring: knocker`, the other players score their sums and not 0."""
-    closer_penalty: Size = Field(0, title="penalty for a closer who is not lowest")
+    closer_penalty: Size = Field(default=0, title="penalty for a closer who is not lowest")
     """Points added to the score of a closer when somebody has a lower sum."""
-    closer_doubled: bool = Field(False, title="a closer who is not lowest scores double")
+    closer_doubled: bool = Field(default=False, title="a closer who is not lowest scores double")
     """Doubles a closer's positive score when somebody has a lower sum, before closer_penalty is added."""
-    closer_bonus: Size = Field(0, title="bonus for a closer who is lowest")
+    closer_bonus: Size = Field(default=0, title="bonus for a closer who is lowest")
     """Points taken off the score of a closer when nobody has a lower sum. Write it as a positive number."""
 
     def __hash__(self) -> int:

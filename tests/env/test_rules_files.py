@@ -1,6 +1,7 @@
 import copy
 import os
 import pickle
+import re
 import subprocess
 import sys
 from importlib.resources import files
@@ -9,11 +10,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from golf_env import VARIANTS, GolfError, RulesError, load_rules
+from golf_env import VARIANTS, GolfError, RulesError, load_rules, score
 from golf_env.rules.loading import short_form
 from golf_env.rules.ranks import read_rank
 
-EXAMPLES = Path(__file__).parents[2] / "configs" / "rules"
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "configs" / "rules"
 
 
 @pytest.fixture
@@ -267,3 +269,18 @@ def test_equal_rules_hash_alike_after_a_pickle_from_another_process():
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     child = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, check=True)
     assert pickle.loads(child.stdout) in {load_rules("eight")}
+
+
+def test_the_manual_has_every_option_and_its_examples_hold(load):
+    page = (ROOT / "docs" / "house-rules.md").read_text(encoding="utf-8")
+    options = load_rules("eight").as_file()
+    assert [key for key in (*options, *options["combinations"]) if f"`{key}`" not in page] == []
+    jokers, pairs = map(load, re.findall(r"```yaml\n(.*?)```", page, re.DOTALL))
+    assert score(jokers, ["joker", "7", "K", "3", "7", "A"]) == 2
+    assert pairs.combinations.column is None
+
+    mistakes = re.findall(r"(?m)^\| `(\w+: .*?)`[ a-z]* \| `(.*)` \|$", page)
+    assert len(mistakes) == 6
+    for mistake, message in mistakes:
+        with pytest.raises(RulesError, match=re.escape(message)):
+            load(f"base: classic6\n{mistake}")
