@@ -5,6 +5,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -96,7 +97,7 @@ def _finish_curves(axes: Axes, runs: list[str], quantity: str) -> None:
 @contextmanager
 def _axes(picture: io.BytesIO, height: float) -> Iterator[Axes]:
     """Text stays text, never mathematics, and the browser's fonts draw it in any script."""
-    style = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "golf"}
+    style: dict[Any, Any] = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "golf"}
     with rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(WIDTH, height), layout="constrained")
