@@ -1,0 +1,24 @@
+/** Sets of slots or ranks, as masks with bit i for number i. */
+
+export const ALL = -1;
+
+export function maskOf(numbers: readonly number[]): number {
+  return numbers.reduce((mask, number) => mask | (1 << number), 0);
+}
+
+export function where<Item>(items: readonly Item[], test: (item: Item) => unknown): number {
+  return items.reduce((mask: number, item, index) => (test(item) ? mask | (1 << index) : mask), 0);
+}
+
+export function count(mask: number): number {
+  return mask ? 1 + count(mask & (mask - 1)) : 0;
+}
+
+/** That many of the mask's members, or all if there are fewer. */
+export function lowest(mask: number, many: number): number {
+  return many ? (mask & -mask) | lowest(mask & (mask - 1), many - 1) : 0;
+}
+
+export function flags(mask: number, length: number): number[] {
+  return Array.from({ length }, (_, index) => (mask >> index) & 1);
+}

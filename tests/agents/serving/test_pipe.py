@@ -1,0 +1,120 @@
+"""`golf serve --stdio`, and the command's options."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from frontends import CLASSIC6, small_bot_file
+from golf_agents import champion, load
+from golf_agents.baselines import HeuristicBot
+from golf_agents.cli import build
+from golf_agents.serving.pipe import MAX_LINE_BYTES
+from golf_env import GolfError
+
+LINE = json.dumps(CLASSIC6).encode()
+
+
+def serve(lines, *arguments):
+    lines = [line if isinstance(line, bytes) else json.dumps(line).encode() for line in lines]
+    result = CliRunner().invoke(
+        build(), ["serve", "--stdio", *map(str, arguments)], input=b"\n".join(lines), catch_exceptions=False
+    )
+    assert result.exit_code == 0
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_every_line_gets_one_line_and_no_error_ends_the_loop():
+    wrong = {
+        b"": "not JSON",
+        b"{": "not JSON",
+        b"\xc3\x28 and more": "not UTF-8",
+        b"[" * 200_000: "nested too deeply",
+        b"9" * 5000: "not JSON",
+        b"null": "should be an object",
+        b" " * (2 * MAX_LINE_BYTES + 5): "over the limit",
+        LINE.replace(b'"Q"', b'"\\ud800"'): "is not a rank",
+    }
+    lines = [line for bad in wrong for line in (bad, LINE)]
+    replies = serve(lines, "heuristic", "--rules", "classic6")
+    assert [reply["move"] for reply in replies[1::2]] == ["take 0"] * len(wrong)
+    for reply, cause in zip(replies[::2], wrong.values(), strict=True):
+        assert cause in reply["error"]
+
+
+def test_a_byte_order_mark_and_windows_line_ends_are_read():
+    replies = serve([b"\xef\xbb\xbf" + LINE + b"\r", LINE], "heuristic", "--rules", "classic6")
+    assert replies == [load("heuristic", "classic6").answer(CLASSIC6).as_json()] * 2
+
+
+def test_a_fault_in_a_bot_is_one_error_and_its_prints_stay_out_of_the_answers(monkeypatch):
+    def fail(*_arguments):
+        print("thinking")
+        raise ZeroDivisionError
+
+    monkeypatch.setattr(HeuristicBot, "choose", fail)
+    replies = serve([LINE, LINE], "heuristic", "--rules", "classic6")
+    assert ["ZeroDivisionError" in reply["error"] for reply in replies] == [True, True]
+
+
+def test_the_champion_is_the_default_and_follows_each_views_rules(tmp_path, monkeypatch):
+    monkeypatch.setattr(champion, "FOLDER", tmp_path)
+    expected = load(small_bot_file(tmp_path, "classic6")).answer(CLASSIC6).as_json()
+    with_rules, without_rules = serve([{**CLASSIC6, "rules": "classic6"}, CLASSIC6])
+    assert with_rules == expected
+    assert without_rules["error"].startswith("rules: missing")
+
+
+def test_a_request_picks_among_the_bots_named_at_start_and_nothing_else(tmp_path):
+    path = small_bot_file(tmp_path, "classic6")
+    names = [None, "plain", "classic6", "heuristic", str(path), "cmd:python"]
+    replies = serve(
+        [{**CLASSIC6, "bot": name} for name in names], "plain=heuristic", path, "--rules", "classic6"
+    )
+    assert [reply["margin"] is None for reply in replies[:3]] == [True, True, False]
+    assert all(reply["error"].startswith("bot: ") for reply in replies[3:])
+
+
+def test_a_requests_difficulty_wins_over_the_option():
+    views = [{**CLASSIC6, "discards": [rank]} for rank in range(1, 14)]
+    easy, hard = (
+        [load("heuristic", "classic6", difficulty=d).move(v) for v in views] for d in ("easy", "hard")
+    )
+    lines = views + [{**view, "difficulty": "hard"} for view in views]
+    replies = serve(lines, "heuristic", "--rules", "classic6", "--difficulty", "easy")
+    assert easy != hard
+    assert [reply["move"] for reply in replies] == easy + hard
+
+
+def test_sampling_repeats_with_a_seed(tmp_path):
+    arguments = (small_bot_file(tmp_path, "classic6"), "--sample", "--seed", 3)
+    replies = serve([LINE] * 30, *arguments)
+    assert len({reply["move"] for reply in replies}) > 1
+    assert serve([LINE] * 30, *arguments) == replies
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["random", "random"], "two bots would be called 'random'"),
+        (["--port", 80], "--stdio uses no port"),
+        (["--difficulty", "hrad"], "did you mean 'hard'"),
+    ],
+)
+def test_wrong_options_are_refused(arguments, message):
+    with pytest.raises(GolfError, match=message):
+        serve([], *arguments)
+
+
+def test_answers_are_flushed_at_once_and_notices_go_to_stderr():
+    command = [sys.executable, "-c", "from golf_agents.cli import main; main()", "serve", "--stdio"]
+    house = {**CLASSIC6, "rules": {"base": "classic6", "closer_penalty": 7}}
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8") as server:
+        print(json.dumps(house), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["verb"] == "take"
+        rest, notices = server.communicate()
+    assert (rest, server.returncode) == ("", 0)
+    assert "`search` plays" in notices

@@ -1,0 +1,143 @@
+"""Views are read into the very sights that the engine gives."""
+
+import json
+
+import numpy as np
+import pytest
+
+from frontends import leaky, least, picked_up, positions, short, without
+from golf_agents.reading import parse_view, read_view
+from golf_env import VARIANTS, load_rules
+from golf_env.engine.records import HAND, SIGHT
+from rulebook.house_rules import random_rules
+
+SMALL_DECK = {"deck": dict.fromkeys(["3", "4", "5", "6", "7", "8", "9"], 0), "players": 2}
+
+
+def read(view, rules):
+    return read_view(parse_view(view), load_rules(rules))
+
+
+def facts(sights, *left_out):
+    sight = sights[0]
+    hands = {name: sight["hands"][name][: sight["players"]].tolist() for name in HAND.names}
+    rest = {name: sight[name].tolist() for name in SIGHT.names if name != "hands"}
+    return without(hands | rest, *left_out)
+
+
+@pytest.fixture
+def rules(request):
+    return load_rules(request.param) if request.param in VARIANTS else random_rules(request.param)
+
+
+def all_rules():
+    house = [
+        pytest.param(seed, id=f"house{seed}", marks=[pytest.mark.slow] * (seed >= 8)) for seed in range(60)
+    ]
+    return pytest.mark.parametrize("rules", [*VARIANTS, *house], indirect=True)
+
+
+@all_rules()
+def test_a_whole_view_gives_the_engines_sight_and_the_least_view_the_one_that_bots_train_on(rules):
+    for view, sights, least_sights, _ in positions(rules, 80):
+        assert facts(read(json.loads(json.dumps(view)), rules).sights) == facts(sights)
+        assert facts(read(least(view), rules).sights, "starter") == facts(least_sights, "starter")
+        assert facts(read(without(least(view), "legal"), rules).sights)["legal"] == facts(sights)["legal"]
+
+
+@all_rules()
+def test_a_history_stands_in_for_the_fields_that_follow_from_it(rules):
+    for view, sights, _, _ in positions(rules, 60, seed=1):
+        view = without(view, "round", "stall", "closer", "stock", "legal", "phase")
+        view["hands"] = [
+            [without(slot, "looked_at", "locked", "public") for slot in hand] for hand in view["hands"]
+        ]
+        assert facts(read(view, rules).sights) == facts(sights)
+
+
+@pytest.mark.parametrize("base", ["classic6", "classic4", "knock4"])
+def test_the_cards_shuffled_into_the_stock_are_counted(base):
+    rules, restocked = load_rules(base, **SMALL_DECK), 0
+    for view, sights, _, _ in positions(rules, 300, patient=True):
+        assert facts(read(view, rules).sights) == facts(sights)
+        restocked += sights["restocked"].any()
+    assert restocked > 50
+
+
+@all_rules()
+def test_ranks_that_the_seat_has_not_seen_change_nothing(rules):
+    for view, sights, _, cards in positions(rules, 40, seed=2):
+        nonsense = [["no rank"] * len(hand) for hand in cards]
+        assert facts(read(leaky(view, cards), rules).sights) == facts(sights)
+        assert facts(read(leaky(view, nonsense), rules).sights) == facts(sights)
+
+
+@pytest.mark.parametrize("rules", [name for name in VARIANTS if name != "classic4"])
+def test_unseen_ranks_are_dropped_without_a_history_too(rules):
+    for view, _, _, cards in positions(rules, 100, seed=3):
+        assert facts(read(least(leaky(view, cards)), rules).sights) == facts(read(least(view), rules).sights)
+
+
+@pytest.mark.parametrize("rules", ["classic4", "knock4", "knock6"])
+def test_a_history_shows_which_bare_ranks_were_not_seen(rules):
+    for view, sights, _, cards in positions(rules, 100, seed=4):
+        assert facts(read({**view, "hands": cards}, rules).sights) == facts(sights)
+
+
+def test_a_slot_that_may_still_be_taken_once_was_never_seen():
+    view = {"seat": 0, "hands": [["A", "2", "3", "4"], [None] * 4], "discards": ["9"]}
+    sight = read({**view, "legal": ["take 1", "take 2", "take 3", "pass"]}, "knock4").sights[0]
+    assert sight["hands"]["cards"][0, :4].tolist() == [0, -1, 2, 3]
+
+
+def test_more_cards_than_the_looks_explain_are_all_dropped():
+    view = {"seat": 0, "hands": [["A", "2", "3", "4", "5", "6"], [None] * 6], "discards": ["9"]}
+    sight = read({**view, "legal": [f"take {slot}" for slot in range(6)]}, "knock6").sights[0]
+    assert sight["hands"]["known"][0] == 0
+
+
+@pytest.mark.parametrize("rules", ["locked6", "classic6", "classic9", "eight"])
+def test_bare_ranks_say_all_where_new_cards_lie_face_up(rules):
+    for view, _, least_sights, _ in positions(rules, 120, seed=5):
+        sent = without(short(view), "legal", "closer") | (
+            {"phase": "flip"} if view["phase"] == "flip" else {}
+        )
+        assert facts(read(sent, rules).sights, "starter") == facts(least_sights, "starter")
+
+
+@pytest.mark.parametrize("rules", ["classic4", "knock4", "knock6", "knock9"])
+def test_bare_ranks_and_legal_give_the_cards_and_the_phase_where_new_cards_lie_face_down(rules):
+    for view, _, least_sights, _ in positions(rules, 120, seed=6):
+        found, true = facts(read(short(view), rules).sights), facts(least_sights)
+        for fact in ("cards", "unseen", "phase", "legal", "closer"):
+            assert found[fact] == true[fact]
+        assert found["locked"] == true["locked"] or load_rules(rules).opening_peeks
+
+
+@pytest.mark.parametrize("rules", VARIANTS)
+def test_a_picked_up_discard_is_read_as_the_turn_that_it_began(rules):
+    turns = [p.view for p in positions(rules, 80) if any(move.startswith("take") for move in p.view["legal"])]
+    assert turns
+    for view in (*turns, *map(least, turns)):
+        takes = {**view, "legal": [move for move in view["legal"] if move.startswith("take")]}
+        assert facts(read(picked_up(view), rules).sights) == facts(read(takes, rules).sights)
+
+
+def test_a_card_that_the_history_shows_was_drawn_is_not_taken_for_the_discard():
+    view = next(p.view for p in positions("classic6", 50) if p.view["phase"] == "drawn")
+    assert not read({**view, "legal": ["place 0", "place 1"]}, "classic6").picked_up
+
+
+def test_an_empty_history_beside_played_cards_is_not_believed():
+    view = next(p.view for p in positions("knock4", 99, patient=True) if p.view["hands"][1][0]["public"])
+    assert facts(read({**view, "history": []}, "knock4").sights) == facts(
+        read(without(view, "history"), "knock4").sights
+    )
+
+
+@all_rules()
+def test_the_view_that_a_program_is_given_is_the_engines_without_what_was_dropped(rules):
+    for view, _, _, cards in positions(rules, 20):
+        assert read(leaky(view, cards), rules).view() == view
+        reading = read(least(view), rules)
+        assert np.array_equal(read(reading.view(), rules).sights, reading.sights)
