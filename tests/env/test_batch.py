@@ -1,0 +1,143 @@
+import copy
+import pickle
+
+import numpy as np
+import pytest
+
+import golf_env
+from golf_env import GolfError, IllegalMoveError
+
+
+def run(batch, steps):
+    return [batch.step(batch.random_actions()) for _ in range(steps)]
+
+
+def assert_same(first, second):
+    for one, other in zip(first, second, strict=True):
+        for name in one._fields:
+            np.testing.assert_array_equal(getattr(one, name), getattr(other, name), name)
+
+
+def started(rules="classic4", tables=16, seed=0, **options):
+    batch = golf_env.batch(rules, tables, seed, **options)
+    batch.reset()
+    return batch
+
+
+@pytest.mark.parametrize("episode", ["deal", "match"])
+@pytest.mark.parametrize("variant", golf_env.VARIANTS)
+def test_a_batch_plays_as_the_single_table_does(variant, episode):
+    options = {"episode": episode, "deals": 2}
+    batch, env = golf_env.batch(variant, 3, seed=5, **options), golf_env.env(variant, **options)
+    step = batch.reset()
+    env.reset(seed=5)
+    for _ in range(2):
+        while True:
+            seen = env.observe(env.agent_selection)
+            assert env.agent_selection == f"player_{step.seat[0]}"
+            np.testing.assert_allclose(step.observation[0], seen["observation"], atol=1e-5)
+            np.testing.assert_array_equal(step.action_mask[0], seen["action_mask"])
+            actions = batch.random_actions()
+            step = batch.step(actions)
+            env.step(actions[0])
+            assert step.rewards[0] == pytest.approx(list(env.rewards.values()), abs=1e-4)
+            assert step.terminated[0] == all(env.terminations.values())
+            if step.terminated[0]:
+                break
+        env.reset()
+
+
+def test_threads_do_not_change_the_results():
+    assert_same(run(started(tables=33), 60), run(started(tables=33, threads=3), 60))
+
+
+def test_a_seed_repeats_and_another_differs():
+    batch = started(seed=1)
+    first = run(batch, 20)
+    batch.reset(seed=1)
+    assert_same(first, run(batch, 20))
+    assert not np.array_equal(first[0].observation, run(started(seed=2), 1)[0].observation)
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda batch: pickle.loads(pickle.dumps(batch))])
+def test_a_copy_in_mid_deal_goes_on_alike_and_apart(clone):
+    batch = started(threads=2)
+    run(batch, 5)
+    twin = clone(batch)
+    assert_same(run(batch, 30), run(twin, 30))
+
+
+@pytest.mark.parametrize("wrong", [-1, 0, 63, 2**40])
+def test_an_illegal_action_names_its_table_and_changes_no_table(wrong):
+    batch, twin = started(), started()
+    actions = batch.random_actions()
+    twin.random_actions()
+    actions[7] = wrong
+    with pytest.raises(IllegalMoveError, match=r"at table 7; the legal ones are: 8 \(take 0\)"):
+        batch.step(actions)
+    assert_same(run(batch, 5), run(twin, 5))
+
+
+def test_arrays_are_reused_only_when_asked():
+    first, second = run(started(), 2)
+    assert not any(np.shares_memory(one, other) for one, other in zip(first, second, strict=True))
+    first, second = run(started(shared_buffers=True), 2)
+    assert first.observation is second.observation
+
+
+def test_the_round_limit_is_reported_once():
+    batch = started("knock4", max_rounds=1)
+    passes = np.full(16, golf_env.env("knock4").action_of("pass"))
+    steps = [batch.step(passes) for _ in range(3)]
+    assert [step.hit_limit.all() for step in steps] == [False, True, False]
+    assert [step.terminated.all() for step in steps] == [False, True, False]
+
+
+def test_every_card_is_equally_likely_on_top():
+    step = golf_env.batch("classic4", 13_000, seed=0).reset()
+    offers = [name.startswith("ranks") and "offer" in name for name in golf_env.observation_names("classic4")]
+    counts = step.observation[:, offers].sum(axis=0)
+    assert ((counts - 1000) ** 2 / 1000).sum() < 32.9  # Chi-squared with 12 degrees of freedom, at 99.9%.
+
+
+def test_an_observation_has_the_expected_sums_and_gains():
+    env = golf_env.env("knock4")
+    dealt = ["5", "5", "9", "2", "7", "7", "K", "K", "4"]
+    deck = [rank for rank in env.rules.ranks for _ in range(4 - dealt.count(rank))]
+    env.reset(options={"deck": dealt + deck})
+    seen = dict(
+        zip(golf_env.observation_names("knock4"), env.observe("player_0")["observation"], strict=True)
+    )
+    deviation, mean = np.std([*range(1, 11), 10, 10, 10]), (340 - 9 - 2 - 4) / 49
+    assert seen["deal.mean"] * deviation == pytest.approx(mean)
+    assert seen["seats[0].sum"] * deviation * 6 == pytest.approx(11 + 2 * mean)
+    assert seen["seats[1].sum"] * deviation * 2 == pytest.approx(2 * mean - 11, rel=1e-5)
+    gains = [seen[f"own[{slot}].gain"] * deviation for slot in range(4)]
+    assert gains == pytest.approx([mean - 4, mean - 4, 5, -2], rel=1e-5)
+    assert seen["next[2].gain"] * deviation == pytest.approx(mean - 4, rel=1e-5)
+    assert seen["ranks[1].unseen"] == pytest.approx(10 * 3 / 49)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"tables": 0}, "tables: 0"),
+        ({"tables": 10**9}, "from 1 to"),
+        ({"seed": -1}, "seed: -1"),
+        ({"threads": 0}, "threads: 0"),
+        ({"reward": "margins"}, "did you mean 'margin'"),
+        ({"episode": "game"}, "episode: 'game'"),
+        ({"episode": "match", "deals": None, "time_limit": 5}, "keeps no clock"),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(GolfError, match=message):
+        golf_env.batch("knock4", **options)
+
+
+def test_a_step_needs_a_reset_and_an_integer_for_each_table():
+    with pytest.raises(GolfError, match="reset"):
+        golf_env.batch("knock4", 2).step([0, 0])
+    for actions in ([8], [8.0, 8.0], [[8, 8]]):
+        with pytest.raises(GolfError, match="give 2 integers"):
+            started(tables=2).step(actions)
