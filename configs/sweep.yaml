@@ -5,6 +5,6 @@ steps: 2_000_000
 sweep:
   trials: 8
   ranges:
-    ppo.learning_rate: {low: 0.0005, high: 0.008, log: true}
-    ppo.gae_lambda: {low: 0.5, high: 0.95}
+    ppo.learning_rate: {low: 0.002, high: 0.02, log: true}
+    ppo.gae_lambda: {low: 0.3, high: 0.9}
     ppo.minibatches: {choices: [8, 16, 32]}

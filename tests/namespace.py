@@ -6,6 +6,7 @@ starts Ray goes through here.
 
 import subprocess
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +21,13 @@ def in_loopback_namespace(command: list[str]) -> list[str]:
     if prefix is None:
         pytest.skip("needs a network namespace: Linux, with unshare and ip")
     return [*prefix, *command]
+
+
+def in_namespace_of(pid: int, command: list[str]) -> list[str]:
+    """`command`, made to join the namespace of a running process that `in_loopback_namespace` started."""
+    assert Path(f"/proc/{pid}/ns/net").readlink() != Path("/proc/self/ns/net").readlink()
+    as_user = ["--user", "--preserve-credentials"] if "--user" in _prefix() else []
+    return ["nsenter", f"--target={pid}", "--net", *as_user, *_SET_UP, *command]
 
 
 @cache

@@ -58,6 +58,7 @@ def train(
     for command in (
         ["golf", "eval", run],
         ["golf", "export", run, "--out", f"{result.path.absolute().name}.onnx"],
+        ["golf", "play", "--vs", run],
         ["tensorboard", "--logdir", run],
     ):
         typer.echo(f"  {_typed(command)}")

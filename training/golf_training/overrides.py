@@ -69,4 +69,4 @@ def _anchor(value: Any, folder: Path, names: Sequence[str]) -> Any:
     if name := find_name(value, names):
         return name
     path = folder / os.path.expanduser(value)  # noqa: PTH111 (pathlib's raises for an unknown user)
-    return str(path) if looks_like_path(value) or any(map(os.path.exists, (path, value))) else value
+    return str(path) if looks_like_path(value) or any(map(os.path.exists, (str(path), value))) else value

@@ -1,6 +1,7 @@
 """What each of Ray Train's workers runs: a learner that takes its orders from the training loop."""
 
 from contextlib import suppress
+from importlib import metadata
 from typing import Any
 
 import ray
@@ -27,6 +28,9 @@ class Member:
 
     def __init__(self, worker: int) -> None:
         self._worker = worker
+
+    def version(self, _nothing: None) -> str:
+        return metadata.version("golf-env")
 
     def build(self, plan: Plan) -> dict[str, Any]:
         workers = plan.config.workers

@@ -9,6 +9,7 @@ import threading
 import time
 import warnings
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Self
@@ -62,6 +63,9 @@ class Team:
         self._fitting = threading.Thread(target=self._fit, args=(scaling,), daemon=True)
         self._fitting.start()
         try:
+            ours = metadata.version("golf-env")
+            if others := set(self._ask_all("version")) - {ours}:
+                raise GolfError(f"address: a node has golf-env {min(others)}; install {ours} on every node")
             self._network = build_network(config.rules, self._ask_all("build", self._plan)[0])
         except BaseException:
             ray.kill(self._relay)

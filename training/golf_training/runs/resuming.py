@@ -36,8 +36,8 @@ def resumed_config(stored: Config, written: ConfigFile, run: Path) -> Config:
         del before[stored.algorithm]
     content = {"players": stored.rules.players, **changed(before, stated), "rules": rules}
     config = resolve(ConfigFile.model_validate(content), str(run))
-    fixed = [{k: v for k, v in each.as_file().items() if k not in MAY_CHANGE} for each in (stored, config)]
-    if differences := list(_differences(*fixed)):
+    old, new = ({k: v for k, v in each.as_file().items() if k not in MAY_CHANGE} for each in (stored, config))
+    if differences := list(_differences(old, new)):
         more = f", and {len(differences) - 4} more" if len(differences) > 4 else ""
         raise GolfError(
             f"{run} was started with another config: {', '.join(differences[:4])}{more}. Resume it as it was"

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import tempfile
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,7 @@ def search(
     if base.sweep is None:
         raise GolfError(
             f"{source}: sweep: add this section, such as"
-            " `sweep: {trials: 8, ranges: {ppo.learning_rate: {low: 0.0005, high: 0.005, log: true}}}`"
+            " `sweep: {trials: 8, ranges: {ppo.learning_rate: {low: 0.002, high: 0.02, log: true}}}`"
         )
     if base.workers > 1:
         raise GolfError(f"{source}: workers: a sweep runs one-worker trials side by side; remove this key")
@@ -61,6 +62,8 @@ def search(
                 failure_config=tune.FailureConfig(max_failures=2),
             ),
         ).fit()
+    if len(results.rows) < base.sweep.trials:
+        warnings.warn(f"stopped after {len(results.rows)} of {base.sweep.trials} trials", stacklevel=2)
     if not (folder / "best.yaml").exists():
         raise GolfError(f"no trial finished; {folder / 'trials.csv'} has their errors, if any")
     return folder / "best.yaml"
@@ -85,7 +88,7 @@ class _Results(tune.Callback):  # type: ignore[misc]
 
     def __init__(self, base: Config, folder: Path) -> None:
         self._base, self._folder = base, folder
-        self._rows: list[dict[str, Any]] = []
+        self.rows: list[dict[str, Any]] = []
 
     def on_trial_complete(self, iteration: int, trials: Any, trial: Any, **_info: Any) -> None:
         figures = {name: trial.last_result[name] for name in FIGURES if name in trial.last_result}
@@ -102,14 +105,15 @@ class _Results(tune.Callback):  # type: ignore[misc]
         outcome = figures.get("error") or f"{figures['margin']:+8.2f} +/- {figures['margin_ci95']:.2f}"
         print(f"{outcome}   {' '.join(shown)}", flush=True)
 
-        self._rows.append(row := {**figures, **point})
-        self._rows.sort(key=lambda each: -each.get("margin", float("-inf")))
+        self.rows.append(row := {**figures, **point})
+        self.rows.sort(key=lambda each: -each.get("margin", float("-inf")))
         table = io.StringIO()
         writer = csv.DictWriter(table, list(dict.fromkeys([*point, *FIGURES])))
         writer.writeheader()
-        writer.writerows(self._rows)
+        writer.writerows(self.rows)
         write_atomically(self._folder / "trials.csv", table.getvalue().encode())
-        if row is self._rows[0] and "margin" in row:
+        if row is self.rows[0] and "margin" in row:
             best = configured(self._base, point)
-            content = {**best.as_file(), "rules": short_form(best.rules), "players": best.rules.players}
+            options = {key: value for key, value in best.as_file().items() if key != "rules"}
+            content = {"rules": short_form(best.rules), "players": best.rules.players, **options}
             write_atomically(self._folder / "best.yaml", yaml.safe_dump(content, sort_keys=False).encode())
