@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium.spaces import Discrete
 
 
-class QuickDiscrete(Discrete):  # type: ignore[type-arg]
+class QuickDiscrete(Discrete):
     """Draws what `Discrete` draws, whose masked `sample` alone takes longer than a whole step of Golf."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:

@@ -70,7 +70,7 @@ class GolfGymEnv(gymnasium.Env[Observation, Any]):
     def move_of(self, action: int) -> str:
         return moves.move_of(self.rules.slots, action)
 
-    def render(self) -> Frame:  # type: ignore[override]
+    def render(self) -> Frame:
         return self._solo.render(self._camera)[0]
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium import Space
 from numpy.typing import ArrayLike, NDArray
 
 from golf_env import spaces
@@ -72,7 +73,7 @@ class SoloTables:
         self.tables = Tables(rules, count, episode=episode, record=record_moves or self.pool.needs_views)
         self.rows = self.tables.rows
         self.episodes: Records = np.zeros(count, EPISODE)
-        self.observation_space = spaces.observation_space(rules)
+        self.observation_space: Space[Any] = spaces.observation_space(rules)
         self.action_space = spaces.action_space(rules)
 
     def seed(self, rows: Ints, seeds: Sequence[int | None]) -> None:
@@ -84,7 +85,9 @@ class SoloTables:
 
     def start(self, rows: Ints, deck: Sequence[str] | None = None) -> None:
         """Starts an episode at those tables, and plays up to the learner's first move."""
-        lots = (scramble(~self.tables.state["seed"][rows]) >> 1).astype(np.int64)
+        # Seats and opponents are drawn by a second hash of each table's seed, which leaves its cards alone.
+        seeds: Any = self.tables.state["seed"][rows]
+        lots = np.asarray(scramble(~seeds) >> 1, np.int64)
         self.tables.deal(rows, deck=deck)
         fresh = np.zeros(len(rows), EPISODE)
         fresh["seat"] = lots % self.rules.players if self._seat is None else self._seat

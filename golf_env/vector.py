@@ -51,12 +51,13 @@ class GolfVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         """Table i gets the seed `seed + i`. The options are `reset_mask` and `deck`."""
         solo, options = self._solo, options or {}
         chosen = np.asarray(options.get("reset_mask", np.ones(self.num_envs)), np.bool_)
+        seeds: Sequence[int | None]
         if seed is None or isinstance(seed, Sequence):
-            seeds = [None] * self.num_envs if seed is None else list(seed)
+            seeds = [None] * self.num_envs if seed is None else seed
         else:
             checked_seed(seed)
             super().reset(seed=int(seed))
-            seeds = list(range(seed, seed + self.num_envs))
+            seeds = range(seed, seed + self.num_envs)
         if len(seeds) != self.num_envs or chosen.shape != (self.num_envs,):
             raise GolfError(f"a list of seeds or a reset_mask needs {self.num_envs} entries, one a table")
         if not chosen.all():

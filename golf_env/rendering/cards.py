@@ -78,7 +78,9 @@ def _draw_rank(draw: ImageDraw.ImageDraw, rank: str, x: float, y: float, size: i
         return
     colour = _RED if rank.isalpha() else _INK
     letters = font(round(size * _ZOOM * min(1, 2.2 / len(rank))))
-    draw.text(_zoomed(x, y), rank, colour, letters, "mm", stroke_width=size // 10, stroke_fill=colour)
+    draw.text(
+        (x * _ZOOM, y * _ZOOM), rank, colour, letters, "mm", stroke_width=size // 10, stroke_fill=colour
+    )
 
 
 def _draw_lock(draw: ImageDraw.ImageDraw) -> None:

@@ -12,7 +12,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     """Pass the network as `policy_kwargs={"network": network}`. It reads the plain observation."""
 
     def __init__(self, *arguments: Any, network: Network, **options: Any) -> None:
-        super().__init__(*arguments, net_arch=[], **options)
+        super().__init__(*arguments, **{**options, "net_arch": []})
         self.mlp_extractor = _Outputs(network)  # type: ignore[assignment]
         self.action_net = self.value_net = nn.Identity()  # type: ignore[assignment]
         self.optimizer = self.optimizer_class(network.parameters(), **self.optimizer_kwargs)

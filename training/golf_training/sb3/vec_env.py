@@ -79,7 +79,7 @@ class GolfVecEnv(VecEnv):
         methods = {"action_masks": self.action_masks, "state": self.state, "render": self.get_images}
         if method_name not in methods:
             raise AttributeError(f"the tables have no method {method_name!r}, only {', '.join(methods)}")
-        results = methods[method_name]()
+        results: Any = methods[method_name]()
         return [results[row] for row in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
