@@ -55,7 +55,7 @@ class TrainedBot(Bot):
             same_size = np.flatnonzero(players == count)
             for start in range(0, len(same_size), ROWS_AT_ONCE):
                 rows = same_size[start : start + ROWS_AT_ONCE]
-                probabilities[rows], margin[rows] = self._run(decisions.sights[rows])
+                probabilities[rows], margin[rows] = self._run(decisions.sights.take(rows))
         return Judgement(probabilities, margin)
 
     def _check_table(self, players: int) -> None:

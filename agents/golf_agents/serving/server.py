@@ -1,5 +1,6 @@
 """Runs the HTTP interface on a port."""
 
+import gc
 import socket
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ def serve_http(roster: Roster, host: str, port: int, origins: Sequence[str]) -> 
     _warm_up(roster)
     config = uvicorn.Config(make_app(roster, origins), log_level="warning", access_log=False, ws="none")
     with _listen(host, port) as listener:
+        gc.freeze()  # Otherwise each full collection walks all of Numba, and pauses every request.
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         print(
             f"Serving {', '.join(roster.bots)} at {address}/v1/move; see {address}/docs. Ctrl-C stops it.",
