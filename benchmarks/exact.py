@@ -219,7 +219,7 @@ def main() -> None:
     for name, bot in bots.items():
         best = exploit(bot, rules, Budget(steps=options.exploit_steps), seed=options.seed).best
         exact, found = exploitability(game, bot), exact_margin(game, NetworkBot(best.network), bot)
-        share = f"{found / exact:.0%}" if exact > 1e-9 else "-"
+        share = f"{max(found, 0) / exact:.0%}" if exact > 1e-9 else "-"
         print(f"| {name} | {exact:.3f} | {found:.3f} | {share} |", flush=True)
 
 

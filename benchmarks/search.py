@@ -27,8 +27,8 @@ from golf_env.engine.records import Records, Reward
 from golf_env.tables import Decisions, Tables
 
 COPIES = 256
-DEALS = {"knock4": 200, "knock6": 160, "knock9": 100, "classic4": 160}
-OTHER_DEALS = 32
+DEALS = {"knock4": 400, "knock6": 160, "knock9": 80, "classic4": 120}
+OTHER_DEALS = 24
 """Deals that end in a knock are shorter, and their gains vary more or are smaller."""
 
 

@@ -55,7 +55,7 @@ def cross_table_plot(standings: Standings) -> bytes:
                 ha="center",
                 va="center",
                 size=min(10, 80 / size),
-                color="white" if abs(margin) > 0.6 * scale else "black",
+                color="white" if abs(margin) > 0.55 * scale else "black",
                 weight="bold" if abs(margin) > errors[row, column] else "normal",
             )
     return picture.getvalue()
@@ -88,7 +88,8 @@ def checkpoints_plot(standings: Standings) -> bytes:
 
 
 def _finish_curves(axes: Axes, runs: list[str], quantity: str) -> None:
-    axes.legend(axes.get_lines(), [f" {_short(run)}" for run in runs], frameon=False)  # It hides `_names`.
+    names = [f" {_short(run)}" for run in runs]  # A legend leaves out a name that begins with `_`.
+    axes.legend(axes.get_lines(), names, loc="lower right")
     axes.set(xlabel="Training steps", ylabel=f"{quantity}, in points a deal")
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.grid(alpha=0.3)
