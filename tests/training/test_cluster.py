@@ -77,8 +77,8 @@ def shelf(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def nodes(shelf):
-    ray = [sys.executable, "-u", "-m", "ray.scripts.scripts", "start", "--block", "--disable-usage-stats"]
-    ray += ["--num-cpus=1", "--num-gpus=0", "--object-store-memory=200000000"]
+    ray = ["env", "RAY_worker_niceness=0", sys.executable, "-u", "-m", "ray.scripts.scripts", "start"]
+    ray += ["--block", "--disable-usage-stats", "--num-cpus=1", "--object-store-memory=200000000"]
     blindfold = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', shelf]
     with ExitStack() as stack:
         logs = stack.enter_context(tempfile.TemporaryDirectory())  # Short enough for a socket's path.

@@ -16,6 +16,7 @@ _ALWAYS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER"
 _LOCAL = {
     # Despite its name, this is the switch that keeps Ray to loopback on every system.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "RAY_worker_niceness": "0",  # At Ray's usual low priority, any busy program starves the workers.
     **{"linux": {"GLOO_SOCKET_IFNAME": "lo"}, "darwin": {"GLOO_SOCKET_IFNAME": "lo0"}}.get(sys.platform, {}),
 }
 _OBJECT_STORE_BYTES = 512 * 2**20
