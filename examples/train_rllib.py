@@ -52,7 +52,7 @@ config = (
 
 with connect():  # Starts Ray on this machine's loopback.
     algorithm = config.build_algo()
-    for _ in range(10):
+    for _ in range(15):
         algorithm.train()
     report_margin(algorithm.get_module("shared").actor, "knock4")
     algorithm.stop()

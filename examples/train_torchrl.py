@@ -33,7 +33,7 @@ def act(tensordict):
     return tensordict
 
 
-for _ in range(16):
+for _ in range(10):
     with torch.no_grad():
         steps = env.rollout(512, act, break_when_any_done=False)
         now, then = critic(steps["seats"]), critic(steps["next", "seats"])
@@ -48,4 +48,4 @@ for _ in range(16):
         (losses["loss_objective"] + losses["loss_critic"] + losses["loss_entropy"]).backward()
         optimiser.step()
 
-report_margin(network, "knock4")
+report_margin(network, "knock4", "heuristic")

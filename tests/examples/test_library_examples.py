@@ -14,8 +14,8 @@ import golf_env
 from namespace import in_loopback_namespace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-IDLE_MARGIN = 11.5
-"""Against `random` in knock4, a player who always passes wins about 10.4 points a deal, give or take 0.5."""
+IDLE_MARGIN = {"random": 11.5, "heuristic": -8.5}
+"""Just above what a player who always passes wins from each bot in knock4: about 10.4 and -9.2."""
 
 
 def trained_margin(script, folder, wrap=list):
@@ -56,19 +56,19 @@ def test_the_sb3_example_beats_heuristic_and_exports(tmp_path):
 @pytest.mark.slow
 @needs("tree")  # Only Ray's `rllib` extra brings this.
 def test_the_rllib_example_learns(tmp_path):
-    assert trained_margin("train_rllib.py", tmp_path, in_loopback_namespace) > IDLE_MARGIN
+    assert trained_margin("train_rllib.py", tmp_path, in_loopback_namespace) > IDLE_MARGIN["random"]
 
 
 @pytest.mark.slow
 @needs("torchrl")
 def test_the_torchrl_example_learns(tmp_path):
-    assert trained_margin("train_torchrl.py", tmp_path) > IDLE_MARGIN
+    assert trained_margin("train_torchrl.py", tmp_path) > IDLE_MARGIN["heuristic"]
 
 
 @pytest.mark.slow
 @needs("tianshou")
 def test_the_tianshou_example_learns(tmp_path):
-    assert trained_margin("train_tianshou.py", tmp_path) > IDLE_MARGIN
+    assert trained_margin("train_tianshou.py", tmp_path) > IDLE_MARGIN["random"]
 
 
 @pytest.mark.slow
