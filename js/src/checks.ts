@@ -63,7 +63,12 @@ export function checkCards(
 
 /** Apps may add fields of their own, but a `faceUp` that went unnoticed would show the bot hidden cards. */
 function checkSlot(field: string, slot: unknown): void {
-  for (const key of slot && typeof slot === "object" ? Object.keys(slot) : []) {
+  for (const [key, value] of slot && typeof slot === "object" ? Object.entries(slot) : []) {
+    const isFlag = key !== "card" && SLOT_FIELDS.includes(key);
+    insist(
+      !isFlag || [true, false, 1, 0].includes(value ?? false),
+      `${field}.${key}: should be true or false`,
+    );
     if (SLOT_FIELDS.includes(key)) continue;
     const meant = SLOT_FIELDS.find((name) => letters(name) === letters(key));
     insist(!meant, `${field}: '${key}' is not a field; did you mean '${meant}'?`);

@@ -42,6 +42,8 @@ def _refuse_misspelt(given: Mapping[Any, Any], fields: Mapping[str, Any]) -> Non
 
 Seat = Annotated[int, Field(ge=0, lt=MAX_PLAYERS), BeforeValidator(_number)]
 Count = Annotated[int, Field(ge=0, le=_MAX_MOVES), BeforeValidator(_number)]
+Total = Annotated[int, BeforeValidator(_number)]
+Flag = Literal[True, False, 1, 0] | None
 Rank = Annotated[Any, WithJsonSchema({"type": ["string", "integer"]})]
 RankOrNull = Annotated[Any, WithJsonSchema({"type": ["string", "integer", "null"]})]
 PhaseName = Annotated[Literal["opening", "turn", "drawn", "flip"], BeforeValidator(_lower_case)]
@@ -51,10 +53,10 @@ class Slot(TypedDict, total=False):
     """One place in a grid. A field that is left out is worked out from the rules."""
 
     card: Annotated[RankOrNull, Field(description="Its rank, if the seat knows it.")]
-    face_up: bool | None
-    looked_at: Annotated[bool | None, Field(description="The slot was looked at in the opening.")]
-    locked: Annotated[bool | None, Field(description="It cannot be replaced any more.")]
-    public: Annotated[bool | None, Field(description="Every seat knows its card.")]
+    face_up: Flag
+    looked_at: Annotated[Flag, Field(description="The slot was looked at in the opening.")]
+    locked: Annotated[Flag, Field(description="It cannot be replaced any more.")]
+    public: Annotated[Flag, Field(description="Every seat knows its card.")]
 
 
 _SLOT_FIELDS = Slot.__annotations__
@@ -79,7 +81,7 @@ Grid = Annotated[
 class PastMove(TypedDict):
     """A move of this deal."""
 
-    seat: Annotated[int, Field(ge=0)]
+    seat: Seat
     move: str
     top: NotRequired[Annotated[RankOrNull, Field(description="The top discard just before the move.")]]
 
@@ -101,7 +103,7 @@ class ViewForm(BaseModel, title="View"):
     round: Count | None = Field(None, description="Rounds completed in this deal.")
     stall: Count | None = Field(None, description="The stall guard's count.")
     history: list[PastMove] | None = Field(None, max_length=_MAX_MOVES, description="All this deal's moves.")
-    totals: list[int] | None = Field(None, max_length=MAX_PLAYERS, description="The match so far, by seat.")
+    totals: list[Total] | None = Field(None, max_length=MAX_PLAYERS, description="The match so far, by seat.")
     deals_left: Count | None = Field(None, description="Deals to come after this one.")
 
     @model_validator(mode="before")

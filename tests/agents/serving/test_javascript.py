@@ -45,6 +45,7 @@ WRONG = [
     {**VIEW, "hands": [OWN, [{"card": 3, "faceUp": False}, *OTHER[1:]]]},
     {**VIEW, "hands": [OWN, [{"face_up": True}, *OTHER[1:]]]},
     {**VIEW, "hands": [[1, 2, 3, 4, 5, 6], OTHER]},
+    {**VIEW, "hands": [OWN, [{"card": 3, "face_up": "false"}, *OTHER[1:]]]},
     {**VIEW, "discards": []},
     {**VIEW, "legal": []},
     {**VIEW, "legal": ["take 6"]},
