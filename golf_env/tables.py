@@ -130,6 +130,8 @@ class Tables:
         table = self.state[row]
         sight = self.sights(self.rows[row : row + 1], np.array([seat], np.int64))[0]
         deals_left = int(table["deals"] - table["deal"]) - (not sight["over"])
+        if sight["over"] and self.match_is_over(self.rows[row : row + 1])[0]:
+            deals_left = 0
         return write_view(
             self.rules,
             self._rules_in_view,

@@ -14,6 +14,8 @@ from golf_env.tables import Decisions
 class RandomBot(Bot):
     """Picks any legal move with equal chance."""
 
+    samples = True
+
     def __init__(self, rules: Rules) -> None:
         super().__init__("random", rules)
 

@@ -32,6 +32,7 @@ from golf_env.engine.outlook import (
     Outlook,
     card_on_offer,
     count_unseen,
+    flag,
     one_more,
     survey,
 )
@@ -177,8 +178,8 @@ def describe_own(
 ) -> None:
     unit, mean = spec.unit, odds.mean
     for slot in range(spec.slots):
-        row, rank = slots[slot], hand.cards[slot]
-        row.known, row.face_down = rank != NONE, ONE - flag(hand.face_up, slot)
+        row, rank = slots[slot], max(hand.cards[slot], 0)
+        row.known, row.face_down = flag(hand.known, slot), ONE - flag(hand.face_up, slot)
         row.locked, row.looked_at = flag(hand.locked, slot), flag(hand.looked_at, slot)
         row.public = flag(hand.public, slot)
         row.value = (spec.values[rank] - mean) * unit * row.known
@@ -186,7 +187,7 @@ def describe_own(
         row.luck = own.luck[slot] * unit * LUCK_SCALE
         row.odds = odds.rank[rank] * ODDS_SCALE * row.known
         row.prospect = own.prospect[slot] * row.odds * unit * THIRD
-        row.gift = (following.draw_gain if rank == NONE else following.rank_gain[rank]) * unit
+        row.gift = (following.rank_gain[rank] * row.known + following.draw_gain * (ONE - row.known)) * unit
         row.next_holds = np.float32(count(next_hand.holds[rank])) * HALF * row.known
         row.equals_offer = row.known * np.float32(rank == offer)
         row.gain = own.gain[slot] * unit
@@ -226,8 +227,3 @@ def describe_match(spec: Spec, table: Table, seat: int, out: Floats) -> None:
     match.lead = np.tanh((others / (players - 1) - table.totals[seat]) * scale)
     match.lead_over_best = np.tanh((best - table.totals[seat]) * scale)
     match.deals_left = min(table.deals - table.deal - (not table.public.over), 20) / 10
-
-
-@compiled
-def flag(mask: int, slot: int) -> np.float32:
-    return np.float32(mask >> slot & 1)

@@ -94,7 +94,8 @@ def step_tables(
     for row in range(len(tables)):
         table = tables[row]
         play(spec, table, actions[row])
-        rewards[row, :] = 0
+        for seat in range(rewards.shape[1]):
+            rewards[row, seat] = 0
         terminated[row], hit_limit[row] = False, table.hit_limit
         if table.public.over:
             terminated[row] = match_is_over(spec, table)

@@ -31,15 +31,25 @@ Outlook: TypeAlias = Any
 ZERO = np.float32(0)
 ONE = np.float32(1)
 
+unsigned = np.uint64
+"""An index of this type is spared Numba's check for a negative one."""
+
+
+@compiled
+def flag(mask: int, slot: int) -> np.float32:
+    """Multiplying by a flag is faster than branching on it, since no processor can predict the cards."""
+    return np.float32(mask >> slot & 1)
+
 
 @compiled
 def count_unseen(spec: Spec, sight: Sight, odds: Odds) -> None:
-    cards, points = 0, ZERO
-    for rank in range(MAX_RANKS):
-        cards += sight.unseen[rank]
-    share = ONE / np.float32(max(cards, 1))
-    for rank in range(MAX_RANKS):
-        odds.rank[rank] = sight.unseen[rank] * share
+    cards, points = ZERO, ZERO
+    for rank in range(spec.lanes):
+        odds.rank[rank] = sight.unseen[rank]
+        cards += odds.rank[rank]
+    share = ONE / max(cards, ONE)
+    for rank in range(spec.lanes):
+        odds.rank[rank] *= share
         points += odds.rank[rank] * spec.values[rank]
     odds.cards, odds.mean = cards, points
 
@@ -52,7 +62,8 @@ def card_on_offer(sight: Sight) -> int:
 @compiled
 def cost(spec: Spec, holds: int, rank: int, slot: int) -> np.float32:
     """What a card in `slot` adds to the sum, given the slots that hold its rank."""
-    return np.float32(spec.sums[holds | 1 << slot, rank] - spec.sums[holds & ~(1 << slot), rank])
+    with_it, without = unsigned(holds | 1 << slot), unsigned(holds & ~(1 << slot))
+    return np.float32(spec.sums[with_it, unsigned(rank)] - spec.sums[without, unsigned(rank)])
 
 
 @compiled
@@ -69,15 +80,14 @@ def survey(spec: Spec, hand: Hand, odds: Odds, offer: int, outlook: Outlook) -> 
                 gain = worth - cost(spec, int(hand.holds[offer]), offer, slot)
         best_gain = max(best_gain, gain)
         outlook.worth[slot], outlook.gain[slot] = worth, gain
+        outlook.luck[slot] = outlook.prospect[slot] = ZERO
     outlook.offer_gain, outlook.best_prospect = best_gain, ZERO
-    outlook.luck[:] = ZERO
-    outlook.prospect[:] = ZERO
-    for rank in range(MAX_RANKS):
+    for rank in range(spec.lanes):
         outlook.rank_gain[rank] = max(worst - spec.values[rank], ZERO)
     if spec.combines:
         survey_combinations(spec, hand, odds, outlook)
     draw_gain = ZERO
-    for rank in range(MAX_RANKS):
+    for rank in range(spec.lanes):
         draw_gain += odds.rank[rank] * outlook.rank_gain[rank]
     outlook.draw_gain = draw_gain
 
@@ -106,15 +116,16 @@ def one_more(
     With `share_luck`, each unknown slot's part of that luck is added to its own.
     """
     luck, prospect = ZERO, ZERO
-    free = unlocked(spec, hand)
-    slots = int(spec.completes[holds, rank])
+    free, unknown = unlocked(spec, hand), ~hand.known
+    before, value, chance = spec.sums[holds, rank], spec.values[rank], odds.rank[rank]
+    slots = spec.completes[holds, rank] & (free | unknown)
     while slots:
         slot = lowest(slots)
         slots &= slots - 1
-        added = cost(spec, holds, rank, slot)
-        chance = odds.rank[rank] * np.float32(~hand.known >> slot & 1)
-        luck += chance * (added - spec.values[rank])
+        added = np.float32(spec.sums[unsigned(holds | 1 << slot), unsigned(rank)] - before)
+        share = chance * (added - value) * flag(unknown, slot)
+        luck += share
         if share_luck:
-            outlook.luck[slot] += chance * (added - spec.values[rank])
-        prospect = max(prospect, (outlook.worth[slot] - added) * np.float32(free >> slot & 1))
+            outlook.luck[slot] += share
+        prospect = max(prospect, (outlook.worth[slot] - added) * flag(free, slot))
     return luck, prospect

@@ -34,6 +34,7 @@ def _fill_options(spec: Spec, rules: Rules) -> None:
         "slots": rules.slots,
         "columns": rules.columns,
         "ranks": len(rules.ranks),
+        "lanes": -(-len(rules.ranks) // 4) * 4,
         "all_slots": (1 << rules.slots) - 1,
         "peek_slots": sum(1 << slot for slot in rules.peek_slots),
         "opening_flips": rules.opening_flips,
