@@ -1,7 +1,7 @@
 # Trains the shipped benchmark champion. A budget in steps repeats on the same machine and versions.
 rules: ../rules/benchmark.yaml
 seed: 1
-steps: 14_000_000
+steps: 12_000_000
 checkpoint_seconds: 60
 evaluation_seconds: 60
 ppo:

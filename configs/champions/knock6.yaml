@@ -1,7 +1,7 @@
 # Trains the shipped knock6 champion. A budget in steps repeats on the same machine and versions.
 rules: knock6
 seed: 1
-steps: 55_000_000
+steps: 48_000_000
 checkpoint_seconds: 60
 evaluation_seconds: 60
 ppo:

@@ -34,8 +34,8 @@ class Nerve(NamedTuple):
     """The further lead needed for each point that an ordinary turn would gain."""
 
 
-KNOCKER_SCORES = Nerve(respect=0.7, caution=0.5, haste=0.03, greed=1.0)
-ALL_SCORE = Nerve(respect=0.7, caution=0.5, haste=0.1, greed=1.0)
+KNOCKER_SCORES = Nerve(respect=1.3, caution=0.5, haste=0.02, greed=8.5)
+ALL_SCORE = Nerve(respect=0.9, caution=0.5, haste=0.02, greed=1.0)
 
 
 def nerve_for(rules: Rules) -> Nerve:

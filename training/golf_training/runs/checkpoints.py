@@ -62,10 +62,10 @@ def read_checkpoint(path: Path, names: Sequence[str]) -> Checkpoint:
     for name, data in files.items():
         if hashlib.sha256(data).hexdigest() != record.sha256.get(name):
             raise DamagedCheckpointError(f"{path} is damaged: {name} is truncated or altered")
-    if record.observation != OBSERVATION_VERSION:
+    if record.observation > OBSERVATION_VERSION:
         raise BotError(
             f"{path} learned from observation version {record.observation}, and this golf-env has"
-            f" {OBSERVATION_VERSION}; export it with the golf-env that trained it, and use that file"
+            f" {OBSERVATION_VERSION}; upgrade golf-env, or use a file exported by the one that trained it"
         )
     return Checkpoint(path, record, files)
 

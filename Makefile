@@ -1,0 +1,59 @@
+# Every target sets up what it needs in a venv of its own. Only Python 3.11 or newer and make are assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+# PyPI's torch for Linux brings gigabytes of CUDA. For a GPU: make TORCH_INDEX=https://pypi.org/simple
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+INSTALL := pip install --quiet --constraint constraints.txt
+CHAMPIONS := $(basename $(notdir $(wildcard configs/champions/*.yaml)))
+
+.PHONY: demo test lint test-slow test-examples generated champions benchmarks
+.PRECIOUS: %/torch
+
+demo: .venv/train
+	$(BIN)/golf train configs/knock4.yaml --out runs/demo --resume
+	$(BIN)/golf eval runs/demo
+	$(BIN)/golf export runs/demo --out runs/demo.onnx
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-slow: .venv/dev
+	$(BIN)/pytest -m slow --ignore tests/examples
+
+# RLlib pins an older Gymnasium, so this also runs the Gymnasium and SB3 tests against that one.
+test-examples: .venv-examples/torch
+	.venv-examples/bin/$(INSTALL) --editable '.[train]' --requirement examples/requirements.txt pytest hypothesis
+	.venv-examples/bin/pytest -m 'slow or not slow' tests/examples tests/env/test_gymnasium.py \
+		tests/env/test_vector.py tests/training/test_sb3_vec_env.py
+
+generated: .venv/dev
+	$(BIN)/python schemas/generate.py
+	$(BIN)/python tests/rulebook/playthrough.py
+
+# Each takes one core, so add --jobs.
+champions: $(CHAMPIONS:%=champion-%)
+champion-%: .venv/train
+	$(BIN)/golf train configs/champions/$*.yaml --out runs/champions/$* --resume
+	$(BIN)/golf export runs/champions/$* --out agents/golf_agents/champions/$*.onnx
+
+benchmarks: .venv/dev
+	$(BIN)/$(INSTALL) --requirement benchmarks/requirements.txt
+	$(BIN)/python benchmarks/run_all.py
+
+# A wheel that pip already has at hand is taken first, then the CPU index, then whatever PyPI has.
+%/torch: constraints.txt
+	$(PYTHON) -m venv $*
+	$*/bin/$(INSTALL) --no-deps --no-index torch 2>/dev/null \
+		|| $*/bin/$(INSTALL) --no-deps --index-url $(TORCH_INDEX) torch \
+		|| $*/bin/$(INSTALL) torch
+	touch $@
+
+.venv/train .venv/dev: .venv/%: .venv/torch pyproject.toml
+	$(BIN)/$(INSTALL) --editable '.[$*]'
+	touch $@
