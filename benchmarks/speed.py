@@ -121,8 +121,9 @@ def main():
     print("|---|---:|---:|---:|---:|---:|")
     for variant in golf_env.VARIANTS:
         batch, loop = rates["batch", variant], rates["loop", variant]
+        gain = threaded[variant, 2] / threaded[variant, 1]
         print(
-            f"| {variant} | {batch / 1e6:.2f}M | {batch / pgx:.2f} | {threaded[variant, 2] / threaded[variant, 1]:.2f}"
+            f"| {variant} | {batch / 1e6:.2f}M | {batch / pgx:.2f} | {gain:.2f}"
             f" | {loop / 1e3:.1f}k | {loop / leduc:.1f} |"
         )
     print(f"| `leduc_holdem` of pgx, and of PettingZoo | {pgx / 1e6:.2f}M | | | {leduc / 1e3:.1f}k | |")

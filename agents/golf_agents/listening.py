@@ -9,7 +9,7 @@ def listen(host: str, port: int) -> socket.socket:
     """Port 0 takes any free one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise GolfError(f"cannot listen on {host} port {port}: {cause}; change --host or --port") from None

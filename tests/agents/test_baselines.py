@@ -1,10 +1,10 @@
 from collections import Counter
 
 import pytest
-from rulebook.game import Game
 
 import golf_agents
 import golf_env
+from rulebook.game import Game
 
 
 def heuristic_move(game):

@@ -3,7 +3,6 @@ import onnx
 import onnxruntime
 import pytest
 import torch
-from rulebook.house_rules import random_rules
 
 import golf_agents
 from golf_agents.bot_file import inputs_of
@@ -13,6 +12,7 @@ from golf_env.engine.kernels import forget_sights, observe_sights
 from golf_env.tables import Decisions, Tables
 from golf_training.export.model import network_of, to_onnx
 from golf_training.networks import SlotNetwork
+from rulebook.house_rules import random_rules
 
 RULES = [*map(load_rules, VARIANTS), *map(random_rules, range(12))]
 

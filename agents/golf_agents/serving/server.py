@@ -1,43 +1,30 @@
 """Runs the HTTP interface on a port."""
 
 import gc
-import socket
 import sys
 from collections.abc import Sequence
 
 import uvicorn
 
+from golf_agents.listening import listen, url_of
 from golf_agents.loading import load
 from golf_agents.serving.api import EXAMPLE, make_app
 from golf_agents.serving.roster import Roster
-from golf_env import GolfError
 
 
 def serve_http(roster: Roster, host: str, port: int, origins: Sequence[str]) -> None:
     """Serves until interrupted. Port 0 takes any free one."""
     _warm_up(roster)
     config = uvicorn.Config(make_app(roster, origins), log_level="warning", access_log=False, ws="none")
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         gc.freeze()  # Otherwise each full collection walks all of Numba, and pauses every request.
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        address = url_of(host, listener)
         print(
             f"Serving {', '.join(roster.bots)} at {address}/v1/move; see {address}/docs. Ctrl-C stops it.",
             file=sys.stderr,
             flush=True,
         )
         uvicorn.Server(config).run([listener])
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
-    except (OSError, TypeError) as error:
-        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise GolfError(f"cannot listen on {host} port {port}: {cause}; change --host or --port") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _warm_up(roster: Roster) -> None:

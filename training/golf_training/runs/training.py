@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 
+from golf_agents.arena.figures import game_name
 from golf_env import GolfError
 from golf_training.config import DEFAULT_SECONDS, Config, ConfigLike, name_of, read_config, resolve
 from golf_training.runs.checkpoints import NETWORK, STATE, Checkpoint
@@ -118,7 +119,7 @@ def _learn(plan: Plan, run: RunFolder, start: Checkpoint | None, display: Displa
 
 def _announcement(config: Config, run: RunFolder, start: Checkpoint | None) -> str:
     budget = f"{config.steps:,} steps" if config.steps else f"{config.seconds or DEFAULT_SECONDS:g} seconds"
-    task = f"{config.algorithm} on {config.rules.base} for {config.rules.players} players, {budget}"
+    task = f"{config.algorithm} on {game_name(config.rules)}, {budget}"
     if start:
         return f"Resuming {run.path} from step {start.record.steps:,}: {task}."
     return f"Training {run.path}: {task}."
