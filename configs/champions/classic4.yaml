@@ -1,13 +1,14 @@
 # Trains the shipped classic4 champion. A budget in steps repeats on the same machine and versions.
 rules: classic4
 seed: 1
-steps: 12_000_000
+steps: 32_000_000
 checkpoint_seconds: 60
 evaluation_seconds: 60
 ppo:
-  learning_rate: 0.006
+  learning_rate: 0.004
   gae_lambda: 0.4
-  entropy: 0.05
-  final_entropy: 0.005
+  entropy: 0.04
+  final_entropy: 0.003
   batch: 65536
-  minibatches: 24
+  minibatches: 16
+  other_counts: 0.3
