@@ -15,7 +15,7 @@ from namespace import in_loopback_namespace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 IDLE_MARGIN = {"random": 11.5, "heuristic": -8.5}
-"""Just above what a player who always passes wins from each bot in knock4: about 10.4 and -9.2."""
+"""Above what a player who always passes wins from each bot in knock4: about 10.4 and -13.4."""
 
 
 def trained_margin(script, folder, wrap=list):
