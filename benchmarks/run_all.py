@@ -4,15 +4,29 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = (
-    *("speed", "training", "sb3", "scaling", "memory", "serving", "evaluation"),
-    *("strength", "quick_bots", "exploitability", "exact", "search", "least_view", "difficulty"),
+SCALING = "scaling.py --config classic6 --seeds 1 --deals 20000"
+COMMANDS = (
+    "speed.py",
+    "training.py --seconds 40",
+    "sb3.py --default-seconds 15",
+    f"{SCALING} --steps 2500000",
+    f"{SCALING} --steps 3000000 --set ppo.batch=131072 --set ppo.tables=2048 --set evaluation_seconds=60",
+    "memory.py",
+    "serving.py",
+    "evaluation.py --trials 400",
+    "strength.py",
+    "exploitability.py",
+    "exact.py",
+    "quick_bots.py --seconds 20",
+    "search.py",
+    "least_view.py",
+    "difficulty.py --deals 2000",
 )
 
 if __name__ == "__main__":
     failed = []
-    for name in SCRIPTS:
-        print(f"\n## {name}.py\n", flush=True)
-        if subprocess.call([sys.executable, Path(__file__).with_name(f"{name}.py")]):
-            failed.append(name)
+    for command in COMMANDS:
+        print(f"\n## {command}\n", flush=True)
+        if subprocess.call([sys.executable, *command.split()], cwd=Path(__file__).parent):
+            failed.append(command)
     sys.exit(f"These failed: {', '.join(failed)}" if failed else 0)
