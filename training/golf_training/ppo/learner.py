@@ -13,9 +13,7 @@ from golf_training.ppo.kernels.advantages import WAITING, estimate_advantages
 from golf_training.ppo.optimiser import Optimiser
 from golf_training.ppo.rollout import Rollout
 from golf_training.ppo.settings import PpoSettings
-
-FINAL_LEARNING_RATE = 0.02
-"""As a share of the first."""
+from golf_training.schedules import entropy_at, learning_rate_at
 
 
 class PpoLearner:
@@ -66,8 +64,8 @@ class PpoLearner:
         columns |= {"returns": returns, "advantages": advantages / (advantages[judged].std() + 1e-6)}
         batch = {name: torch.from_numpy(array).to(self._device) for name, array in columns.items()}
 
-        learning_rate = settings.learning_rate * (1 - progress * (1 - FINAL_LEARNING_RATE))
-        entropy = settings.entropy + progress * (settings.final_entropy - settings.entropy)
+        learning_rate = learning_rate_at(settings, progress)
+        entropy = entropy_at(settings, progress)
         for _ in range(settings.epochs):
             for rows in np.array_split(random.permutation(judged), settings.minibatches):
                 chosen = torch.from_numpy(rows).to(self._device)

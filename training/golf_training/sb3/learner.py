@@ -20,9 +20,8 @@ from golf_training.networks.slots import points_per_unit
 from golf_training.sb3.policy import NetworkPolicy
 from golf_training.sb3.settings import Sb3Settings
 from golf_training.sb3.vec_env import GolfVecEnv
+from golf_training.schedules import entropy_at, learning_rate_at
 
-FINAL_LEARNING_RATE = 0.02
-"""As a share of the first."""
 VALUE_WEIGHT = 0.5
 """Of the critic's squared error, in units of `points_per_unit`."""
 
@@ -81,8 +80,8 @@ class Sb3Learner:
         seed = self._next_seed()  # So there is no stream to save.
         set_random_seed(seed)
         self._env.solo.pool.seed(seed)
-        model.lr_schedule = lambda _: settings.learning_rate * (1 - progress * (1 - FINAL_LEARNING_RATE))
-        model.ent_coef = settings.entropy + progress * (settings.final_entropy - settings.entropy)
+        model.lr_schedule = lambda _: learning_rate_at(settings, progress)
+        model.ent_coef = entropy_at(settings, progress)
         ended: Counter[str] = Counter()
 
         def count_deals(step: dict[str, Any], _globals: dict[str, Any]) -> bool:

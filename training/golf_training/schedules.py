@@ -1,0 +1,15 @@
+"""How both learners' learning rate and entropy bonus fall as `progress` runs from 0 to 1."""
+
+from golf_training.ppo.settings import PpoSettings
+from golf_training.sb3.settings import Sb3Settings
+
+FINAL_LEARNING_RATE = 0.02
+"""As a share of the first."""
+
+
+def learning_rate_at(settings: PpoSettings | Sb3Settings, progress: float) -> float:
+    return settings.learning_rate * (1 - progress * (1 - FINAL_LEARNING_RATE))
+
+
+def entropy_at(settings: PpoSettings | Sb3Settings, progress: float) -> float:
+    return settings.entropy + progress * (settings.final_entropy - settings.entropy)
