@@ -116,7 +116,6 @@ TABLE = record(
 
 SPEC = record(
     slots=np.int64,
-    columns=np.int64,
     ranks=np.int64,
     lanes=np.int64,  # `ranks` rounded up to a multiple of 4, so that loops over them are vectorised
     actions=np.int64,

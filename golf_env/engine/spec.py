@@ -32,7 +32,6 @@ def spec_of(rules: Rules) -> Spec:
 def _fill_options(spec: Spec, rules: Rules) -> None:
     options = {
         "slots": rules.slots,
-        "columns": rules.columns,
         "ranks": len(rules.ranks),
         "lanes": -(-len(rules.ranks) // 4) * 4,
         "all_slots": (1 << rules.slots) - 1,
