@@ -19,12 +19,12 @@ from open_spiel.python.policy import Policy
 
 from golf_agents import Bot, load
 from golf_env import Rules, load_rules
-from golf_env.engine.records import TABLE, Reward
+from golf_env.engine.structs import TABLE, Reward
 from golf_env.moves import move_names
 from golf_env.tables import Tables
-from golf_training.exploit.budget import Budget
-from golf_training.exploit.response import exploit
-from golf_training.networks.player import NetworkBot
+from golf_training.best_response.budget import Budget
+from golf_training.best_response.response import exploit
+from golf_training.networks.bot import NetworkBot
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.settings import PpoSettings
 

@@ -10,7 +10,8 @@ import argparse
 import numpy as np
 
 from golf_agents import Bot, evaluate, load
-from golf_env.engine.kernels import Ints, forget_sights
+from golf_env.arrays import Ints
+from golf_env.engine.kernels import forget_sights
 from golf_env.engine.spec import spec_of
 from golf_env.rules import load_rules
 from golf_env.tables import Decisions

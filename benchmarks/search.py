@@ -19,11 +19,11 @@ from golf_agents.arena import evaluate, play_out
 from golf_agents.arena.figures import with_interval
 from golf_agents.arena.intervals import Mean
 from golf_agents.arena.seatings import decks_for
-from golf_agents.baselines import HeuristicBot
+from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.search import SearchBot
 from golf_env import VARIANTS, Rules, load_rules
-from golf_env.engine.kernels import Ints
-from golf_env.engine.records import Records, Reward
+from golf_env.arrays import Ints
+from golf_env.engine.structs import Records, Reward
 from golf_env.tables import Decisions, Tables
 
 COPIES = 256

@@ -16,9 +16,9 @@ import golf_agents
 from golf_agents.arena.intervals import Mean
 from golf_agents.arena.seatings import Seatings
 from golf_env import VARIANTS, load_rules
-from golf_env.engine.records import Phase
+from golf_env.engine.structs import Phase
 from golf_training.export.model import network_of
-from golf_training.networks.player import NetworkBot
+from golf_training.networks.bot import NetworkBot
 
 GAMES = {name: name for name in VARIANTS} | {
     "benchmark": Path(__file__).parents[1] / "configs/rules/benchmark.yaml"

@@ -12,11 +12,10 @@ from statistics import mean
 import torch
 
 from golf_agents import evaluate, load
-from golf_agents.baselines import HeuristicBot
-from golf_agents.kernels.heuristic import Nerve
+from golf_agents.bots.heuristic import HeuristicBot, Nerve
 from golf_env import load_rules
 from golf_training.export.model import network_of
-from golf_training.networks.player import NetworkBot
+from golf_training.networks.bot import NetworkBot
 
 GAMES = {
     "KNOCKER_SCORES": [("knock4", 2), ("knock6", 2), ("knock9", 2), ("knock4", 4)],

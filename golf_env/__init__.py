@@ -6,16 +6,16 @@ import gymnasium
 import pettingzoo
 from gymnasium.vector import AutoresetMode
 
-from golf_env.aec import GolfEnv
-from golf_env.batched import Batch, Step
-from golf_env.engine import layout
-from golf_env.engine.layout import OBSERVATION_VERSION
+from golf_env.envs.aec import GolfEnv
+from golf_env.envs.batch import Batch, Step
+from golf_env.envs.gym import GolfGymEnv
+from golf_env.envs.illegal import IllegalMoveWarning
+from golf_env.envs.opponents import PoolLike
+from golf_env.envs.vector import GolfVectorEnv
 from golf_env.errors import GolfError, IllegalMoveError, RulesError, ViewError
-from golf_env.illegal import IllegalMoveWarning
-from golf_env.opponents import PoolLike
+from golf_env.observers import layout
+from golf_env.observers.layout import OBSERVATION_VERSION
 from golf_env.rules import VARIANTS, Rules, RulesLike, load_rules, score
-from golf_env.single import GolfGymEnv
-from golf_env.vector import GolfVectorEnv
 
 __all__ = [
     "OBSERVATION_VERSION",

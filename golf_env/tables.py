@@ -8,20 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from golf_env.arrays import Flags, Floats, Ints, Masks
 from golf_env.engine import kernels
 from golf_env.engine.chance import streams
-from golf_env.engine.features import Floats
-from golf_env.engine.kernels import Flags, Ints, Masks
-from golf_env.engine.layout import observation_size
-from golf_env.engine.records import NONE, SIGHT, TABLE, Records, Reward
 from golf_env.engine.spec import spec_of
+from golf_env.engine.structs import NONE, SIGHT, TABLE, Records, Reward
 from golf_env.errors import GolfError, suggestion
 from golf_env.limits import MAX_DEALS, MAX_TABLES
 from golf_env.moves import illegal_move, move_names
+from golf_env.observers.layout import observation_size
 from golf_env.rules import Rules
 from golf_env.rules.loading import short_form
 from golf_env.rules.ranks import read_rank
-from golf_env.views import Move, View, write_view
+from golf_env.views.writing import Move, View, write_view
 
 Seed = int | np.random.SeedSequence | None
 

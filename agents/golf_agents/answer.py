@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from golf_agents.reading import Reading
-from golf_env.engine.features import Floats
+from golf_env.arrays import Floats
 from golf_env.moves import move_names
+from golf_env.views.reading import Reading
 
 
 @dataclass(frozen=True)

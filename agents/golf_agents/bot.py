@@ -8,15 +8,16 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from golf_agents.answer import Answer, write_answer
-from golf_agents.reading import Reading, parse_view, read_view, stated_rules
 from golf_env import GolfError, Rules
-from golf_env.engine.features import Floats
-from golf_env.engine.kernels import Ints
-from golf_env.engine.records import SIGHT
+from golf_env.arrays import Floats, Ints
+from golf_env.engine.structs import SIGHT
 from golf_env.moves import move_names
 from golf_env.rules.compare import differences
 from golf_env.tables import Decisions, Seed, checked_seed
-from golf_env.views import View
+from golf_env.views.reading import Reading, read_view
+from golf_env.views.schema import parse_view
+from golf_env.views.stated_rules import stated_rules
+from golf_env.views.writing import View
 
 MAX_OTHER_RULES = 16
 """For how many sets of other rules a bot keeps a sibling ready."""

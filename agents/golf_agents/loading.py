@@ -6,15 +6,16 @@ from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from golf_agents.baselines import HeuristicBot, RandomBot
 from golf_agents.bot import Bot, BotError
-from golf_agents.champion import champion_for
-from golf_agents.command import CommandBot
-from golf_agents.difficulty import DIFFICULTIES, LEVELS, FallibleBot
+from golf_agents.bots.champion import champion_for
+from golf_agents.bots.difficulty import DIFFICULTIES, LEVELS, FallibleBot
+from golf_agents.bots.heuristic import HeuristicBot
+from golf_agents.bots.process import ProcessBot
+from golf_agents.bots.random import RandomBot
+from golf_agents.bots.trained import TrainedBot, read_metadata
 from golf_agents.search import SearchBot
-from golf_agents.trained import TrainedBot, read_metadata
 from golf_env import Rules, RulesLike, load_rules
-from golf_env.engine.kernels import Ints
+from golf_env.arrays import Ints
 from golf_env.errors import suggestion
 from golf_env.tables import Decisions, Seed
 
@@ -80,7 +81,7 @@ def _source(bot: str | os.PathLike[str]) -> tuple[Maker, Rules | None]:
     if isinstance(bot, str) and bot in _NAMED:
         return _NAMED[bot], None
     if isinstance(bot, str) and bot.startswith("cmd:"):
-        return partial(CommandBot, bot.removeprefix("cmd:")), None
+        return partial(ProcessBot, bot.removeprefix("cmd:")), None
     name, model = os.fspath(bot), read_model(Path(os.path.expanduser(bot)))  # noqa: PTH111 (likewise)
     return partial(TrainedBot, name, model), read_metadata(name, model)[1]
 

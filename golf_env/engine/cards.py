@@ -2,8 +2,8 @@
 
 from golf_env.engine.chance import STRIDE, below
 from golf_env.engine.compiler import compiled
-from golf_env.engine.records import Hand, Sight, Spec, Table
 from golf_env.engine.sight import erase_card, note_card
+from golf_env.engine.structs import Hand, Sight, Spec, Table
 
 
 @compiled

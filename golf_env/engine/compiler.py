@@ -6,7 +6,6 @@ all the sources that the code can have come from, and any edit or upgrade moves 
 """
 
 import hashlib
-import inspect
 import os
 import sys
 from collections.abc import Callable
@@ -21,15 +20,15 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_ENGINE = Path(__file__).parent
+_GAME = Path(__file__).parents[1]
 _OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}, "_nrt": False}
 
 
 def compiled(function: Function) -> Function:
     """Marks a function that only compiled code calls.
 
-    It may use only the engine and the files in its own folder. It may not allocate arrays:
-    without Numba's reference counting, a call costs nothing.
+    It may use the engine, the observers and its own package's other compiled modules. It may not allocate
+    arrays: without Numba's reference counting, a call costs nothing.
     """
     return cast(Function, register_jitable(**_OPTIONS, no_cfunc_wrapper=True, forceinline=True)(function))
 
@@ -39,7 +38,7 @@ def kernel(function: Function) -> Function:
     dispatcher = numba.njit(**_OPTIONS, no_cfunc_wrapper=True, nogil=True)(function)
     users_choice = numba.config.CACHE_DIR
     root = Path(users_choice) if users_choice else user_cache_path("golf-env")
-    numba.config.CACHE_DIR = str(root / source_digest(Path(inspect.getfile(function)).parent))
+    numba.config.CACHE_DIR = str(root / source_digest(function.__module__.partition(".")[0]))
     try:
         if _is_writable(numba.config.CACHE_DIR):  # Numba's fall-back folders are not named by the digest.
             dispatcher.enable_caching()
@@ -49,10 +48,12 @@ def kernel(function: Function) -> Function:
 
 
 @cache
-def source_digest(folder: Path) -> str:
-    """A digest of the engine's sources and those in `folder`."""
+def source_digest(package: str) -> str:
+    """A digest of the engine, the observers, and each module of `package` that has compiled code."""
+    shared = {_GAME / "limits.py", *_GAME.glob("engine/*.py"), *_GAME.glob("observers/*.py")}
+    modules = (path for folder in sys.modules[package].__path__ for path in Path(folder).rglob("*.py"))
     digest = hashlib.sha256(numba.__version__.encode())
-    for source in sorted({_ENGINE.parent / "limits.py", *_ENGINE.glob("*.py"), *folder.glob("*.py")}):
+    for source in sorted(shared.union(path for path in modules if __name__.encode() in path.read_bytes())):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 

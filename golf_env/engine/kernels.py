@@ -3,19 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from golf_env.arrays import Flags, Floats, Ints, Masks
 from golf_env.engine.chance import STRIDE, below
 from golf_env.engine.compiler import compiled, kernel
-from golf_env.engine.features import Floats, describe_match, observe
 from golf_env.engine.intrinsics import count, scratch
 from golf_env.engine.legal import nth_action
 from golf_env.engine.outcome import match_is_over, pay
-from golf_env.engine.records import NONE, SIGHT, Records, Sight, Spec, Table
 from golf_env.engine.sight import forget, look
+from golf_env.engine.structs import NONE, SIGHT, Records, Sight, Spec, Table
 from golf_env.engine.turns import deal, play, start_match
-
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
-Masks = NDArray[np.int8]
+from golf_env.observers.features import describe_match, observe
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import count, lowest
-from golf_env.engine.records import NONE, AfterDiscard, Hand, Phase, Sight, Spec, Verb
+from golf_env.engine.structs import NONE, AfterDiscard, Hand, Phase, Sight, Spec, Verb
 
 
 @compiled

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from golf_env.engine.cards import show_slot
 from golf_env.engine.compiler import compiled
-from golf_env.engine.records import Reward, Sight, Spec, Table
+from golf_env.engine.structs import Reward, Sight, Spec, Table
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import clear_bytes, copy_bytes, lowest
-from golf_env.engine.records import HAND_BYTES, HANDS_OFFSET, NONE, Hand, Phase, Sight, Spec, Table
+from golf_env.engine.structs import HAND_BYTES, HANDS_OFFSET, NONE, Hand, Phase, Sight, Spec, Table
 from golf_env.limits import MAX_RANKS, MAX_SLOTS
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from golf_env.engine.records import SLOT_VERBS, SPEC, AfterDiscard, Spec, Verb
+from golf_env.engine.structs import SLOT_VERBS, SPEC, AfterDiscard, Spec, Verb
 from golf_env.rules import Rules, score_table
 from golf_env.rules.scoring import shapes
 

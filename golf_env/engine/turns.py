@@ -6,8 +6,8 @@ from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import count
 from golf_env.engine.legal import face_down, legal_moves
 from golf_env.engine.outcome import end_deal
-from golf_env.engine.records import NONE, AfterDiscard, Phase, Spec, Table, Verb
 from golf_env.engine.sight import blank, note_declined, seat_after
+from golf_env.engine.structs import NONE, AfterDiscard, Phase, Spec, Table, Verb
 
 
 @compiled

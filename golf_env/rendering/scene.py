@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from golf_env.tables import Tables
-from golf_env.views import View
+from golf_env.views.writing import View
 
 
 class Card(NamedTuple):

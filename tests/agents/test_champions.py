@@ -1,8 +1,8 @@
 import pytest
 
 import golf_agents
-from golf_agents.champion import FOLDER
-from golf_agents.trained import TrainedBot
+from golf_agents.bots.champion import FOLDER
+from golf_agents.bots.trained import TrainedBot
 from golf_env import VARIANTS, load_rules
 from golf_training import load_config
 

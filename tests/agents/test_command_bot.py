@@ -9,8 +9,9 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from golf_agents import Bot, BotError, command, evaluate
-from golf_agents.command import CommandBot
+from golf_agents import Bot, BotError, evaluate
+from golf_agents.bots import process as command
+from golf_agents.bots.process import ProcessBot
 from golf_env import load_rules
 
 RULES = load_rules("knock4")
@@ -68,7 +69,7 @@ def test_a_program_plays_as_the_same_bot_in_python_does(program):
     ],
 )
 def test_a_fault_is_reported_with_the_view(program, body, words):
-    message = failure_of(CommandBot(program(body), RULES))
+    message = failure_of(ProcessBot(program(body), RULES))
     assert all(word in message for word in words)
     assert len(message) < 6000
 
@@ -76,7 +77,7 @@ def test_a_fault_is_reported_with_the_view(program, body, words):
 def test_a_program_that_hangs_is_reported_and_ended(program, monkeypatch):
     monkeypatch.setattr(command, "START_UP", 0)
     monkeypatch.setattr(command, "GRACE", 0.1)
-    bot = CommandBot(program("time.sleep(600)"), RULES, timeout=0.2)
+    bot = ProcessBot(program("time.sleep(600)"), RULES, timeout=0.2)
     process = bot._running()._process
     assert "no answer in 0.2 seconds" in failure_of(bot)
     assert process.poll() is not None
@@ -89,7 +90,7 @@ def test_a_flood_on_stderr_blocks_nothing(program):
 
 def test_arguments_never_reach_a_shell(program):
     echo = program("print(sys.argv[1:], flush=True)", "$HOME;", "*")
-    assert "['$HOME;', '*']" in failure_of(CommandBot(echo, RULES))
+    assert "['$HOME;', '*']" in failure_of(ProcessBot(echo, RULES))
 
 
 @pytest.mark.parametrize("text", ["", "  ", "no-such-golf-bot", "no-such-golf-bot 'open"])
@@ -99,7 +100,7 @@ def test_a_command_that_cannot_start_is_refused(text):
 
 
 def test_a_copy_starts_its_own_program(program):
-    with CommandBot(program(LAST_MOVE), RULES) as bot:
+    with ProcessBot(program(LAST_MOVE), RULES) as bot:
         expected = evaluate(bot, deals=4)
         with pickle.loads(pickle.dumps(bot)) as copy:
             assert evaluate(copy, deals=4) == expected

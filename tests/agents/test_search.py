@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from golf_agents import BotError, evaluate, load
-from golf_agents.kernels.playouts import imagine_tables
 from golf_agents.search import SearchBot
 from golf_agents.search.belief import hidden_slots
+from golf_agents.search.playouts import imagine_tables
 from golf_agents.search.race import race
 from golf_env import VARIANTS, load_rules
 from golf_env.engine.kernels import forget_sights
-from golf_env.engine.records import NONE, Phase
+from golf_env.engine.structs import NONE, Phase
 from golf_env.moves import action_of
 from golf_env.tables import Decisions, Tables
 

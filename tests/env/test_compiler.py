@@ -4,7 +4,7 @@ import sys
 
 KERNEL = """
 from golf_env.engine.compiler import kernel
-from golf_toy_inner import inner
+from golf_toy.other.inner import inner
 
 @kernel
 def outer():
@@ -21,7 +21,7 @@ def inner():
 
 def test_an_edit_to_a_called_function_in_another_file_is_never_missed(tmp_path):
     def run(value):
-        (tmp_path / "golf_toy_inner.py").write_text(INNER.format(value))
+        (tmp_path / "golf_toy/other/inner.py").write_text(INNER.format(value))
         command = [sys.executable, "-B", "-c", "import golf_toy; print(golf_toy.outer())"]
         environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
         done = subprocess.run(
@@ -29,5 +29,6 @@ def test_an_edit_to_a_called_function_in_another_file_is_never_missed(tmp_path):
         )
         return int(done.stdout), "Compiling" in done.stderr
 
-    (tmp_path / "golf_toy.py").write_text(KERNEL)
+    (tmp_path / "golf_toy/other").mkdir(parents=True)
+    (tmp_path / "golf_toy/__init__.py").write_text(KERNEL)
     assert [run(1), run(1), run(2)] == [(1, True), (1, False), (2, True)]

@@ -14,7 +14,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import golf_agents
 import golf_env
-from golf_agents.baselines import RandomBot
+from golf_agents.bots.random import RandomBot
 from golf_env import VARIANTS, GolfError
 
 
@@ -160,7 +160,7 @@ def test_masks_survive_wrappers():
 
 def test_a_time_limit_ends_a_match_between_deals(monkeypatch):
     env = golf_env.gym_env("locked6", episode="match", deals=None, time_limit=60)
-    monkeypatch.setattr("golf_env.solo.time.monotonic", iter(range(0, 1000, 25)).__next__)
+    monkeypatch.setattr("golf_env.envs.seat.time.monotonic", iter(range(0, 1000, 25)).__next__)
     env.reset(seed=0)
     steps = play_on(env)
     monkeypatch.undo()

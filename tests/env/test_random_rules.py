@@ -10,7 +10,8 @@ import yaml
 
 import golf_agents
 import golf_env
-from golf_env import VARIANTS, RulesError, limits, load_rules, spaces
+from golf_env import VARIANTS, RulesError, limits, load_rules
+from golf_env.envs import spaces
 from golf_env.moves import action_of, move_names
 from golf_env.rules import differences, obstacles
 from golf_env.rules.explain import explain

@@ -17,7 +17,8 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from golf_training import load_config, loader, train
+from golf_training import load_config, train
+from golf_training.export import checkpoint as loader
 from namespace import in_loopback_namespace, in_namespace_of
 from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, final_weights, start, wait_until
 

@@ -131,5 +131,6 @@ def test_the_schema_rejects_an_unknown_key():
 
 
 def test_the_commands_start_without_torch_or_ray():
-    code = "import sys, golf_training.cli, golf_training.loader; print({'torch', 'ray'} & set(sys.modules))"
+    code = "import sys, golf_training.cli, golf_training.export.checkpoint\n"
+    code += "print({'torch', 'ray'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "set()"

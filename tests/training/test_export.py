@@ -5,8 +5,8 @@ import pytest
 import torch
 
 import golf_agents
-from golf_agents.bot_file import inputs_of
-from golf_agents.trained import TrainedBot
+from golf_agents.bot_file.format import inputs_of
+from golf_agents.bots.trained import TrainedBot
 from golf_env import VARIANTS, load_rules, observation_names
 from golf_env.engine.kernels import forget_sights, observe_sights
 from golf_env.tables import Decisions, Tables

@@ -6,11 +6,11 @@ import golf_agents
 from golf_env import load_rules
 from golf_training.networks import SlotNetwork
 from golf_training.networks.adapt import adapted
-from golf_training.networks.player import NetworkBot
-from golf_training.ppo.kernels.advantages import FINAL, WAITING, estimate_advantages
-from golf_training.ppo.kernels.sampling import sample_actions
+from golf_training.networks.bot import NetworkBot
+from golf_training.ppo.advantages import FINAL, WAITING, estimate_advantages
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.rollout import Rollout
+from golf_training.ppo.sampling import sample_actions
 from golf_training.ppo.settings import PpoSettings
 
 CPU = torch.device("cpu")

@@ -11,7 +11,8 @@ import torch
 
 import golf_agents
 from golf_env import GolfError
-from golf_training import loader, train
+from golf_training import train
+from golf_training.export import checkpoint as loader
 from golf_training.ppo.learner import PpoLearner
 from golf_training.runs.interrupts import Interrupted
 from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, contents, final_weights, start, wait_until

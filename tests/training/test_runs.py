@@ -11,7 +11,8 @@ from typer.testing import CliRunner
 import golf_agents
 from golf_agents.cli import build
 from golf_env import GolfError, load_rules
-from golf_training import loader, train
+from golf_training import train
+from golf_training.export import checkpoint as loader
 from golf_training.runs.checkpoints import KEPT
 from small_runs import EVERY_UPDATE, SMALL, checkpoints, contents, final_weights
 

@@ -9,7 +9,7 @@ from safetensors.torch import load as load_tensors
 from safetensors.torch import save as save_tensors
 
 from golf_agents import evaluate, load
-from golf_agents.trained import TrainedBot
+from golf_agents.bots.trained import TrainedBot
 from golf_env import load_rules
 from golf_training.config import load_config
 from golf_training.export.model import to_onnx

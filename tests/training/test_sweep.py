@@ -4,7 +4,7 @@ import pytest
 
 from golf_env import GolfError
 from golf_training import load_config
-from golf_training.sweep.trials import configured, search_space
+from golf_training.experiments.trials import configured, search_space
 
 
 def space_of(ranges):

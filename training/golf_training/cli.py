@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from golf_agents import load
-from golf_agents.trained import TrainedBot
+from golf_agents.bots.trained import TrainedBot
 from golf_env import GolfError
-from golf_training.exploit import command as exploit
+from golf_env.files import write_atomically
+from golf_training.best_response import command as exploit
 from golf_training.runs import training
-from golf_training.runs.files import write_atomically
 from golf_training.runs.interrupts import Interrupted
 
 Overrides = Annotated[
@@ -93,7 +93,7 @@ def sweep(
     overrides: Overrides = None,
 ) -> None:
     """Search a config's settings with Ray Tune, and write the best config."""
-    from golf_training.sweep.search import search
+    from golf_training.experiments.sweep import search
 
     best = search(config, out, overrides=overrides or ())
     typer.echo(f"\nWrote the best config. Next:\n  {_typed(['golf', 'train', str(best)])}")

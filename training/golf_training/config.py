@@ -13,10 +13,10 @@ from golf_env.documents.spelling import find_name
 from golf_env.errors import suggestion
 from golf_env.limits import MAX_THREADS
 from golf_env.rules import VARIANTS
+from golf_training.experiments.settings import SweepSettings
 from golf_training.overrides import anchored, changed, looks_like_path, nested
 from golf_training.ppo.settings import PpoSettings
 from golf_training.sb3.settings import Sb3Settings
-from golf_training.sweep.settings import SweepSettings
 
 DEFAULT_SECONDS = 100.0
 MAX_WORKERS = 1024

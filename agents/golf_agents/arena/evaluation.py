@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from golf_agents.arena.contestants import line_up
 from golf_agents.arena.intervals import Mean
-from golf_agents.arena.line_up import line_up
 from golf_agents.arena.matches import Matches
 from golf_agents.arena.seatings import Outcomes, Seatings, decks_for, wins
 from golf_agents.loading import BotLike

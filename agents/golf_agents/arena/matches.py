@@ -9,7 +9,7 @@ import numpy as np
 from golf_agents.arena.intervals import Mean
 from golf_agents.arena.seatings import wins
 from golf_env import Rules
-from golf_env.engine.kernels import Ints
+from golf_env.arrays import Ints
 from golf_env.limits import MAX_DEALS
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from golf_agents.bot import Bot
 from golf_agents.search import SearchBot
 from golf_env import GolfError, Rules
-from golf_env.engine.kernels import Flags, Ints
+from golf_env.arrays import Flags, Ints
 from golf_env.tables import Tables, checked_seed
 
 MAX_DEALS_PLAYED = 1_000_000_000

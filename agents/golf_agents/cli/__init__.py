@@ -15,7 +15,7 @@ import typer
 from golf_env import GolfError
 
 EXTRAS = {
-    "train": ("torch", "onnx", "safetensors", "tensorboard", "filelock", "stable_baselines3", "sb3_contrib"),
+    "train": ("torch", "safetensors", "tensorboard", "filelock", "stable_baselines3", "sb3_contrib"),
     "serve": ("fastapi", "uvicorn"),
     "plots": ("matplotlib",),
     "ray": ("ray",),

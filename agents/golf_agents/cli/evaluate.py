@@ -7,8 +7,8 @@ import typer
 from rich.table import Table
 
 from golf_agents.arena import Evaluation, evaluate
+from golf_agents.arena.contestants import line_up
 from golf_agents.arena.figures import as_json, game_name, with_interval
-from golf_agents.arena.line_up import line_up
 from golf_agents.cli import _arena as shared
 from golf_env import Rules
 

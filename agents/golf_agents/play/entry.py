@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from golf_agents.play.words import series, slots_by_verb
 from golf_env import IllegalMoveError
-from golf_env.engine.records import Verb
+from golf_env.engine.structs import Verb
 from golf_env.errors import suggestion
 
 COMMANDS = {

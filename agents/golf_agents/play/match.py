@@ -13,7 +13,7 @@ from golf_agents.play.words import YOU, counted, move_in_words
 from golf_env import IllegalMoveError, Rules
 from golf_env.moves import action_of, move_of
 from golf_env.tables import Seed, Tables, places
-from golf_env.views import View
+from golf_env.views.writing import View
 
 CHOICES_IN_A_HINT = 3
 LEAST_PROBABILITY = 0.01

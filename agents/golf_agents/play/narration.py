@@ -15,7 +15,7 @@ from golf_agents.play.words import (
     the_card,
 )
 from golf_env import Rules
-from golf_env.views import View
+from golf_env.views.writing import View
 
 
 def last_move(rules: Rules, name: str, before: View, after: View) -> str:

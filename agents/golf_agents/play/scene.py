@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from golf_env import Rules
-from golf_env.views import View
+from golf_env.views.writing import View
 
 
 class Stage(StrEnum):

@@ -15,10 +15,10 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from golf_agents.listening import listen, url_of
 from golf_agents.play.guard import HEADERS, is_loopback, refusal
 from golf_agents.play.room import Room, StaleError, State
 from golf_agents.play.scene import Hint
+from golf_agents.serving.listening import listen, url_of
 from golf_env import GolfError
 
 USUAL_PORT = 8018

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from golf_env import Rules
-from golf_env.views import View
+from golf_env.views.writing import View
 
 YOU = "You"
 

@@ -6,8 +6,8 @@ low. The weights for those were fitted to deals between `heuristic` bots, and th
 
 import numpy as np
 
-from golf_agents.kernels.playouts import HIDDEN
-from golf_env.engine.records import NONE, Records, Sight, Spec
+from golf_agents.search.playouts import HIDDEN
+from golf_env.engine.structs import NONE, Records, Sight, Spec
 
 PER_REPLACED = 0.2
 DRAWN_IN = 0.4

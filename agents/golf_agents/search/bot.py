@@ -3,15 +3,14 @@
 import numpy as np
 
 from golf_agents.bot import Bot, BotError, Judgement
-from golf_agents.kernels.heuristic import choose_moves, nerve_for
-from golf_agents.kernels.playouts import imagine_tables, play_moves_out
+from golf_agents.bots.heuristic import choose_moves, nerve_for
 from golf_agents.search.belief import hidden_slots
+from golf_agents.search.playouts import imagine_tables, play_moves_out
 from golf_agents.search.race import race
 from golf_env import Rules
-from golf_env.engine.features import Floats
-from golf_env.engine.kernels import Ints
-from golf_env.engine.records import TABLE, Phase, Sight
+from golf_env.arrays import Floats, Ints
 from golf_env.engine.spec import spec_of
+from golf_env.engine.structs import TABLE, Phase, Sight
 from golf_env.moves import legal_masks, move_names
 from golf_env.tables import Decisions, Seed
 

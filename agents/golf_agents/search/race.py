@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from golf_env.engine.features import Floats
-from golf_env.engine.kernels import Ints
+from golf_env.arrays import Floats, Ints
 
 HEATS = 8
 BEATEN = 2.5

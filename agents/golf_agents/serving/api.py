@@ -13,12 +13,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from golf_agents.answer import Answer
-from golf_agents.difficulty import DIFFICULTIES
-from golf_agents.reading import ViewForm
-from golf_agents.serving.desk import Desk
+from golf_agents.bots.difficulty import DIFFICULTIES
+from golf_agents.serving.batching import Desk
 from golf_agents.serving.roster import Roster, decode
 from golf_env import GolfError
 from golf_env.rules.loading import short_form
+from golf_env.views.schema import ViewForm
 
 MAX_BODY_BYTES = 1 << 20
 

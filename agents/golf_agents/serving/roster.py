@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from golf_agents.bot import Bot, BotError
-from golf_agents.difficulty import DIFFICULTIES
+from golf_agents.bots.difficulty import DIFFICULTIES
 from golf_agents.loading import load
 from golf_env import GolfError, RulesLike, ViewError
 from golf_env.documents.spelling import read_name

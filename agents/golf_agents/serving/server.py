@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import uvicorn
 
-from golf_agents.listening import listen, url_of
 from golf_agents.loading import load
 from golf_agents.serving.api import EXAMPLE, make_app
+from golf_agents.serving.listening import listen, url_of
 from golf_agents.serving.roster import Roster
 
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from golf_agents.arena.contestants import line_up
 from golf_agents.arena.intervals import Mean
-from golf_agents.arena.line_up import line_up
 from golf_agents.arena.seatings import Seatings, decks_for
 from golf_agents.bot import Bot
 from golf_agents.loading import BotLike
@@ -136,8 +136,8 @@ def play_pairing(pairing: Pairing) -> Margins:
 def _play_all(pairings: list[Pairing], workers: int | None, address: str | None) -> Iterable[Margins]:
     if address is None and (workers or 1) == 1:
         return map(play_pairing, pairings)
-    spread = entry_points(group="golf_agents.spread")["ray"].load()
-    return list(spread(play_pairing, pairings, workers, address))
+    map_on_ray = entry_points(group="golf_agents.maps")["ray"].load()
+    return list(map_on_ray(play_pairing, pairings, workers, address))
 
 
 def _rating(entrant: Entrant, own: Margins, leaders: Margins) -> Rating:

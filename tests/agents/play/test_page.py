@@ -12,9 +12,9 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
-from golf_agents.listening import listen
 from golf_agents.play.room import Room
 from golf_agents.play.web import build_app
+from golf_agents.serving.listening import listen
 from golf_env import VARIANTS
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -4,9 +4,9 @@ import re
 import pytest
 from fastapi.testclient import TestClient
 
-from golf_agents.listening import listen
 from golf_agents.play.room import Room
 from golf_agents.play.web import build_app
+from golf_agents.serving.listening import listen
 from golf_env import VARIANTS, GolfError
 
 ADDRESS = "http://127.0.0.1:8018"

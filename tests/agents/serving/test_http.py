@@ -17,7 +17,7 @@ from schemathesis.specs.openapi.checks import positive_data_acceptance
 
 from frontends import CLASSIC6, positions, small_bot, small_bot_file
 from golf_agents import load
-from golf_agents.baselines import HeuristicBot
+from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.serving.api import EXAMPLE, MAX_BODY_BYTES, make_app
 from golf_agents.serving.roster import Roster
 from golf_agents.serving.server import serve_http

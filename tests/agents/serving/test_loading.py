@@ -14,10 +14,11 @@ import onnx
 import pytest
 
 from frontends import CLASSIC6, small_bot, small_bot_file, small_model
-from golf_agents import BotError, champion, load, loading
-from golf_agents.baselines import HeuristicBot
+from golf_agents import BotError, load, loading
 from golf_agents.bot import MAX_OTHER_RULES
-from golf_agents.bot_file import INPUTS
+from golf_agents.bot_file.format import INPUTS
+from golf_agents.bots import champion
+from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.search import SearchBot
 from golf_env import load_rules
 
@@ -217,6 +218,6 @@ def test_the_manual_lists_every_input_of_a_bot_file_with_its_shape():
 def test_a_run_needs_the_train_extra(tmp_path, monkeypatch):
     for name in [name for name in sys.modules if name.startswith("golf_training.")]:
         monkeypatch.setitem(sys.modules, name, None)
-    monkeypatch.setitem(sys.modules, "golf_training.loader", None)
+    monkeypatch.setitem(sys.modules, "golf_training.export.checkpoint", None)
     with pytest.raises(BotError, match="`train` extra"):
         load(tmp_path)

@@ -8,8 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from frontends import CLASSIC6, small_bot_file
-from golf_agents import champion, load
-from golf_agents.baselines import HeuristicBot
+from golf_agents import load
+from golf_agents.bots import champion
+from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.cli import build
 from golf_agents.serving.pipe import MAX_LINE_BYTES
 from golf_env import GolfError

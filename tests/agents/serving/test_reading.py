@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from frontends import leaky, least, picked_up, positions, short, without
-from golf_agents.reading import parse_view, read_view
 from golf_env import VARIANTS, load_rules
-from golf_env.engine.records import HAND, SIGHT
+from golf_env.engine.structs import HAND, SIGHT
+from golf_env.views.reading import read_view
+from golf_env.views.schema import parse_view
 from rulebook.house_rules import random_rules
 
 SMALL_DECK = {"deck": dict.fromkeys(["3", "4", "5", "6", "7", "8", "9"], 0), "players": 2}

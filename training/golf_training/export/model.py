@@ -7,12 +7,12 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from golf_agents.bot_file import FORMAT_VERSION, INPUTS, METADATA_KEY
-from golf_agents.trained import TrainedBot
+from golf_agents.bot_file.features import Features
+from golf_agents.bot_file.format import FORMAT_VERSION, INPUTS, METADATA_KEY
+from golf_agents.bot_file.graph import OPSET, WEIGHT_PREFIX, Graph
+from golf_agents.bots.trained import TrainedBot
 from golf_env import OBSERVATION_VERSION
 from golf_env.moves import move_names
-from golf_training.export.features import Features
-from golf_training.export.graph import OPSET, WEIGHT_PREFIX, Graph
 from golf_training.networks import Network, build_network
 
 _IR_VERSION = 8

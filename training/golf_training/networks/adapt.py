@@ -3,7 +3,7 @@
 import torch
 
 from golf_env import GolfError, Rules
-from golf_env.engine.layout import OWN_SLOT_SIZE
+from golf_env.observers.layout import OWN_SLOT_SIZE
 from golf_training.networks import Network, SlotNetwork, build_network
 
 

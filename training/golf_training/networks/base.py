@@ -5,8 +5,8 @@ from typing import Any
 
 from torch import Tensor, nn
 
+from golf_agents.bot_file.graph import Graph, Value
 from golf_env import Rules
-from golf_training.export.graph import Graph, Value
 
 
 class Network(nn.Module, ABC):

@@ -6,13 +6,13 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
+from golf_agents.bot_file.graph import Graph, Value
 from golf_env import Rules
-from golf_env.engine.layout import observation_size
 from golf_env.engine.spec import spec_of
 from golf_env.moves import move_names
-from golf_training.export.graph import Graph, Value
+from golf_env.observers.layout import observation_size
 from golf_training.networks.base import Network
-from golf_training.networks.kernels.masks import recover_masks
+from golf_training.networks.masks import recover_masks
 
 ACTIVATIONS: dict[str, type[nn.Module]] = {
     "Relu": nn.ReLU,

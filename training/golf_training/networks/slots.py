@@ -10,12 +10,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from golf_agents.bot_file.graph import Graph, Value
 from golf_env import Rules
-from golf_env.engine.layout import DEAL_SIZE, OWN_SLOT_SIZE, SEAT_ROWS, SEAT_SIZE
-from golf_env.engine.records import SLOT_VERBS, Verb
 from golf_env.engine.spec import spec_of
+from golf_env.engine.structs import SLOT_VERBS, Verb
+from golf_env.observers.layout import DEAL_SIZE, OWN_SLOT_SIZE, SEAT_ROWS, SEAT_SIZE
 from golf_env.rules.scoring import shapes
-from golf_training.export.graph import Graph, Value
 from golf_training.networks.base import Network
 
 CONTEXT = DEAL_SIZE + SEAT_ROWS * SEAT_SIZE

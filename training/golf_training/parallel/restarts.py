@@ -3,7 +3,7 @@
 import warnings
 
 from golf_env import GolfError
-from golf_training.cluster import connect
+from golf_training.parallel.cluster import connect
 from golf_training.parallel.team import Team, WorkerLostError
 from golf_training.runs.checkpoints import NETWORK, STATE, Checkpoint
 from golf_training.runs.display import Display

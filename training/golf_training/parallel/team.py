@@ -21,8 +21,8 @@ from safetensors.torch import load
 from torch import Tensor
 
 from golf_env import GolfError
-from golf_training.cluster import cores, wants_gpus
 from golf_training.networks import Network, build_network
+from golf_training.parallel.cluster import cores, wants_gpus
 from golf_training.parallel.member import MeetingInFile, obey
 from golf_training.parallel.relay import Order, Relay
 from golf_training.runs.plan import Plan

@@ -9,7 +9,7 @@ from golf_env import Rules
 from golf_training.learner import Average
 from golf_training.networks import Network, SlotNetwork
 from golf_training.networks.slots import points_per_unit
-from golf_training.ppo.kernels.advantages import WAITING, estimate_advantages
+from golf_training.ppo.advantages import WAITING, estimate_advantages
 from golf_training.ppo.optimiser import Optimiser
 from golf_training.ppo.rollout import Rollout
 from golf_training.ppo.settings import PpoSettings

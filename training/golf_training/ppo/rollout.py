@@ -7,15 +7,15 @@ import torch
 from numpy.typing import NDArray
 
 from golf_agents import Bot
-from golf_agents.baselines import RandomBot
+from golf_agents.bots.random import RandomBot
 from golf_env import Rules
+from golf_env.arrays import Ints
 from golf_env.engine import kernels
-from golf_env.engine.kernels import Ints
-from golf_env.engine.records import TABLE, Phase, Reward
+from golf_env.engine.structs import TABLE, Phase, Reward
 from golf_env.tables import Tables
 from golf_training.networks import Network
-from golf_training.ppo.kernels.advantages import FINAL, WAITING
-from golf_training.ppo.kernels.sampling import sample_actions
+from golf_training.ppo.advantages import FINAL, WAITING
+from golf_training.ppo.sampling import sample_actions
 from golf_training.ppo.settings import PpoSettings
 
 NO_DECISION = -1

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from golf_agents import BotError
 from golf_env import OBSERVATION_VERSION, Rules
-from golf_training.runs.files import write_durably
+from golf_env.files import write_durably
 
 FORMAT_VERSION = 1
 

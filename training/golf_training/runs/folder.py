@@ -10,9 +10,9 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from golf_env import OBSERVATION_VERSION, GolfError
+from golf_env.files import write_atomically
 from golf_training.config import Config, ConfigFile, resolve
 from golf_training.runs.checkpoints import Checkpoints
-from golf_training.runs.files import write_atomically
 
 FORMAT_VERSION = 1
 

@@ -5,16 +5,16 @@ import time
 from safetensors.torch import load
 
 from golf_agents import evaluate
-from golf_agents.baselines import HeuristicBot
+from golf_agents.bots.heuristic import HeuristicBot
 from golf_env import GolfError
 from golf_training.config import Config
 from golf_training.learner import Learner
-from golf_training.networks.player import NetworkBot
-from golf_training.runs.board import Board
+from golf_training.networks.bot import NetworkBot
 from golf_training.runs.checkpoints import NETWORK, STATE, Checkpoint
 from golf_training.runs.display import Display
 from golf_training.runs.folder import RunFolder, Standing
 from golf_training.runs.interrupts import Interrupted, signals_noted
+from golf_training.runs.tensorboard import Board
 from golf_training.runs.weights import packed
 
 FINAL_DEALS = 5

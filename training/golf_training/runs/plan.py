@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from golf_agents import Bot, load
-from golf_agents.trained import TrainedBot
+from golf_agents.bots.trained import TrainedBot
 from golf_env import GolfError, Rules
 from golf_training.config import Config
 

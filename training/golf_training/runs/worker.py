@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from golf_agents import Bot, load
-from golf_agents.trained import TrainedBot
+from golf_agents.bots.trained import TrainedBot
 from golf_env import GolfError
 from golf_training.config import Config
 from golf_training.export.model import network_of

@@ -15,9 +15,9 @@ from stable_baselines3.common.vec_env import VecNormalize
 from torch import nn
 
 from golf_agents import Bot, BotError
-from golf_agents.trained import TrainedBot
+from golf_agents.bots.trained import TrainedBot
 from golf_env import Rules, RulesLike, load_rules
-from golf_env.spaces import action_space, observation_space
+from golf_env.envs.spaces import action_space, observation_space
 from golf_training.export.model import to_onnx
 from golf_training.networks.flat import ACTIVATIONS, FlatNetwork
 

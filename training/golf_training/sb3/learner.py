@@ -15,7 +15,7 @@ from torch import Tensor
 from golf_agents import Bot
 from golf_env import Rules
 from golf_training.networks import FlatNetwork, Network
-from golf_training.networks.player import NetworkBot
+from golf_training.networks.bot import NetworkBot
 from golf_training.networks.slots import points_per_unit
 from golf_training.sb3.policy import NetworkPolicy
 from golf_training.sb3.settings import Sb3Settings

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from golf_env import GolfError, RulesLike
-from golf_env.engine.features import Floats
-from golf_env.engine.kernels import Flags
+from golf_env.arrays import Flags, Floats
+from golf_env.envs.seat import Observation, SeatTables
 from golf_env.rendering import Camera
-from golf_env.solo import Observation, SoloTables
 
 
 class GolfVecEnv(VecEnv):
@@ -27,7 +26,7 @@ class GolfVecEnv(VecEnv):
         render_view: int | str | None = None,
         **options: Any,
     ) -> None:
-        self.solo = solo = SoloTables(rules, num_envs, record_moves=render_mode is not None, **options)
+        self.solo = solo = SeatTables(rules, num_envs, record_moves=render_mode is not None, **options)
         self._camera = Camera(solo.rules, render_mode, render_view)
         self.rules, self.render_mode = solo.rules, render_mode
         super().__init__(num_envs, solo.observation_space, solo.action_space)

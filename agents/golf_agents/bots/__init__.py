@@ -1,0 +1,1 @@
+"""The kinds of `Bot`. `search` has a package of its own."""

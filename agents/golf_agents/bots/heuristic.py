@@ -1,0 +1,174 @@
+"""The heuristic: the lowest expected sum one turn ahead, and a tuned rule for knocking."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from golf_agents.bot import Bot
+from golf_env import Rules
+from golf_env.arrays import Ints
+from golf_env.engine.compiler import compiled, kernel
+from golf_env.engine.intrinsics import count, lowest, scratch
+from golf_env.engine.legal import face_down, moves, unlocked
+from golf_env.engine.spec import spec_of
+from golf_env.engine.structs import NONE, Hand, Phase, Records, Sight, Spec, Verb, record
+from golf_env.limits import MAX_SLOTS
+from golf_env.observers.features import expected_sum
+from golf_env.observers.outlook import ODDS, ZERO, Odds, card_on_offer, cost, count_unseen
+from golf_env.tables import Decisions
+
+STAKES = record(slot=(np.float32, MAX_SLOTS))
+"""By slot, the expected points that replacing its card takes away."""
+
+TIE = 1e-4
+"""Gains closer than this are equal, so that rounding never decides a move."""
+
+
+class Nerve(NamedTuple):
+    """When to knock. `benchmarks/tune_knock.py` tunes these."""
+
+    respect: float
+    """How far below the mean an opponent's secret card is taken to be, in standard deviations."""
+    caution: float
+    """The lead needed at first, in standard deviations of the unknown cards."""
+    haste: float
+    """How much `caution` falls each round."""
+    greed: float
+    """The further lead needed for each point that an ordinary turn would gain."""
+
+
+KNOCKER_SCORES = Nerve(respect=1.3, caution=0.5, haste=0.02, greed=8.5)
+ALL_SCORE = Nerve(respect=0.9, caution=0.5, haste=0.02, greed=1.0)
+
+
+def nerve_for(rules: Rules) -> Nerve:
+    return KNOCKER_SCORES if rules.scoring == "knocker" else ALL_SCORE
+
+
+class HeuristicBot(Bot):
+    """Picks the move with the lowest expected sum one turn ahead, counting the unseen cards."""
+
+    def __init__(self, rules: Rules, nerve: Nerve | None = None) -> None:
+        super().__init__("heuristic", rules)
+        self._nerve = nerve or nerve_for(rules)
+
+    def choose(self, decisions: Decisions) -> Ints:
+        actions = np.empty(len(decisions), np.int64)
+        choose_moves(spec_of(self.rules), self._nerve, decisions.sights, actions)
+        return actions
+
+
+@kernel
+def choose_moves(spec: Spec, nerve: Nerve, sights: Records, actions: Ints) -> None:
+    for index in range(len(sights)):
+        actions[index] = choose_move(spec, nerve, sights[index])
+
+
+@compiled
+def choose_move(spec: Spec, nerve: Nerve, sight: Sight) -> int:
+    """One of the actions in `sight.legal`, which may be any non-empty part of the legal ones."""
+    if sight.phase == Phase.OPENING:
+        return lowest(sight.legal)
+    hand, odds, stakes = sight.hands[sight.seat], scratch(ODDS), scratch(STAKES)
+    count_unseen(spec, sight, odds)
+    closing = cost_of_closing(spec, sight, odds)
+    if sight.phase != Phase.FLIP:
+        for slot in range(spec.slots):
+            stakes.slot[slot] = stake(spec, hand, odds, slot)
+            if spec.new_cards_face_up and face_down(spec, hand) >> slot & 1:
+                stakes.slot[slot] -= closing
+
+    best, best_gain, pending = lowest(sight.legal), -np.inf, sight.legal & ~moves(spec, Verb.KNOCK, 1)
+    while pending:
+        action = lowest(pending)
+        pending &= pending - 1
+        verb, slot = spec.verb[action], spec.slot[action]
+        if verb == Verb.TAKE or verb == Verb.PLACE:
+            gain = stakes.slot[slot] - expected_cost(spec, hand, odds, card_on_offer(sight), slot) - 2 * TIE
+        elif verb == Verb.DRAW:
+            gain = gain_from_drawing(spec, hand, odds, stakes)
+        elif verb == Verb.FLIP:  # The sum stays, but an unknown card is worth seeing.
+            gain = -closing + (0 if hand.known >> slot & 1 else 2 * TIE)
+        else:
+            gain = 0.0
+        if gain > best_gain + TIE:
+            best, best_gain = action, gain
+    if sight.legal & moves(spec, Verb.KNOCK, 1) and dares_to_knock(spec, nerve, sight, odds, best_gain):
+        return int(spec.first_action[Verb.KNOCK.value])
+    return best
+
+
+@compiled
+def expected_cost(spec: Spec, hand: Hand, odds: Odds, rank: int, slot: int) -> float:
+    """What a card adds to the expected sum in a slot, with its chances of combining with an unknown card."""
+    others = hand.holds[rank] & ~(1 << slot)
+    points = cost(spec, others, rank, slot)
+    if spec.combines:
+        unknown = ~hand.known & ~(1 << slot)
+        bonus = bonuses(spec, others | 1 << slot, rank, unknown) - bonuses(spec, others, rank, unknown)
+        points += odds.rank[rank] * bonus
+    return float(points)
+
+
+@compiled
+def bonuses(spec: Spec, holds: int, rank: int, slots: int) -> np.float32:
+    """What one more card of the rank would score beyond its value, summed over `slots`."""
+    total, pending = ZERO, spec.completes[holds, rank] & slots
+    while pending:
+        total += cost(spec, holds, rank, lowest(pending)) - spec.values[rank]
+        pending &= pending - 1
+    return total
+
+
+@compiled
+def stake(spec: Spec, hand: Hand, odds: Odds, slot: int) -> float:
+    if hand.cards[slot] != NONE:
+        return expected_cost(spec, hand, odds, hand.cards[slot], slot)
+    if not spec.combines:
+        return float(odds.mean)
+    total = 0.0
+    for rank in range(spec.ranks):
+        total += odds.rank[rank] * expected_cost(spec, hand, odds, rank, slot)
+    return total
+
+
+@compiled
+def gain_from_drawing(spec: Spec, hand: Hand, odds: Odds, stakes: Any) -> float:
+    total = 0.0
+    for rank in range(spec.ranks):
+        best, slots = 0.0 if spec.discard_drawn else -1e9, unlocked(spec, hand)
+        while slots:
+            slot = lowest(slots)
+            slots &= slots - 1
+            best = max(best, stakes.slot[slot] - expected_cost(spec, hand, odds, rank, slot))
+        total += odds.rank[rank] * best
+    return total
+
+
+@compiled
+def cost_of_closing(spec: Spec, sight: Sight, odds: Odds) -> float:
+    """The points at risk in turning the last card up while behind; zero if no move can do that."""
+    hand = sight.hands[sight.seat]
+    if not spec.ends_face_up or sight.closer != NONE or count(face_down(spec, hand)) != 1:
+        return 0.0
+    own = expected_sum(spec, hand, odds)
+    for seat in range(sight.players):
+        if expected_sum(spec, sight.hands[seat], odds) < own - TIE:
+            return float(spec.closer_penalty + (max(own, 0) if spec.closer_doubled else 0) + 4 * TIE)
+    return 0.0
+
+
+@compiled
+def dares_to_knock(spec: Spec, nerve: Nerve, sight: Sight, odds: Odds, gain: float) -> bool:
+    """Whether the lead over every opponent is safe enough to give up a turn that would gain `gain`."""
+    hand, deviation = sight.hands[sight.seat], 1 / spec.unit
+    own = expected_sum(spec, hand, odds) + nerve.greed * max(gain, 0.0)
+    caution = nerve.caution - nerve.haste * max(sight.round, 0)
+    for seat in range(sight.players):
+        other = sight.hands[seat]
+        secrets = count((other.looked_at | other.replaced) & ~other.public)
+        theirs = expected_sum(spec, other, odds) - nerve.respect * deviation * secrets
+        doubt = deviation * np.sqrt(2 * spec.slots - count(hand.known) - count(other.known))
+        if seat != sight.seat and theirs - own < caution * doubt:
+            return False
+    return True

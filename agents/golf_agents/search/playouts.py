@@ -1,0 +1,134 @@
+"""Imagined tables that agree with one seat's sight, played to their end by the heuristic."""
+
+import numpy as np
+
+from golf_agents.bots.heuristic import Nerve, choose_move
+from golf_env.arrays import Floats, Ints
+from golf_env.engine.cards import onto_pile
+from golf_env.engine.chance import STRIDE, below, scramble
+from golf_env.engine.compiler import compiled, kernel
+from golf_env.engine.intrinsics import clear_bytes, copy_bytes, scratch
+from golf_env.engine.outcome import end_deal
+from golf_env.engine.sight import erase_card, look
+from golf_env.engine.structs import NONE, SIGHT, TABLE, Records, Sight, Spec, Table, Verb, record
+from golf_env.engine.turns import play
+from golf_env.limits import MAX_RANKS
+
+HIDDEN = record(seat=np.int64, slot=np.int64, weight=(np.float32, MAX_RANKS))
+"""A slot whose card the sight does not know, and how readily a card of each rank is put there."""
+
+POOL = record(cards=(np.int16, MAX_RANKS), restocked=(np.int16, MAX_RANKS))
+"""By rank, the unseen cards that have no place yet, and how many of them belong in the stock."""
+
+SIGHT_BYTES, TABLE_BYTES = SIGHT.itemsize, TABLE.itemsize
+FRACTIONS = 1 << 24
+
+
+@kernel
+def imagine_tables(spec: Spec, sight: Sight, hidden: Records, seed: np.uint64, tables: Records) -> None:
+    """Fills each table with what the sight knows, and its own random guess at the rest."""
+    known = scratch(TABLE)
+    lay_known_cards(spec, sight, known)
+    for index in range(len(tables)):
+        table = tables[index]
+        copy_bytes(table, known, TABLE_BYTES)
+        seed += STRIDE
+        table.shuffle = scramble(seed)
+        lay_unseen_cards(spec, sight, hidden, table)
+
+
+@kernel
+def play_moves_out(spec: Spec, nerve: Nerve, tables: Records, actions: Ints, margins: Floats) -> None:
+    """By action and table, the mover's margin if it makes that move and the heuristic makes all others."""
+    table = scratch(TABLE)
+    for row in range(len(tables)):
+        seat, players = tables[row].public.mover, tables[row].public.players
+        for index, action in enumerate(actions):
+            copy_bytes(table, tables[row], TABLE_BYTES)
+            play_to_the_end(spec, nerve, table, action)
+            points = 0
+            for other in range(players):
+                points += table.scores[other] - table.scores[seat]
+            margins[index, row] = points / (players - 1)
+
+
+@compiled
+def lay_known_cards(spec: Spec, sight: Sight, table: Table) -> None:
+    """The reverse of `look`: what only this seat knows leaves the public record."""
+    clear_bytes(table, TABLE_BYTES)
+    public = table.public
+    copy_bytes(public, sight, SIGHT_BYTES)
+    public.mover, public.starter, public.round = sight.seat, max(sight.starter, 0), max(sight.round, 0)
+    public.seat = public.drawn = NONE
+    if sight.drawn != NONE:
+        table.drawn = sight.drawn
+        public.unseen[sight.drawn] += 1
+    for seat in range(sight.players):
+        hand = public.hands[seat]
+        for slot in range(spec.slots):
+            rank = table.cards[seat, slot] = hand.cards[slot]
+            if rank != NONE and not hand.public >> slot & 1:
+                erase_card(spec, hand, slot)
+                public.unseen[rank] += 1
+                hand.replaced |= 1 << slot & ~hand.looked_at  # A partial view may not say how it is known.
+    for rank in range(spec.ranks):
+        public.discards[rank] = 0
+        for _ in range(sight.discards[rank] - (rank == sight.top)):
+            onto_pile(table, rank)
+    if sight.top != NONE:
+        onto_pile(table, int(sight.top))
+
+
+@compiled
+def lay_unseen_cards(spec: Spec, sight: Sight, hidden: Records, table: Table) -> None:
+    """Fills the hidden slots in the order given, and shuffles the other unseen cards into the stock."""
+    pool, outside_stock = scratch(POOL), 0
+    for rank in range(spec.ranks):
+        pool.cards[rank] = sight.unseen[rank]
+        pool.restocked[rank] = min(sight.restocked[rank], sight.unseen[rank])
+        outside_stock += pool.cards[rank] - pool.restocked[rank]
+    for index in range(len(hidden)):
+        place = hidden[index]
+        if index == outside_stock:  # The rest were drawn after the restocking, and placed face down.
+            pool.restocked[:] = 0
+        total, chosen = 0.0, 0
+        for rank in range(spec.ranks):
+            total += (pool.cards[rank] - pool.restocked[rank]) * place.weight[rank]
+        total *= roll(table, FRACTIONS) / FRACTIONS
+        for rank in range(spec.ranks):
+            if pool.cards[rank] > pool.restocked[rank] and total >= 0:
+                chosen = rank
+                total -= (pool.cards[rank] - pool.restocked[rank]) * place.weight[rank]
+        table.cards[place.seat, place.slot] = chosen
+        pool.cards[chosen] -= 1
+
+    size = 0
+    for rank in range(spec.ranks):
+        for _ in range(pool.cards[rank]):
+            position = roll(table, size + 1)
+            table.stock[size] = table.stock[position]
+            table.stock[position] = rank
+            size += 1
+    table.public.stock, table.stacked = size, True
+
+
+@compiled
+def play_to_the_end(spec: Spec, nerve: Nerve, table: Table, action: int) -> None:
+    """Each turn has its own stock card, drawn or not, so that one move changes few of the later cards."""
+    public, sight, first_card = table.public, scratch(SIGHT), table.public.stock - 1
+    while not public.over:
+        card, top, verb = first_card - table.turns, public.stock - 1, int(spec.verb[action])
+        if (verb == Verb.DRAW or verb == Verb.PASS) and table.stacked and 0 <= card < top:
+            table.stock[card], table.stock[top] = table.stock[top], table.stock[card]
+        play(spec, table, action)
+        if public.legal:
+            look(spec, table, int(public.mover), sight)
+            action = choose_move(spec, nerve, sight)
+        elif not public.over:  # Only a partial view's opening can leave a seat without a move.
+            end_deal(spec, table)
+
+
+@compiled
+def roll(table: Table, limit: int) -> int:
+    table.shuffle += STRIDE
+    return below(table.shuffle, limit)

@@ -1,0 +1,9 @@
+"""Names for the kinds of array that pass between the packages."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+Masks = NDArray[np.int8]

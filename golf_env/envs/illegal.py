@@ -1,0 +1,63 @@
+"""What the single-seat environments do about a move that the mask forbids."""
+
+import warnings
+
+import numpy as np
+
+from golf_env.arrays import Flags, Ints
+from golf_env.engine.structs import Reward
+from golf_env.errors import GolfError, suggestion
+from golf_env.moves import illegal_move, legal_masks, move_names
+from golf_env.rules import Rules, score_table
+
+POLICIES = ("penalize", "raise")
+
+
+class IllegalMoveWarning(UserWarning):
+    """A learner ignored the action mask, and its move was replaced and penalized."""
+
+
+class Referee:
+    """Raises, or puts the first legal move in an illegal one's place."""
+
+    def __init__(self, rules: Rules, reward: Reward, policy: str) -> None:
+        if policy not in POLICIES:
+            raise GolfError(f"illegal: {policy!r} is unknown; {suggestion(policy, POLICIES)}")
+        self.penalty = reward_span(rules, reward)
+        """So large that a deal with an illegal move pays no more than the worst deal without one."""
+        self._slots, self._raises, self._warned = rules.slots, policy == "raise", False
+
+    def check(self, actions: Ints, legal: Ints) -> tuple[Ints, Flags]:
+        """The actions to play, and which of the given ones were illegal. `legal` has a mask for each."""
+        illegal = legal >> actions & 1 == 0  # NumPy gives 0 for a shift that is negative or too long.
+        if not illegal.any():
+            return actions, illegal
+        unknown = (actions < 0) | (actions >= len(move_names(self._slots)))
+        first = (unknown if unknown.any() else illegal).argmax()
+        error = illegal_move(self._slots, int(actions[first]), int(legal[first]))
+        if self._raises or unknown.any():
+            raise error
+        if not self._warned:
+            warnings.warn(
+                f"{error}. Each illegal move is replaced by the first legal one, costs {self.penalty:g} and"
+                ' is counted in info["illegal_moves"]. To avoid them, choose from action_masks() or'
+                ' observation["action_mask"], as MaskablePPO does; illegal="raise" makes them errors.',
+                IllegalMoveWarning,
+                stacklevel=4,
+            )
+            self._warned = True
+        return np.where(illegal, legal_masks(self._slots, legal).argmax(axis=1), actions), illegal
+
+
+def reward_span(rules: Rules, reward: Reward) -> float:
+    """A bound on how much the rewards of any two deals differ."""
+    if reward == Reward.WIN:
+        return 1.0
+    table = score_table(rules)[1:]
+    per_card = table / np.bitwise_count(np.arange(1, len(table) + 1))[:, None]
+    lowest, highest = min(0, rules.slots * per_card.min()), max(0, rules.slots * per_card.max())
+    if rules.scoring == "knocker":
+        lowest, highest = lowest - highest, max(highest, -lowest)
+    lowest -= rules.closer_bonus
+    highest = highest * (2 if rules.closer_doubled else 1) + rules.closer_penalty
+    return float(np.ceil(highest - lowest) * (2 if reward == Reward.MARGIN else 1))

@@ -1,1 +1,0 @@
-"""Compiled code that serves one environment. The game itself is in `engine`."""

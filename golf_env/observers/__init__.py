@@ -1,0 +1,1 @@
+"""From what a seat knows to the numbers that a network reads."""

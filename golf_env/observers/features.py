@@ -1,0 +1,227 @@
+"""From a sight to an observation. Exported bots compute the same numbers; a test holds them equal."""
+
+from typing import Any
+
+import numpy as np
+
+from golf_env.arrays import Floats
+from golf_env.engine.compiler import compiled
+from golf_env.engine.intrinsics import clear_bytes, copy_bytes, count, rows, scratch
+from golf_env.engine.legal import face_down, unlocked
+from golf_env.engine.sight import seat_after
+from golf_env.engine.structs import NONE, Hand, Phase, Records, Sight, Spec, Table
+from golf_env.observers.layout import (
+    DEAL,
+    DEAL_SIZE,
+    MATCH,
+    MATCH_SIZE,
+    NEXT_SLOT,
+    NEXT_SLOT_SIZE,
+    OWN_SLOT,
+    OWN_SLOT_SIZE,
+    RANK,
+    RANK_SIZE,
+    SEAT,
+    SEAT_ROWS,
+    SEAT_SIZE,
+)
+from golf_env.observers.outlook import (
+    ODDS,
+    ONE,
+    OUTLOOK,
+    ZERO,
+    Odds,
+    Outlook,
+    card_on_offer,
+    count_unseen,
+    flag,
+    one_more,
+    survey,
+)
+
+HALF = np.float32(1 / 2)
+THIRD = np.float32(1 / 3)
+ODDS_SCALE = np.float32(10)
+LUCK_SCALE = np.float32(3)
+
+
+@compiled
+def observe(spec: Spec, sight: Sight, out: Floats) -> None:
+    """Writes a whole observation. The match block is left at zero, since a sight is of one deal."""
+    hand, next_hand = sight.hands[sight.seat], sight.hands[seat_after(sight, int(sight.seat))]
+    odds, own, following = scratch(ODDS), scratch(OUTLOOK), scratch(OUTLOOK)
+    offer = card_on_offer(sight)
+    count_unseen(spec, sight, odds)
+    survey(spec, hand, odds, offer, own)
+    survey(spec, next_hand, odds, offer, following)
+
+    deal = rows(out, 0, 1, DEAL)[0]
+    describe_progress(spec, sight, odds, deal)
+    describe_offer(spec, next_hand, odds, offer, own, following, deal)
+    start = DEAL_SIZE
+    describe_seats(spec, sight, odds, deal, rows(out, start, SEAT_ROWS, SEAT))
+    start += SEAT_ROWS * SEAT_SIZE
+    describe_own(spec, hand, next_hand, odds, offer, own, following, rows(out, start, spec.slots, OWN_SLOT))
+    start += spec.slots * OWN_SLOT_SIZE
+    describe_next(spec, next_hand, odds, following, rows(out, start, spec.slots, NEXT_SLOT))
+    start += spec.slots * NEXT_SLOT_SIZE
+    describe_ranks(odds, offer, rows(out, start, spec.ranks, RANK))
+    start += spec.ranks * RANK_SIZE
+    match = rows(out, start, 1, MATCH)[0]
+    match.lead = match.lead_over_best = match.deals_left = 0
+
+
+@compiled
+def describe_progress(spec: Spec, sight: Sight, odds: Odds, deal: Any) -> None:
+    deal.opening, deal.turn = sight.phase == Phase.OPENING, sight.phase == Phase.TURN
+    deal.drawn, deal.flip = sight.phase == Phase.DRAWN, sight.phase == Phase.FLIP
+    deal.to_move = sight.legal != 0
+    deal.last_turns = sight.closer != NONE
+    rounds = np.float32(max(sight.round, 0))
+    deal.round_known = sight.round != NONE
+    deal.early_round = min(rounds, np.float32(3)) * THIRD
+    deal.round = min(rounds, np.float32(20)) * np.float32(0.1)
+    deal.round_limit = rounds / np.float32(spec.max_rounds)
+    deal.stall = np.float32(min(sight.stall, sight.players)) / np.float32(sight.players)
+    deal.stall_next = sight.stall == sight.players - 1
+    deal.opponents = ONE / np.float32(sight.players - 1)
+    deal.unseen = odds.cards / np.float32(spec.deck_size[sight.players])
+    deal.mean = odds.mean * spec.unit
+
+
+@compiled
+def describe_offer(
+    spec: Spec, next_hand: Hand, odds: Odds, offer: int, own: Outlook, following: Outlook, deal: Any
+) -> None:
+    deal.offer = offer != NONE
+    deal.offer_value = deal.offer_odds = deal.offer_next_holds = 0
+    if offer != NONE:
+        deal.offer_value = (spec.values[offer] - odds.mean) * spec.unit
+        deal.offer_odds = odds.rank[offer] * ODDS_SCALE
+        deal.offer_next_holds = np.float32(count(next_hand.holds[offer])) * HALF
+    deal.offer_gain, deal.offer_gift = own.offer_gain * spec.unit, following.offer_gain * spec.unit
+    deal.draw_gain, deal.draw_gift = own.draw_gain * spec.unit, following.draw_gain * spec.unit
+    deal.best_prospect = own.best_prospect * spec.unit * THIRD
+    deal.next_best_prospect = following.best_prospect * spec.unit * THIRD
+
+
+@compiled
+def expected_sum(spec: Spec, hand: Hand, odds: Odds) -> np.float32:
+    """The known cards with their combinations, and the mean for each unknown one."""
+    return np.float32(hand.known_sum + np.float32(spec.slots - count(hand.known)) * odds.mean)
+
+
+@compiled
+def describe_seats(spec: Spec, sight: Sight, odds: Odds, deal: Any, seats: Records) -> None:
+    own, following, previous, mean = seats[0], seats[1], seats[2], seats[3]
+    seat = int(sight.seat)
+    describe_seat(spec, sight, odds, seat, ZERO, own)
+    clear_bytes(mean, SEAT_SIZE * 4)
+    best, worst, fewest = np.float32(np.inf), np.float32(-np.inf), np.float32(np.inf)
+    for distance in range(1, sight.players):
+        seat = seat_after(sight, seat)
+        describe_seat(spec, sight, odds, seat, own.sum, previous)  # The last one written stays.
+        if distance == 1:
+            copy_bytes(following, previous, SEAT_SIZE * 4)
+        add_share(mean, previous, deal.opponents)
+        best, worst = min(best, previous.sum), max(worst, previous.sum)
+        fewest = min(fewest, previous.face_down)
+    deal.lead_over_best, deal.lead_over_worst, deal.fewest_face_down = best, worst, fewest
+    own.sum *= THIRD
+
+
+@compiled
+def describe_seat(spec: Spec, sight: Sight, odds: Odds, seat: int, relative_to: np.float32, row: Any) -> None:
+    hand = sight.hands[seat]
+    secret, down = ~hand.public, count(face_down(spec, hand))
+    row.sum = expected_sum(spec, hand, odds) * spec.unit * HALF - relative_to
+    row.unknown = np.float32(spec.slots - count(hand.known)) * THIRD
+    row.kept = np.float32(count(secret & hand.looked_at & ~hand.replaced)) * HALF
+    row.drawn_in = np.float32(count(secret & hand.replaced)) * HALF
+    row.face_down = np.float32(down) * THIRD
+    row.one_left = down == 1
+    row.unlocked = np.float32(count(unlocked(spec, hand))) * THIRD
+    row.done = sight.closer != NONE and turns_until(sight, seat) >= turns_until(sight, int(sight.closer))
+    row.declined = np.float32(spec.highest_value - hand.lowest_declined) * spec.unit * HALF
+
+
+@compiled
+def turns_until(sight: Sight, seat: int) -> int:
+    return int(seat - sight.mover + (sight.players if seat < sight.mover else 0))
+
+
+@compiled
+def add_share(mean: Any, row: Any, share: np.float32) -> None:
+    mean.sum += row.sum * share
+    mean.unknown += row.unknown * share
+    mean.kept += row.kept * share
+    mean.drawn_in += row.drawn_in * share
+    mean.face_down += row.face_down * share
+    mean.one_left += row.one_left * share
+    mean.unlocked += row.unlocked * share
+    mean.done += row.done * share
+    mean.declined += row.declined * share
+
+
+@compiled
+def describe_own(
+    spec: Spec,
+    hand: Hand,
+    next_hand: Hand,
+    odds: Odds,
+    offer: int,
+    own: Outlook,
+    following: Outlook,
+    slots: Records,
+) -> None:
+    unit, mean = spec.unit, odds.mean
+    for slot in range(spec.slots):
+        row, rank = slots[slot], max(hand.cards[slot], 0)
+        row.known, row.face_down = flag(hand.known, slot), ONE - flag(hand.face_up, slot)
+        row.locked, row.looked_at = flag(hand.locked, slot), flag(hand.looked_at, slot)
+        row.public = flag(hand.public, slot)
+        row.value = (spec.values[rank] - mean) * unit * row.known
+        row.worth = (own.worth[slot] - mean) * unit
+        row.luck = own.luck[slot] * unit * LUCK_SCALE
+        row.odds = odds.rank[rank] * ODDS_SCALE * row.known
+        row.prospect = own.prospect[slot] * row.odds * unit * THIRD
+        row.gift = (following.rank_gain[rank] * row.known + following.draw_gain * (ONE - row.known)) * unit
+        row.next_holds = np.float32(count(next_hand.holds[rank])) * HALF * row.known
+        row.equals_offer = row.known * np.float32(rank == offer)
+        row.gain = own.gain[slot] * unit
+        row.offer_luck = row.offer_prospect = 0
+        if spec.combines and offer != NONE and not row.locked:
+            luck, prospect = one_more(spec, hand, odds, own, offer, hand.holds[offer] | 1 << slot, False)
+            row.offer_luck = luck * unit * LUCK_SCALE
+            row.offer_prospect = prospect * odds.rank[offer] * ODDS_SCALE * unit * THIRD
+
+
+@compiled
+def describe_next(spec: Spec, hand: Hand, odds: Odds, outlook: Outlook, slots: Records) -> None:
+    for slot in range(spec.slots):
+        row = slots[slot]
+        row.known, row.locked = flag(hand.known, slot), flag(hand.locked, slot)
+        row.value = (spec.values[hand.cards[slot]] - odds.mean) * spec.unit * row.known
+        row.gain = outlook.gain[slot] * spec.unit
+
+
+@compiled
+def describe_ranks(odds: Odds, offer: int, ranks: Records) -> None:
+    for rank in range(len(ranks)):
+        ranks[rank].unseen, ranks[rank].offer = odds.rank[rank] * ODDS_SCALE, ZERO
+    if offer != NONE:
+        ranks[offer].offer = ONE
+
+
+@compiled
+def describe_match(spec: Spec, table: Table, seat: int, out: Floats) -> None:
+    """Fills the match block of an observation. The totals are public."""
+    players, others, best = table.public.players, 0, 1 << 62
+    for other in range(players):
+        if other != seat:
+            others += table.totals[other]
+            best = min(best, table.totals[other])
+    match, scale = rows(out, len(out) - MATCH_SIZE, 1, MATCH)[0], spec.unit / 10
+    match.lead = np.tanh((others / (players - 1) - table.totals[seat]) * scale)
+    match.lead_over_best = np.tanh((best - table.totals[seat]) * scale)
+    match.deals_left = min(table.deals - table.deal - (not table.public.over), 20) / 10

@@ -1,0 +1,165 @@
+"""One hand of a view: how its cards lie, and which of its ranks the seat can have seen.
+
+Sets of slots are masks, as in the engine. Nothing here looks at a rank before it is kept.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from golf_env import Rules, ViewError
+from golf_env.views.history import Marks
+from golf_env.views.schema import Slot
+from golf_env.views.spelling import ranks_in
+
+ALL = -1
+
+
+class Flag(NamedTuple):
+    """The slots for which a view says true, and those for which it says false."""
+
+    yes: int
+    no: int
+
+
+class Claims:
+    """What a view says of a hand. `offered` are the slots that `legal` would let it replace."""
+
+    def __init__(self, field: str, slots: Sequence[Slot], rules: Rules, offered: int) -> None:
+        if len(slots) != rules.slots:
+            raise ViewError(
+                f"{field}: has {len(slots)} slots, but these rules have {rules.slots}"
+                f" ({rules.rows} by {rules.columns}); list them row by row, with null for an unknown card"
+            )
+        self.field, self.cards = field, [slot.get("card") for slot in slots]
+        self.ranked = sum(1 << index for index, card in enumerate(self.cards) if card is not None)
+        self.face_up, self.public = _flag(slots, "face_up"), _flag(slots, "public")
+        self.looked_at, self.locked = _flag(slots, "looked_at"), _flag(slots, "locked")
+        self.unlocked = self.locked.no | offered
+
+    def lying_face_up(self, by_default: int) -> int:
+        return self.face_up.yes | self.ranked & by_default & ~self.face_up.no & ~self.public.no
+
+    def played(self, rules: Rules) -> int:
+        """The slots that some move must have touched."""
+        if rules.new_cards == "face_up":
+            return self.lying_face_up(ALL)
+        taken = self.public.yes & self.ranked
+        if rules.replace_once:
+            taken = taken & ~(self.unlocked & self.looked_at.no) | self.locked.yes
+        return self.face_up.yes | taken
+
+
+class Evidence(NamedTuple):
+    """What the rest of the view says of a hand."""
+
+    own: bool
+    past: Marks
+    """From the history, which may be missing or partial."""
+    past_is_whole: bool
+    has_had_a_turn: bool
+    opening_is_over: bool
+    lockable: int
+    """Face-up slots to take as locked, where slots are once-only and the view does not say."""
+
+
+class Hand(NamedTuple):
+    cards: list[int]
+    marks: Marks
+    known: int
+    guessed_locks: bool
+    guessed_looks: bool
+
+
+def read_hand(claims: Claims, evidence: Evidence, rules: Rules) -> Hand:
+    past = evidence.past
+    face_up = claims.lying_face_up(ALL if rules.new_cards == "face_up" else past.face_up)
+    _check_flags(claims, face_up, rules)
+    hidden = claims.ranked & ~face_up
+
+    # A face-down rank came in by a replacement, or was seen in the opening, or is not the seat's to know.
+    brought = hidden & _replaceable(claims, evidence, rules)
+    needs_look = hidden & ~brought if evidence.own else 0
+    if rules.replace_once:
+        needs_look |= brought & claims.unlocked
+    looked_at, unsaid, spare = _looks(claims, evidence, rules)
+    if (found := needs_look & unsaid).bit_count() <= spare:
+        looked_at, spare = looked_at | found, spare - found.bit_count()
+    seen = brought & ~needs_look | needs_look & looked_at
+    known = face_up | seen
+
+    guessed_locks = 0
+    if rules.replace_once and not evidence.past_is_whole:
+        guessed_locks = known & ~looked_at & ~claims.locked.yes & ~claims.unlocked
+    guessed_looks = 0
+    if evidence.opening_is_over:
+        guessed_looks = _lowest(unsaid & ~looked_at & (known if evidence.own else ~known), spare)
+    looked_at |= guessed_looks
+
+    from_pile = claims.public.yes | past.public & ~claims.public.no
+    if not evidence.own:
+        from_pile = ALL
+    elif rules.stock == "pass":
+        from_pile |= ~looked_at
+    locked = 0
+    if rules.replace_once:
+        by_play = past.replaced | guessed_locks & (seen | evidence.lockable)
+        locked = claims.locked.yes | by_play & ~looked_at & ~claims.unlocked
+    marks = Marks(
+        face_up, face_up | seen & brought & from_pile, looked_at, locked, past.replaced, past.declined
+    )
+    kept = [card if known >> slot & 1 else None for slot, card in enumerate(claims.cards)]
+    cards = ranks_in(claims.field + "[{}]", kept, rules)
+    return Hand(cards, marks, known, bool(guessed_locks), bool(guessed_looks))
+
+
+def _replaceable(claims: Claims, evidence: Evidence, rules: Rules) -> int:
+    """The slots where a replacement can have laid a card face down that the seat saw."""
+    if rules.new_cards == "face_up":
+        return 0
+    saw_draws = evidence.own and rules.stock == "draw"
+    if evidence.past_is_whole:
+        slots = evidence.past.replaced & (ALL if saw_draws else evidence.past.public)
+    else:
+        slots = ALL if evidence.has_had_a_turn else claims.public.yes
+    return slots if saw_draws else slots & ~claims.public.no
+
+
+def _looks(claims: Claims, evidence: Evidence, rules: Rules) -> tuple[int, int, int]:
+    """The slots certainly looked at, those that may have been, and how many more looks the rules give."""
+    looked_at = evidence.past.looked_at
+    if not rules.opening_peeks:
+        return looked_at, 0, 0
+    looked_at |= claims.looked_at.yes
+    allowed = rules.opening_peeks + len(rules.peek_slots)
+    if looked_at.bit_count() > allowed:
+        raise ViewError(
+            f"{claims.field}: {looked_at.bit_count()} slots are looked_at; the rules allow {allowed}"
+        )
+    unsaid = (1 << rules.slots) - 1 & ~looked_at & ~claims.looked_at.no & ~claims.locked.yes
+    return looked_at, 0 if evidence.past_is_whole else unsaid, allowed - looked_at.bit_count()
+
+
+def _check_flags(claims: Claims, face_up: int, rules: Rules) -> None:
+    if wrong := face_up & ~claims.ranked:
+        raise ViewError(f"{claims.field}[{wrong.bit_length() - 1}].card: missing, though it is face up")
+    if not rules.replace_once and (wrong := claims.locked.yes & ~(face_up if rules.column_locks else 0)):
+        raise ViewError(f"{claims.field}[{wrong.bit_length() - 1}].locked: these rules cannot lock this slot")
+
+
+def _flag(slots: Sequence[Slot], name: str) -> Flag:
+    yes, no, bit = 0, 0, 1
+    for slot in slots:
+        if value := slot.get(name):
+            yes |= bit
+        elif value is not None:
+            no |= bit
+        bit <<= 1
+    return Flag(yes, no)
+
+
+def _lowest(slots: int, count: int) -> int:
+    """That many of the slots, or all if there are fewer."""
+    rest = slots
+    for _ in range(count):
+        rest &= rest - 1
+    return slots & ~rest

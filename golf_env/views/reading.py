@@ -1,0 +1,197 @@
+"""Puts the parts of a view together into a sight, and refuses one that cannot be."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from golf_env import Rules, ViewError
+from golf_env.engine.spec import spec_of
+from golf_env.engine.structs import NONE, SIGHT, Phase, Records
+from golf_env.moves import moves_in
+from golf_env.rules.loading import short_form
+from golf_env.views import turn
+from golf_env.views.entering import enter_cards, find_legal
+from golf_env.views.hands import ALL, Claims, Evidence, Hand, read_hand
+from golf_env.views.history import History
+from golf_env.views.schema import ViewForm
+from golf_env.views.spelling import ranks_in
+from golf_env.views.writing import View, write_view
+
+_MOST_STALLS = int(np.iinfo(np.int16).max)
+
+
+@dataclass(frozen=True)
+class Reading:
+    rules: Rules
+    sights: Records
+    """An array of one sight."""
+    picked_up: bool
+    """The frontend says `place` for the sight's `take` moves."""
+    pile: list[int]
+    history: History | None
+    totals: list[int]
+    deals_left: int | None
+
+    def view(self) -> View:
+        """The view again, spelled as the engine does and without the ranks that were dropped."""
+        view = write_view(
+            self.rules,
+            short_form(self.rules),
+            self.sights[0],
+            pile=self.pile,
+            totals=self.totals,
+            deals_left=self.deals_left,
+            history=self.history.moves() if self.history else (),
+        )
+        if self.history is None:
+            del view["history"]
+        if view["round"] == NONE:
+            del view["round"]
+        return view
+
+
+def read_view(view: ViewForm, rules: Rules) -> Reading:
+    """What the view leaves out is left unknown, just as `golf_env.engine.sight.forget` does in training."""
+    return _Reader(view, rules).read()
+
+
+class _Reader:
+    def __init__(self, view: ViewForm, rules: Rules) -> None:
+        self.view, self.rules, self.players = view, rules, len(view.hands)
+        self._check_seats()
+        self.offer = turn.read_offer(view, rules)
+        self.claims = [
+            Claims(f"hands[{seat}]", slots, rules, self.offer.replaceable if seat == view.seat else 0)
+            for seat, slots in enumerate(view.hands)
+        ]
+        self.pile = ranks_in("discards[{}]", view.discards, rules)
+        if NONE in self.pile:
+            raise ViewError(f"discards[{self.pile.index(NONE)}]: null; list only the top cards that you know")
+        (self.drawn,) = ranks_in("drawn", [view.drawn], rules)
+        if self.offer.picked_up:
+            self.pile, self.drawn = [*self.pile, self.drawn], NONE
+        top = self.pile[-1] if self.pile else NONE
+        self.history = History(rules, self.players, view.history or (), view.seat, top)
+        self.history_is_whole = view.history is not None and self._history_explains_the_table()
+
+    def read(self) -> Reading:
+        view, rules, history, whole = self.view, self.rules, self.history, self.history_is_whole
+        phase = turn.stated_phase(view, self.offer, rules)
+        if phase is None:
+            phase = turn.infer_phase(view, self.offer, self._hand(view.seat, None), history, rules)
+        hands = [self._hand(seat, phase) for seat in range(self.players)]
+        turn.check_phase(phase, hands[view.seat], rules)
+        cards = [hand.cards for hand in hands]
+
+        spec, sights = spec_of(rules), np.zeros(1, SIGHT)
+        marks = np.array([hand.marks.as_row() for hand in hands], np.int64)
+        enter_cards(spec, sights, np.array(cards, np.int64), marks, np.array(self.pile, np.int64), self.drawn)
+        sight = sights[0]
+        self._check_cards(sights, cards)
+        sight["seat"] = sight["mover"] = view.seat
+        sight["phase"], sight["closer"] = phase, turn.find_closer(view, hands, history, rules)
+        sight["starter"] = history.starter if whole else turn.find_starter(view.seat, phase, hands, rules)
+        rounds = view.round if view.round is not None else history.round if whole else NONE
+        sight["round"] = min(rounds, rules.max_rounds)
+        if whole:
+            sight["restocked"][: len(rules.ranks)] = history.restocked(cards)
+
+        # The guard's count is entered after a view's own `legal` is checked: there the app is the judge.
+        offered = self._offered(find_legal(spec, sights), phase)
+        sight["stall"] = self._stall(hands[view.seat], phase, int(sight["closer"]))
+        sight["legal"] = offered or self._own_moves(find_legal(spec, sights))
+        totals = view.totals or [0] * self.players
+        past = history if whole else None
+        return Reading(rules, sights, self.offer.picked_up, self.pile, past, totals, view.deals_left)
+
+    def _check_seats(self) -> None:
+        counts = self.rules.player_counts
+        if self.players not in counts:
+            raise ViewError(f"hands: has {self.players}, but these rules seat {counts[0]} to {counts[-1]}")
+        if self.view.seat >= self.players:
+            raise ViewError(
+                f"seat: {self.view.seat}, but there are only {self.players} hands, counted from 0"
+            )
+
+    def _history_explains_the_table(self) -> bool:
+        """If not, it lacks moves, and a move that it does not have may still have been made."""
+        history = self.history
+        return (
+            len(self.pile) <= len(history.pile)
+            and (self.view.round or 0) <= history.round
+            and not any(
+                claims.played(self.rules) & ~(past.public | past.replaced)
+                for claims, past in zip(self.claims, history.hands, strict=True)
+            )
+        )
+
+    def _hand(self, seat: int, phase: Phase | None) -> Hand:
+        own, offer = seat == self.view.seat, self.offer
+        legal_shows_locks = offer.replaceable or offer.verbs & {"skip", "discard"}
+        evidence = Evidence(
+            own=own,
+            past=self.history.hands[seat],
+            past_is_whole=self.history_is_whole,
+            has_had_a_turn=phase != Phase.OPENING and not (own and self.view.round == 0),
+            opening_is_over=phase not in (None, Phase.OPENING),
+            lockable=ALL if own and legal_shows_locks and phase != Phase.FLIP else 0,
+        )
+        return read_hand(self.claims[seat], evidence, self.rules)
+
+    def _check_cards(self, sights: Records, cards: list[list[int]]) -> None:
+        rules, sight = self.rules, sights[0]
+        copies = rules.copies(self.players)
+        for rank, unseen in enumerate(sight["unseen"].tolist()):
+            if unseen < 0:
+                places = {
+                    "hands": sum(hand.count(rank) for hand in cards),
+                    "discards": self.pile[: len(self.view.discards)].count(rank),
+                }
+                places["drawn"] = copies[rank] - unseen - sum(places.values())
+                raise ViewError(
+                    f"{' and '.join(field for field, count in places.items() if count)}:"
+                    f" {copies[rank] - unseen} cards are {rules.ranks[rank]}, but the deck has {copies[rank]}"
+                )
+        undealt = sum(copies) - self.players * rules.slots
+        if sight["stock"] < 0:
+            raise ViewError(f"discards: too many; only {undealt} cards are outside the hands")
+        if (self.view.stock or 0) > undealt:
+            raise ViewError(f"stock: {self.view.stock}, but only {undealt} cards are outside the hands")
+
+    def _offered(self, possible: int, phase: Phase) -> int:
+        """The view's own legal moves, if it has any."""
+        may_take = "take" in self.offer.verbs or (self.rules.start_pile and not self.offer.verbs)
+        if phase == Phase.TURN and may_take and not self.pile:
+            raise ViewError("discards: empty; send at least the top card of the pile")
+        if wrong := self.offer.actions & ~possible:
+            refused, allowed = (", ".join(moves_in(self.rules.slots, mask)) for mask in (wrong, possible))
+            raise ViewError(
+                f"legal: these rules do not allow {refused} here (phase {phase.name.lower()});"
+                f" they allow {allowed}"
+            )
+        return self.offer.actions
+
+    def _stall(self, hand: Hand, phase: Phase, closer: int) -> int:
+        """The guard's count. Without `legal`, also insists on all that the legal moves depend on."""
+        stall = self.history.stall if self.view.stall is None and self.history_is_whole else self.view.stall
+        guarded = self.rules.stall_guard and phase == Phase.TURN and closer == NONE and bool(self.pile)
+        if self.offer.actions:
+            if stall is None and guarded and not self.offer.replaceable & hand.marks.looked_at:
+                stall = self.players
+        elif phase in (Phase.TURN, Phase.DRAWN):
+            may_be_barred = guarded and (stall is None or stall >= self.players)
+            missing = {
+                "locked": hand.guessed_locks,
+                "looked_at": hand.guessed_looks and may_be_barred,
+                "stall": guarded and stall is None,
+            }
+            if fields := ", ".join(field for field, is_missing in missing.items() if is_missing):
+                raise ViewError(f"{fields}: missing, so the legal moves are open; send that, or `legal`")
+        return min(stall or 0, _MOST_STALLS) if self.rules.stall_guard else 0
+
+    def _own_moves(self, legal: int) -> int:
+        if self.offer.picked_up:
+            legal &= turn.takes((1 << self.rules.slots) - 1, self.rules)
+        if not legal:
+            raise ViewError("hands: this seat has no slot for its move")
+        return legal

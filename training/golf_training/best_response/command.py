@@ -1,0 +1,108 @@
+"""The `golf exploit` command. It imports torch only when it runs."""
+
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Table
+
+from golf_agents.arena.contestants import line_up
+from golf_agents.arena.figures import as_json, game_name, with_interval
+from golf_agents.cli import _arena as shared
+from golf_env import GolfError
+from golf_env.files import write_atomically
+from golf_training.best_response.budget import Budget
+
+if TYPE_CHECKING:
+    from golf_training.best_response.response import Exploit
+
+SECONDS = 120
+
+
+def register(app: typer.Typer) -> None:
+    app.command("exploit")(run)
+
+
+def run(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=shared.BOT_HELP)],
+    rules: shared.RulesOption = None,
+    players: shared.PlayersOption = None,
+    seconds: Annotated[
+        float | None, typer.Option(help="Training time, for all starts together.", show_default=str(SECONDS))
+    ] = None,
+    steps: Annotated[
+        int | None, typer.Option(help="A budget in decisions instead, with which the result repeats.")
+    ] = None,
+    deals: Annotated[
+        int | None,
+        typer.Option(help="Fresh deals that measure the best start.", show_default="100,000; fewer if slow"),
+    ] = None,
+    seed: shared.SeedOption = 0,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.onnx", help="Save the exploiter as a bot.")
+    ] = None,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")] = "auto",
+    timeout: shared.TimeoutOption = None,
+    playouts: shared.PlayoutsOption = None,
+    json: shared.JsonOption = False,
+) -> None:
+    """Train a best response to a bot, and report what it wins: a lower bound on the bot's exploitability."""
+    budget = Budget(SECONDS if seconds is None and steps is None else seconds, steps)
+    if device not in ("auto", "cpu", "cuda", "mps"):
+        raise GolfError(f"--device {device}: choose from auto, cpu, cuda, mps")
+    if out is not None:
+        _check_out(out)
+    with line_up([bot], rules, players=players, timeout=timeout, playouts=playouts) as (game, (target,)):
+        from golf_training.best_response.response import exploit
+        from golf_training.export.model import to_onnx
+        from golf_training.runs.worker import device_named, torch_set_up
+
+        with torch_set_up(1), shared.progress_bar("Training") as progress:
+            found = exploit(
+                target, game, budget, deals=deals, seed=seed, device=device_named(device), progress=progress
+            )
+    if json:
+        print(_as_json(found, bot, seed))
+    else:
+        _show(found, bot)
+    if out is not None:
+        write_atomically(out, to_onnx(found.best.network))
+        typer.echo(f"Wrote {out}", err=True)
+
+
+def _check_out(out: Path) -> None:
+    """Finds out before any training whether the exploiter can be kept."""
+    if out.suffix.lower() != ".onnx" or out.exists():
+        raise GolfError(f"--out {out}: name a new file that ends in .onnx")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=out.parent).close()
+
+
+def _as_json(found: "Exploit", bot: str, seed: int) -> str:
+    starts = [
+        {"start": at.start, "steps": at.steps, "margin": at.trial.margin, "margin_ci95": at.trial.margin_ci95}
+        for at in found.attempts
+    ]
+    summary = {"lower_bound": found.lower_bound, "start": found.best.start, "starts": starts, "bot": bot}
+    return as_json(found.rules, seed, asdict(found.result) | summary)
+
+
+def _show(found: "Exploit", bot: str) -> None:
+    console, result = shared.plain_console(), found.result
+    console.print(f"Best responses to {bot}: {game_name(found.rules)}\n", style="bold", soft_wrap=True)
+    table = Table("Start", "Steps", f"Margin in {found.best.trial.deals:,} deals", box=None, pad_edge=False)
+    for attempt in found.attempts:
+        margin = with_interval(attempt.trial.margin, attempt.trial.margin_ci95)
+        table.add_row(attempt.start, f"{attempt.steps:,}", margin)
+    console.print(table)
+    margin = with_interval(result.margin, result.margin_ci95)
+    console.print(f"\nOn {result.deals:,} fresh deals, {found.best.start} has a margin of {margin}.")
+    if found.lower_bound > 0:
+        verdict = f"{bot} can be beaten by at least {found.lower_bound:.2f} points a deal."
+    else:
+        verdict = (
+            "No weakness was found. That does not prove that there is none; a larger budget may find one."
+        )
+    console.print(verdict, soft_wrap=True)

@@ -1,0 +1,136 @@
+"""Trains best responses to a frozen bot from several starts, and measures the best on fresh deals.
+
+No one start is reliable: the bot's own weights can stay in its blind spot, and a new network may never
+learn the game from an opponent that always wins.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+
+from golf_agents import Bot, Evaluation, evaluate
+from golf_agents.arena.contestants import line_up
+from golf_agents.arena.seatings import decks_for
+from golf_agents.bots.trained import TrainedBot
+from golf_agents.loading import BotLike
+from golf_env import GolfError, Rules, RulesLike
+from golf_env.rules.compare import differences
+from golf_env.tables import checked_seed
+from golf_training.best_response.budget import Budget, pace, settings_for
+from golf_training.export.model import network_of
+from golf_training.networks import Network
+from golf_training.networks.adapt import adapted
+from golf_training.networks.bot import NetworkBot
+from golf_training.ppo.learner import PpoLearner
+
+SELF_PLAY = 0.35
+"""The part of its share in which the `self-play` start learns the game, before it meets the bot."""
+CHOOSING_SEED = 1 << 64
+"""Added to the seed, so that the deals that choose the best start are not those that measure it."""
+MOST_DEALS = 100_000
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Attempt:
+    start: str
+    steps: int
+    network: Network
+    trial: Evaluation
+    """On the deals that choose between attempts. The best of these flatters itself."""
+
+
+@dataclass(frozen=True)
+class Exploit:
+    rules: Rules
+    attempts: list[Attempt]
+    best: Attempt
+    result: Evaluation
+    """The best attempt in one seat against copies of the bot, on fresh deals."""
+
+    @property
+    def lower_bound(self) -> float:
+        """The least that an exact best response wins. Playing as the bot itself does would be level."""
+        return max(self.result.margin - self.result.margin_ci95, 0.0)
+
+
+def exploit(
+    bot: BotLike,
+    rules: RulesLike | None,
+    budget: Budget,
+    *,
+    deals: int | None = None,
+    seed: int = 0,
+    device: torch.device | None = None,
+    progress: Callable[[float, float], None] = lambda _done, _total: None,
+) -> Exploit:
+    """The starts share `budget` equally. `deals` measure the best, and half as many try each."""
+    checked_seed(seed)
+    if seed > MAX_SEED:
+        raise GolfError(f"seed: {seed} is above the largest, {MAX_SEED}")
+    device = device or torch.device("cpu")
+    with line_up([bot], rules) as (game, (target,)):
+        deals = min(max(4 * pace(target), 200), MOST_DEALS) if deals is None else deals
+        decks_for(deals, game)
+        opponent, attempts = _fastest(target, game, device), []
+        starts = ["scratch", "self-play", *(["own weights"] if isinstance(target, TrainedBot) else [])]
+        trainer = _Trainer(game, budget, seed, device, progress)
+        for start in starts:
+            share, steps, network = 1 / len(starts), trainer.steps, None
+            if start == "self-play":
+                network = trainer.train(None, None, share * SELF_PLAY)
+                share *= 1 - SELF_PLAY
+            elif start == "own weights" and isinstance(target, TrainedBot):
+                network = adapted(network_of(target), game)
+            network = trainer.train(network, opponent, share, bold=start != "self-play")
+            trial = evaluate(
+                NetworkBot(network), opponent, game, deals=-(-deals // 2), seed=seed + CHOOSING_SEED
+            )
+            attempts.append(Attempt(start, trainer.steps - steps, network, trial))
+        best = max(attempts, key=lambda attempt: attempt.trial.margin)
+        result = evaluate(NetworkBot(best.network), target, game, deals=deals, seed=seed)
+    return Exploit(game, attempts, best, result)
+
+
+def _fastest(bot: Bot, rules: Rules, device: torch.device) -> Bot:
+    """The same player in torch, which is several times faster than its exported file, where that can be."""
+    if isinstance(bot, TrainedBot) and not bot.samples and not differences(bot.trained_for, rules):
+        return NetworkBot(adapted(network_of(bot), rules).to(device))
+    return bot
+
+
+class _Trainer:
+    """Spends one budget on one training after another."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        budget: Budget,
+        seed: int,
+        device: torch.device,
+        progress: Callable[[float, float], None],
+    ) -> None:
+        self.steps, self._spent, self._seed = 0, 0.0, seed
+        self._rules, self._budget, self._device, self._progress = rules, budget, device, progress
+        settings = settings_for(Budget(steps=1), 1, None)
+        PpoLearner(rules, settings, seed=0, device=device).iterate(0)  # Compiles before any clock starts.
+
+    def train(
+        self, start: Network | None, opponent: Bot | None, share: float, *, bold: bool = False
+    ) -> Network:
+        """Trains against `opponent`, or without one by self-play, for that share of the budget."""
+        settings = settings_for(self._budget, share, opponent, bold=bold)
+        self._seed += 1
+        learner = PpoLearner(
+            self._rules, settings, seed=self._seed, device=self._device, start=start, opponent=opponent
+        )
+        began, spent = time.monotonic(), 0.0
+        while spent < share:
+            learner.iterate(spent / share)
+            spent = self._budget.spent(time.monotonic() - began, learner.steps)
+            self._progress(self._spent + min(spent, share), 1)
+        self._spent += share
+        self.steps += learner.steps
+        return learner.network

@@ -1,0 +1,99 @@
+"""Joins a Ray cluster, or starts Ray on this machine's loopback."""
+
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
+
+from golf_env import GolfError
+
+_ALWAYS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0"}
+_LOCAL = {
+    # Despite its name, this is the switch that keeps Ray to loopback on every system.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "RAY_worker_niceness": "0",  # At Ray's usual low priority, any busy program starves the workers.
+    **{"linux": {"GLOO_SOCKET_IFNAME": "lo"}, "darwin": {"GLOO_SOCKET_IFNAME": "lo0"}}.get(sys.platform, {}),
+}
+_OBJECT_STORE_BYTES = 512 * 2**20
+"""Ray's default is a third of all memory. Only checkpoints and bots pass through it."""
+
+
+@contextmanager
+def connect(address: str | None = None) -> Iterator[None]:
+    """Ray, for the length of a `with` block. A connection that the caller already has is used and kept."""
+    import ray
+    from ray._private import ray_constants
+
+    if ray.is_initialized():
+        yield
+        return
+    with ExitStack() as stack:
+        stack.enter_context(_environment(_ALWAYS))
+        if threading.current_thread() is threading.main_thread():  # Ray replaces this handler.
+            stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM) or signal.SIG_DFL)
+        stack.callback(ray.shutdown)
+        quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+        if address is None:
+            stack.enter_context(_environment(_LOCAL))
+            stack.callback(setattr, ray_constants, "ENABLE_RAY_CLUSTER", ray_constants.ENABLE_RAY_CLUSTER)
+            ray_constants.ENABLE_RAY_CLUSTER = False  # This process read the switch when it imported Ray.
+            ray.init("local", include_dashboard=False, object_store_memory=_OBJECT_STORE_BYTES, **quiet)
+        else:
+            _check_reachable(address)
+            try:
+                ray.init(address, **quiet)
+            except (ConnectionError, RuntimeError, ValueError) as error:
+                raise GolfError(f"address: cannot join the Ray cluster at {address}: {error}") from None
+        yield
+
+
+def cores() -> int:
+    """The cores of all live nodes."""
+    import ray
+
+    return int(ray.cluster_resources().get("CPU", 0))
+
+
+def wants_gpus(device: str, count: int) -> bool:
+    """Whether each of `count` processes should ask Ray for a GPU."""
+    import ray
+
+    enough = bool(ray.cluster_resources().get("GPU", 0) >= count)
+    if device.lower().startswith("cuda") and not enough:
+        raise GolfError(f"device: the cluster has fewer than the {count} GPUs needed; use `auto` or `cpu`")
+    return enough and device.lower() not in ("cpu", "mps")
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            os.environ.pop(name, None)
+        os.environ.update(before)
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would go on trying for many minutes."""
+    if address == "auto":
+        return
+    try:
+        parts = urlsplit(f"//{address}")
+        if not parts.hostname or not parts.port:
+            raise ValueError(address)
+        socket.create_connection((parts.hostname, parts.port), timeout=5).close()
+    except ValueError:
+        raise GolfError(f"address: write HOST:PORT of the head node, or auto; not {address!r}") from None
+    except OSError as error:
+        raise GolfError(
+            f"address: nothing answers at {address} ({error.strerror or error}); start the cluster with"
+            " `ray start --head`, or leave the address out to use this machine"
+        ) from None

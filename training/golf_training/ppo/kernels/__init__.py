@@ -1,1 +1,0 @@
-"""The learner's compiled code. It has a folder of its own because an edit to any file here recompiles it."""
