@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from golf_agents import BotError
 from golf_env import OBSERVATION_VERSION, Rules
-from golf_env.files import write_durably
+from golf_env.files import write_atomically
 
 FORMAT_VERSION = 1
 
@@ -117,7 +117,7 @@ class Checkpoints:
             self.folder.mkdir(exist_ok=True)
             self._partial.mkdir()
             for name, data in {**files, RECORD: record.model_dump_json(indent=2).encode()}.items():
-                write_durably(self._partial / name, data)
+                write_atomically(self._partial / name, data)
             self._partial.rename(self.folder / f"{steps:012d}")
             self._thin()
         finally:
