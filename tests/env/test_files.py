@@ -83,6 +83,6 @@ def test_a_link_stays_a_link_and_a_private_file_private(folder):
 @posix_only
 def test_a_pipe_is_written_to_and_not_replaced(folder):
     os.mkfifo(folder / "pipe")
-    with open(os.open(folder / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    with os.fdopen(os.open(folder / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_atomically(folder / "pipe", b"new")
         assert reader.read() == b"new"
