@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +11,13 @@ from golf_env.documents import read_document, tidy, validate
 from golf_env.documents.spelling import find_name, plain, read_name, shown
 from golf_env.errors import GolfError, RulesError, suggestion
 from golf_env.rules.checks import faults
-from golf_env.rules.merging import override
+from golf_env.rules.merging import CHOSEN_OR_FIXED, override
 from golf_env.rules.model import Rules
-
-VARIANTS = ("locked6", "knock4", "knock6", "knock9", "classic4", "classic6", "classic9", "eight")
+from golf_env.rules.variants import BASES, variant_file
 
 RulesLike = str | os.PathLike[str] | Mapping[str, Any] | Rules
 
-_COUPLED = (("deck", "double_deck_from"), ("opening_peeks", "peek_slots"))
+_COUPLED = (("deck", "double_deck_from"), *CHOSEN_OR_FIXED)
 """Setting one option of such a pair can reset the other."""
 
 _REMEMBERED, _LONGEST_REMEMBERED = 256, 8192
@@ -56,8 +54,7 @@ def short_form(rules: Rules) -> str | dict[str, Any]:
 
 @cache
 def _variant(name: str) -> Rules:
-    with as_file(files("golf_env.rules") / "variants" / f"{name}.yaml") as path:
-        return validate(Rules, read_document(path), name)
+    return validate(Rules, variant_file(name), name)
 
 
 def _open(rules: object) -> tuple[Rules | Mapping[str, Any], str]:
@@ -66,16 +63,16 @@ def _open(rules: object) -> tuple[Rules | Mapping[str, Any], str]:
         return rules, "rules"
     if not isinstance(rules, str | os.PathLike):
         raise RulesError(f"rules: {shown(rules)} is not a variant's name, a rules file's path or a map")
-    if isinstance(rules, str) and (name := rules if rules in VARIANTS else find_name(rules, VARIANTS)):
+    if isinstance(rules, str) and (name := rules if rules in BASES else find_name(rules, BASES)):
         return _variant(name), name
     path = os.path.expanduser(rules)  # noqa: PTH111 (pathlib's raises for an unknown user)
     if path and os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
         return read_document(Path(path)), path
-    if path in VARIANTS:
+    if path in BASES:
         return _variant(path), path
     if Path(path).suffix or Path(path).name != path:
         raise RulesError(f"{path[:1000]}: there is no such rules file")
-    raise RulesError(f"{shown(path)} is neither a variant nor a file; {suggestion(plain(path), VARIANTS)}")
+    raise RulesError(f"{shown(path)} is neither a variant nor a file; {suggestion(plain(path), BASES)}")
 
 
 def _build(start: Rules | Mapping[str, Any], options: Mapping[str, Any], source: str) -> Rules:
@@ -93,11 +90,11 @@ def _base(content: Mapping[str, Any], source: str) -> Rules:
     for key, name in content.items():
         if find_name(key, ["base"]):
             try:
-                return _variant(read_name(name, VARIANTS))
+                return _variant(read_name(name, BASES))
             except GolfError as error:
                 raise RulesError(f"{source}: base: {error}") from None
     tidy(Rules, content, source)  # A misspelt `base` gets its own message.
-    raise RulesError(f"{source}: base: this key is missing; name one of {', '.join(VARIANTS)}")
+    raise RulesError(f"{source}: base: this key is missing; name one of {', '.join(BASES)}")
 
 
 def _canonical(rules: Rules) -> Rules:

@@ -10,6 +10,9 @@ from golf_env.rules.idle import without_idle_options
 from golf_env.rules.model import Rules
 from golf_env.rules.ranks import FACES_BY_NUMBER, has_suit, rank_name, rank_order
 
+CHOSEN_OR_FIXED = (("opening_flips", "flip_slots"), ("opening_peeks", "peek_slots"))
+"""Either option of a pair replaces the base's other."""
+
 
 def override(rules: Rules, content: Mapping[str, Any], source: str) -> Rules:
     """`rules` with the options in `content`. Whether the result can be played is not checked here."""
@@ -30,12 +33,17 @@ def _merge(merged: dict[str, Any], stated: dict[str, Any]) -> None:
     inherited = dict(merged)
     if "deck" in stated:
         merged["double_deck_from"] = None
-    if stated.keys() & {"opening_peeks", "peek_slots"}:
-        merged.update(opening_peeks=0, peek_slots=[])
     merged.update(stated, base=inherited["base"])
-    merged["peek_slots"] = _slots(merged["peek_slots"])
+    for chosen, fixed in CHOSEN_OR_FIXED:
+        if chosen in stated or fixed in stated:
+            merged.update({chosen: stated.get(chosen, 0), fixed: _slots(stated.get(fixed))})
     merged["deck"] = _deck(inherited["deck"], stated.get("deck", {}))
-    merged["values"] = _values(inherited["values"], stated.get("values", {}), merged["deck"])
+    merged["values"] = _of_deck("values", inherited["values"], stated.get("values", {}), merged["deck"])
+    if "powers" in stated:
+        powers = stated["powers"]
+        merged["powers"] = (
+            {} if _is_nothing(powers) else _of_deck("powers", inherited["powers"], powers, merged["deck"])
+        )
     if "combinations" in stated:
         merged["combinations"] = _combinations(inherited["combinations"], stated["combinations"])
 
@@ -59,14 +67,14 @@ def _deck(inherited: dict[str, int], stated: Any) -> dict[str, Any]:
     return {rank: deck[rank] for rank in sorted(deck, key=rank_order)}
 
 
-def _values(inherited: dict[str, int], stated: Any, deck: dict[str, Any]) -> dict[str, Any]:
+def _of_deck(key: str, inherited: dict[str, Any], stated: Any, deck: dict[str, Any]) -> dict[str, Any]:
     def meaning(name: str) -> str:
         rank = name if name in deck else FACES_BY_NUMBER.get(name, name)
         if rank not in deck:
-            raise RulesError(f"values.{name}: has no effect: the deck has no {name}; add it under `deck`")
+            raise RulesError(f"{key}.{name}: has no effect: the deck has no {name}; add it under `deck`")
         return rank
 
-    values = inherited | _by_rank("values", stated, meaning)
+    values = inherited | _by_rank(key, stated, meaning)
     return {rank: values[rank] for rank in deck if rank in values}
 
 

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator
 
 from golf_env.limits import MAX_CARDS, MAX_DEALS, MAX_PLAYERS, MAX_POINTS, MAX_ROUNDS, MAX_SLOTS
 from golf_env.rules.ranks import rank_order
+from golf_env.rules.variants import variant_file
 
 MAX_MATCH_LIMIT = 1_000_000
 """The largest `points_limit`, and the largest `time_limit` in seconds."""
@@ -20,6 +21,8 @@ MatchLimit = Annotated[int, Field(ge=1, le=MAX_MATCH_LIMIT)]
 Side = Annotated[int, Field(ge=1, le=MAX_SLOTS)]
 Cards = Annotated[int, Field(ge=0, le=MAX_SLOTS)]
 Several = Annotated[int, Field(ge=2, le=MAX_SLOTS)]
+Slots = tuple[Annotated[int, Field(ge=0, lt=MAX_SLOTS)], ...]
+Power = Literal["peek", "spy", "swap"]
 
 
 class Combinations(BaseModel):
@@ -73,8 +76,11 @@ class Rules(BaseModel):
     """Seconds after which no new deal starts. Training ignores it."""
     max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] = Field(default=50, title="round limit")
     """A deal that nobody has closed after this many rounds is scored as it lies."""
-    starter: Literal["rotate", "fixed"] = Field(default="rotate", title="who starts a deal")
-    """rotate: the next seat starts each deal. fixed: seat 0 starts them all."""
+    starter: Literal["rotate", "fixed", "closer", "highest"] = Field(
+        default="rotate", title="who starts a deal"
+    )
+    """rotate: the next seat starts each deal. fixed: seat 0 starts them all. highest: the highest sum of
+    face-up cards after the opening. closer: the last deal's closer, or without one the highest sum."""
     rows: Side = Field(title="rows")
     """The rows of a player's grid, which has 12 slots at most."""
     columns: Side = Field(title="columns")
@@ -90,12 +96,12 @@ class Rules(BaseModel):
     start_pile: bool = Field(default=True, title="a card starts the discard pile")
     """true: the top card of the stock starts the discard pile. false: the pile starts empty."""
     opening_flips: Cards = Field(default=0, title="cards turned up in the opening")
-    """How many cards of their choice each player turns up before the first turn."""
+    """How many cards of their choice each player turns up. Replaces the base's flip_slots."""
+    flip_slots: Slots = Field(default=(), title="fixed slots dealt face up")
+    """The slots that are dealt face up, from 0, row by row. Replaces the base's opening_flips."""
     opening_peeks: Cards = Field(default=0, title="cards looked at in the opening")
     """How many cards of their choice each player looks at. Replaces the base's peek_slots."""
-    peek_slots: tuple[Annotated[int, Field(ge=0, lt=MAX_SLOTS)], ...] = Field(
-        default=(), title="fixed slots looked at"
-    )
+    peek_slots: Slots = Field(default=(), title="fixed slots looked at")
     """The slots that every player looks at, from 0, row by row. Replaces the base's opening_peeks."""
     stock: Literal["draw", "pass"] = Field(default="draw", title="use of the stock")
     """draw: look at its top card, then place or discard it. pass: turn it up for the next player."""
@@ -111,10 +117,18 @@ class Rules(BaseModel):
     """How a card lies that is taken or placed."""
     column_locks: bool = Field(default=False, title="face-up columns lock")
     """No card of a column can be replaced once the whole column is face up."""
+    clear_columns: bool = Field(default=False, title="equal face-up columns are cleared")
+    """A column whose cards are all face up and equal goes onto the discard pile, and its slots are gone."""
     replace_once: bool = Field(default=False, title="slots are replaced only once")
     """A slot can be replaced only once, unless it was looked at in the opening."""
     stall_guard: bool = Field(default=False, title="stall guard")
     """After a whole round of takes into looked-at slots, the next player may not make another."""
+    powers: dict[str, Power] = Field(default={}, title="powers of discarded cards")
+    """From rank to what discarding a drawn card of it allows. Merged over the base's; null removes one."""
+    closer_immune: bool = Field(default=False, title="the closer is safe from powers")
+    """Nobody may spy on the closer or swap with them."""
+    exchange_sets: bool = Field(default=False, title="equal cards may be exchanged for one")
+    """A new card may replace several cards of one rank. If they differ, they are shown and stay."""
     ends_by: Literal["all_face_up", "knock", "either"] = Field(default="all_face_up", title="how a deal ends")
     """What makes a player the closer: a grid that is all face up, a knock, or either."""
     last_turn: bool = Field(default=True, title="the others get a last turn")
@@ -123,12 +137,26 @@ class Rules(BaseModel):
     """own_hand: each scores their sum. knocker: the closer scores against the highest sum, the others 0."""
     others_score_hand: bool = Field(default=False, title="the others score their sums")
     """Under `scoring: knocker`, the other players score their sums and not 0."""
+    zero_for: Literal["nobody", "closer", "lowest"] = Field(default="nobody", title="who scores 0 if lowest")
+    """closer: a closer who is lowest scores 0. lowest: if the closer is not, those who are score 0."""
+    closer_ties: Literal["right", "wrong"] = Field(default="right", title="a closer who ties for lowest is")
+    """right: a closer who shares the lowest sum counts as lowest. wrong: the sum must be lower than all."""
     closer_penalty: Size = Field(default=0, title="penalty for a closer who is not lowest")
-    """Points added to the score of a closer when somebody has a lower sum."""
+    """Points added to the score of a closer who is not lowest."""
     closer_doubled: bool = Field(default=False, title="a closer who is not lowest scores double")
-    """Doubles a closer's positive score when somebody has a lower sum, before closer_penalty is added."""
+    """Doubles the positive score of a closer who is not lowest, before closer_penalty is added."""
     closer_bonus: Size = Field(default=0, title="bonus for a closer who is lowest")
-    """Points taken off the score of a closer when nobody has a lower sum. Write it as a positive number."""
+    """Points taken off the score of a closer who is lowest. Write it as a positive number."""
+
+    @field_validator("powers", mode="before")
+    @classmethod
+    def _without_removed_powers(cls, powers: Any) -> Any:
+        return {rank: power for rank, power in powers.items() if power is not None}
+
+    @field_serializer("powers")
+    def _with_removed_powers(self, powers: Mapping[str, Power]) -> dict[str, Power | None]:
+        """A file must name the powers that it removes, or its base would bring them back."""
+        return {**dict.fromkeys(variant_file(self.base).get("powers", ())), **powers}
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)

@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from golf_env.rules.loading import VARIANTS
 from golf_env.rules.model import Rules
+from golf_env.rules.variants import VARIANTS
 
 _USUAL_RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K", "X")
 _COMMENT_COLUMN = 38
@@ -28,7 +28,13 @@ def json_schema() -> dict[str, Any]:
     options["base"]["enum"] = list(VARIANTS)
     options["combinations"] = combinations | {"description": options["combinations"]["description"]}
     by_count = [combinations["properties"][key] for key in ("equal", "column_bonus")]
-    for removable in (options["combinations"], options["peek_slots"], *by_count):
+    for removable in (
+        options["combinations"],
+        options["peek_slots"],
+        options["flip_slots"],
+        options["powers"],
+        *by_count,
+    ):
         removable["type"] = [removable["type"], "null"]
     for by_rank in (options["deck"], options["values"]):
         by_rank["properties"] = dict.fromkeys(_USUAL_RANKS, by_rank["additionalProperties"])
