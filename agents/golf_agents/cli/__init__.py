@@ -19,6 +19,7 @@ EXTRAS = {
     "serve": ("fastapi", "uvicorn"),
     "plots": ("matplotlib",),
     "ray": ("ray",),
+    "openspiel": ("pyspiel", "open_spiel"),
 }
 """The modules that each extra of the package installs."""
 

@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-BOT_HELP = "random, heuristic, search, champion, a run, a checkpoint, an exported file, or cmd:COMMAND."
+from golf_agents.names import BOT_HELP as BOT_HELP
 
 RulesOption = Annotated[
     str | None, typer.Option("--rules", help="A variant or a rules file. A trained bot knows its own.")

@@ -4,12 +4,12 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from golf_agents.bot import Bot, BotError
 from golf_agents.bots.difficulty import DIFFICULTIES
 from golf_agents.loading import load
+from golf_agents.names import parse_name
 from golf_env import GolfError, RulesLike, ViewError
 from golf_env.documents.spelling import read_name
 from golf_env.tables import Seed
@@ -74,7 +74,7 @@ def _named(entry: str) -> tuple[str, str]:
     given = _GIVEN_NAME.fullmatch(entry)
     if given and not os.path.exists(entry):  # noqa: PTH110 (pathlib's raises for a name that is too long)
         return given[1], given[2]
-    return "cmd" if entry.startswith("cmd:") else Path(entry).name.removesuffix(".onnx") or "bot", entry
+    return parse_name(entry).label, entry
 
 
 def _one_of(field: str, spelling: object, names: Sequence[str]) -> str:
