@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
-from golf_agents.bot import Bot
+from golf_agents.bot import Bot, BotError
 from golf_agents.bots.trained import TrainedBot, read_metadata
 from golf_agents.search import SearchBot
 from golf_env import Rules
+from golf_env.errors import suggestion
 from golf_env.rules.compare import differences, obstacles
 
 FOLDER = files("golf_agents") / "champions"
@@ -26,6 +27,19 @@ def champion_for(rules: Rules) -> Bot:
         stacklevel=2,
     )
     return SearchBot(rules)
+
+
+def champion_named(name: str, rules: Rules | None) -> Bot:
+    """That variant's own champion, under `rules` or else its own."""
+    files = {file.name.removesuffix(".onnx"): file for file in _files(first="")}
+    if name not in files:
+        raise BotError(f"champion:{name}: there is no such champion; {suggestion(name, files)}")
+    return TrainedBot(f"champion:{name}", files[name].read_bytes(), rules)
+
+
+def generalist_for(rules: Rules) -> Bot:
+    """The one network that plays any rules without powers or `exchange_sets`."""
+    raise BotError("generalist: this installation lacks its file; use `champion`")
 
 
 def _files(first: str) -> Iterator[Traversable]:
