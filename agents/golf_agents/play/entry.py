@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from golf_agents.play.words import series, slots_by_verb
+from golf_agents.words import series, slots_by_verb
 from golf_env import IllegalMoveError
 from golf_env.engine.structs import Verb
 from golf_env.errors import suggestion

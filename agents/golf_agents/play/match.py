@@ -9,7 +9,7 @@ import numpy as np
 from golf_agents.bot import Bot
 from golf_agents.play import narration
 from golf_agents.play.scene import Choice, Event, Hint, Scene, Seat, Stage
-from golf_agents.play.words import YOU, counted, move_in_words
+from golf_agents.words import YOU, counted, move_in_words
 from golf_env import IllegalMoveError, Rules
 from golf_env.moves import action_of, move_of
 from golf_env.tables import Seed, Tables, places

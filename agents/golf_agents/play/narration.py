@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from golf_agents.play.scene import Seat
-from golf_agents.play.words import (
+from golf_agents.words import (
     YOU,
     a_card,
-    action,
     counted,
     parts,
     position,
@@ -54,7 +53,9 @@ def options(rules: Rules, view: View) -> str:
         keep = [f"keep {the_card(view['drawn'])} in place of one of your cards"] if "place" in verbs else []
         discard = ["discard it"] if "discard" in verbs else []
         return series(keep + discard, "or").capitalize() + "."
-    return series([action(verb, view) for verb in verbs], "or").capitalize() + "."
+    top = view["discards"][-1] if view["discards"] else None
+    wording = {"take": f"take {the_card(top)}", "draw": "draw from the stock", "flip": "turn up a card"}
+    return series([wording.get(verb, verb) for verb in verbs], "or").capitalize() + "."
 
 
 def notice(rules: Rules, view: View, seats: Sequence[Seat]) -> str:

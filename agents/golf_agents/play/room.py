@@ -8,7 +8,7 @@ from typing import Any
 
 from golf_agents.play.lineup import Lineup
 from golf_agents.play.scene import Hint, Scene, marks_in
-from golf_agents.play.words import card_name, position
+from golf_agents.words import card_name, position
 from golf_env import VARIANTS, GolfError, Rules, load_rules
 from golf_env.errors import suggestion
 from golf_env.rules.explain import explain

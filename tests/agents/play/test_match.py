@@ -8,7 +8,7 @@ from golf_agents import load
 from golf_agents.play.match import Match
 from golf_agents.play.narration import result
 from golf_agents.play.scene import Seat, Stage
-from golf_agents.play.words import a_card, position
+from golf_agents.words import a_card, position
 from golf_env import VARIANTS, GolfError, IllegalMoveError, load_rules
 
 

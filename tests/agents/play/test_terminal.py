@@ -73,7 +73,7 @@ def test_a_typo_gets_advice(line, advice):
 def test_typos_and_commands_cost_no_move():
     typed = b"[/bold]\n\xff\xfe\nflip 9\nhelp\nrules\nscores\nhint\nflip 4\nquit\n"
     output = golf_play(typed=typed)
-    assert "The bot would turn up a card" in output
+    assert "The bot would turn up your" in output
     assert output.count("You turned up") == 1
     assert "(bottom centre)" in output
 

@@ -1,7 +1,7 @@
 """The names of cards, slots and moves as people say them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from golf_env import Rules
 from golf_env.views.writing import View
@@ -9,6 +9,14 @@ from golf_env.views.writing import View
 YOU = "You"
 
 _RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king", "X": "joker"}
+_DEEDS = {
+    "flip": "turn up",
+    "peek": "look at",
+    "spy": "look at",
+    "give": "give",
+    "get": "get",
+    "mark": "mark",
+}
 _ROWS = {1: [""], 2: ["top", "bottom"], 3: ["top", "middle", "bottom"]}
 _COLUMNS = {
     1: [""],
@@ -53,28 +61,30 @@ def position(rules: Rules, slot: int) -> str:
     return f"row {row + 1}, column {column + 1}"
 
 
-def action(verb: str, view: View) -> str:
-    """What a verb does now, to follow "you can"."""
+def card_at(rules: Rules, slot: int, owner: str = YOU) -> str:
+    """Such as "your top left card"."""
+    whose, where = "your" if owner == YOU else f"{owner}'s", position(rules, slot)
+    return f"{whose} card in {where}" if where.startswith("row") else f"{whose} {where} card"
+
+
+def move_in_words(rules: Rules, move: str, view: View, name: Callable[[int], str] = "seat {}".format) -> str:
+    """What a move of the view's seat does, to follow "you can". `name` names another seat."""
+    verb, number = parts(move)
+    if number is None:
+        wording = {"draw": "draw from the stock", "discard": f"discard {the_card(view['drawn'])}"}
+        return wording.get(verb, verb)
     match verb:
         case "take":
-            return f"take {the_card(view['discards'][-1])}"
+            return f"take {the_card(view['discards'][-1])} in place of {card_at(rules, number)}"
         case "place":
-            return f"keep {the_card(view['drawn'])}"
-        case "discard":
-            return f"discard {the_card(view['drawn'])}"
-        case "draw":
-            return "draw from the stock"
-        case "flip":
-            return "turn up a card"
-        case "peek":
-            return "look at a card"
+            return f"keep {the_card(view['drawn'])} in place of {card_at(rules, number)}"
+        case "target":
+            other = name((view["seat"] + number) % len(view["hands"]))
+            return f"spy on {other}" if view["power"] == "spy" else f"swap with {other}"
+        case "spy" | "get":
+            return f"{_DEEDS[verb]} {card_at(rules, number, name(view['target']))}"
         case _:
-            return verb
-
-
-def move_in_words(rules: Rules, move: str, view: View) -> str:
-    verb, slot = parts(move)
-    return action(verb, view) + ("" if slot is None else f" ({position(rules, slot)})")
+            return f"{_DEEDS[verb]} {card_at(rules, number)}"
 
 
 def series(items: Sequence[str], conjunction: str) -> str:
