@@ -1,11 +1,11 @@
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 import torch
 
 import golf_agents
 from golf_agents.bot_file.format import inputs_of
+from golf_agents.bot_file.runtime import open_session
 from golf_agents.bots.trained import TrainedBot
 from golf_env import VARIANTS, load_rules, observation_names
 from golf_env.engine.kernels import forget_sights, observe_sights
@@ -55,7 +55,7 @@ def opinionated_network(rules):
 def test_the_file_computes_the_engines_observation(rules):
     model = onnx.load_from_string(to_onnx(Window(rules, width=8, slot_width=4)))
     model.graph.output[1].type.tensor_type.ClearField("shape")
-    session = onnxruntime.InferenceSession(model.SerializeToString())
+    session = open_session(model.SerializeToString())
     for players in {rules.player_counts[0], rules.player_counts[-1]}:
         sights, observations, _ = positions(rules, players)
         computed = session.run(["margin"], inputs_of(rules, sights))[0]

@@ -1,87 +1,79 @@
-"""Looks inside an ONNX file before onnxruntime does.
+"""Checks all that a bot file says, before onnxruntime sees it.
 
 A model can name other files to read weights from, loop for ever, or ask for a vendor's operators.
-A bot does none of that. The `onnx` package is not part of a plain install, so this walks the few
-protobuf fields that matter; their numbers are those of onnx.proto.
+A bot does none of that.
 """
 
+import json
 from collections.abc import Iterator
+from typing import Any
 
-_MODEL_GRAPH, _MODEL_METADATA = 7, 14
-_ENTRY_KEY, _ENTRY_VALUE = 1, 2
+import onnx
+from google.protobuf.message import DecodeError
 
-_INSIDE = {
-    "model": {_MODEL_GRAPH: "graph"},
-    "graph": {1: "node", 5: "tensor"},
-    "node": {5: "attribute"},
-    "attribute": {5: "tensor", 10: "tensor"},
-    "tensor": {},
-}
-"""For each kind of message, the fields that hold further ones."""
-
-_FORBIDDEN = {
-    "model": {20: "training steps", 25: "functions"},
-    "graph": {15: "sparse weights"},
-    "node": {7: "operators from outside the standard"},
-    "attribute": {
-        6: "loops or branches",
-        11: "loops or branches",
-        22: "sparse weights",
-        23: "sparse weights",
-    },
-    "tensor": {13: "weights in other files"},
-}
-
-_VARINT, _BYTES = 0, 2
-_FIXED_SIZES = {1: 8, 5: 4}
+from golf_agents.bot import BotError
+from golf_agents.bot_file.format import DIGEST_KEY, FORMAT_VERSION, METADATA_KEY, damaged, digest_of
+from golf_env import OBSERVATION_VERSION, Rules, load_rules
+from golf_env.moves import move_names
 
 
-def metadata_of(model: bytes) -> dict[str, str]:
-    """The model's metadata. Raises ValueError if `model` is not a protobuf message."""
-    entries = [
-        dict(_fields(entry)) for field, entry in _fields(memoryview(model)) if field == _MODEL_METADATA
-    ]
-    return {
-        str(entry.get(_ENTRY_KEY, b""), "utf-8"): str(entry.get(_ENTRY_VALUE, b""), "utf-8")
-        for entry in entries
-    }
+def check_file(name: str, content: bytes) -> tuple[dict[str, Any], Rules]:
+    """The file's metadata and the rules in it."""
+    try:
+        model = onnx.load_from_string(content)
+    except DecodeError:
+        raise _not_a_bot(name, "it is cut short, or not an ONNX model") from None
+    entries = {entry.key: entry.value for entry in model.metadata_props}
+    if METADATA_KEY not in entries:
+        raise _not_a_bot(name, "it has no Golf metadata")
+    if part := next(forbidden_parts(model), None):
+        raise BotError(f"{name} is refused: it has {part}, which no exported bot has")
+    try:
+        metadata = json.loads(entries[METADATA_KEY])
+        if metadata["format"] <= FORMAT_VERSION:
+            _check_digest(model, entries)
+            return metadata, _checked_rules(metadata)
+    except KeyError as error:
+        raise damaged(name, f"its metadata lacks {error}") from None
+    except (ValueError, TypeError, RecursionError) as error:
+        raise damaged(name, error) from None
+    raise BotError(f"{name} has the newer format {metadata['format']}; upgrade golf-env to play it")
 
 
-def forbidden_parts(message: bytes | memoryview, kind: str = "model") -> Iterator[str]:
+def forbidden_parts(model: onnx.ModelProto) -> Iterator[str]:
     """What the model has that no bot needs."""
-    for field, content in _fields(memoryview(message)):
-        if field in _FORBIDDEN[kind] and len(content):
-            yield _FORBIDDEN[kind][field]
-        elif field in _INSIDE[kind]:
-            yield from forbidden_parts(content, _INSIDE[kind][field])
+    graph = model.graph
+    attributes = [attribute for node in graph.node for attribute in node.attribute]
+    tensors = [*graph.initializer, *(tensor for each in attributes for tensor in (each.t, *each.tensors))]
+    parts = {
+        "training steps": model.training_info,
+        "functions": model.functions,
+        "operators from outside the standard": any(node.domain for node in graph.node),
+        "loops or branches": any(each.HasField("g") or each.graphs for each in attributes),
+        "sparse weights": graph.sparse_initializer
+        or any(each.HasField("sparse_tensor") or each.sparse_tensors for each in attributes),
+        "weights in other files": any(tensor.external_data or tensor.data_location for tensor in tensors),
+    }
+    return (part for part, is_there in parts.items() if is_there)
 
 
-def _fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:
-    """The number and the content of each field that holds text, bytes or a message."""
-    position = 0
-    while position < len(message):
-        tag, position = _varint(message, position)
-        field, wire_type = divmod(tag, 8)
-        if field == 0 or wire_type not in (_VARINT, _BYTES, *_FIXED_SIZES):
-            raise ValueError("it is not an ONNX model")
-        if wire_type in _FIXED_SIZES:
-            position += _FIXED_SIZES[wire_type]
-            continue
-        number, position = _varint(message, position)
-        if wire_type == _BYTES:
-            if position + number > len(message):
-                raise ValueError("it is cut short, or not an ONNX model")
-            yield (
-                field & 0x1FFFFFFF,
-                message[position : position + number],
-            )  # Protobuf keeps 32 bits of a tag.
-            position += number
+def _check_digest(model: onnx.ModelProto, entries: dict[str, str]) -> None:
+    if DIGEST_KEY in entries and entries[DIGEST_KEY] != digest_of(
+        model.graph.SerializeToString(), entries[METADATA_KEY]
+    ):
+        raise ValueError("its content does not match its digest")
 
 
-def _varint(message: memoryview, position: int) -> tuple[int, int]:
-    number = 0
-    for index, byte in enumerate(message[position : position + 10]):
-        number |= (byte & 0x7F) << 7 * index
-        if byte < 0x80:
-            return number, position + index + 1
-    raise ValueError("it is cut short, or not an ONNX model")
+def _checked_rules(metadata: dict[str, Any]) -> Rules:
+    if metadata["format"] not in range(1, FORMAT_VERSION + 1):
+        raise ValueError(f"there is no format {metadata['format']}")
+    rules = load_rules({**metadata["rules"]})
+    if (metadata["ranks"], metadata["moves"]) != (list(rules.ranks), list(move_names(rules.slots))):
+        raise ValueError("its ranks and moves are not those of its rules")
+    if metadata["network"]["observation"] != OBSERVATION_VERSION:
+        raise ValueError(f"its observation {metadata['network']['observation']!r} is unknown")
+    return rules
+
+
+def _not_a_bot(name: str, cause: str) -> BotError:
+    return BotError(f"{name} is not a bot: {cause}. `golf export` makes bot files")

@@ -1,8 +1,11 @@
 """The exported bot file: an ONNX model, its metadata, and the integers that it takes."""
 
+import zlib
+
 import numpy as np
 from numpy.typing import NDArray
 
+from golf_agents.bot import BotError
 from golf_env import Rules
 from golf_env.engine.structs import Records
 from golf_env.moves import legal_masks
@@ -11,6 +14,8 @@ FORMAT_VERSION = 1
 
 METADATA_KEY = "golf"
 """Under this key the model's metadata has a JSON object: `format`, `rules`, `ranks`, `moves`, `network`."""
+
+DIGEST_KEY = "golf_digest"
 
 INPUTS = {
     "cards": ("players", "slots"),
@@ -31,6 +36,15 @@ INPUTS = {
     "legal": ("moves",),
 }
 """Each input's shape, after a first axis of decisions. All are int32."""
+
+
+def digest_of(graph: bytes, metadata: str) -> str:
+    """Shows damage, not forgery. It is a CRC-32, since browsers offer SHA only to pages on HTTPS."""
+    return f"{zlib.crc32(graph + metadata.encode()):08x}"
+
+
+def damaged(name: str, cause: object) -> BotError:
+    return BotError(f"{name} is damaged ({str(cause)[:300]}); copy or export it again")
 
 
 def inputs_of(rules: Rules, sights: Records) -> dict[str, NDArray[np.int32]]:

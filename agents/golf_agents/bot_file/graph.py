@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import GraphProto, NodeProto, TensorProto, ValueInfoProto, compose, helper, numpy_helper
 
 OPSET = 17
 WEIGHT_PREFIX = "network."
@@ -23,12 +23,16 @@ class Graph:
             numpy_helper.from_array(array, WEIGHT_PREFIX + name) for name, array in weights.items()
         ]
         self.weights = {name: Value(self, WEIGHT_PREFIX + name) for name in weights}
+        self._known: dict[tuple[object, ...], Value] = {}
 
     def constant(self, content: Any) -> "Value":
         """Python's numbers become float32; arrays keep their type."""
         array = content if isinstance(content, np.ndarray) else np.asarray(content, np.float32)
-        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
-        return Value(self, self.constants[-1].name)
+        key = (array.dtype, array.shape, array.tobytes())
+        if key not in self._known:
+            self._known[key] = Value(self, f"c{len(self.constants)}")
+            self.constants.append(numpy_helper.from_array(array, self._known[key].name))
+        return self._known[key]
 
     def node(self, operator: str, *inputs: Any, output: str | None = None, **attributes: Any) -> "Value":
         names = [(item if isinstance(item, Value) else self.constant(item)).name for item in inputs]
@@ -42,6 +46,26 @@ class Graph:
         """Applies the `torch.nn.Linear` of that name."""
         product = self.node("MatMul", inputs, self.node("Transpose", self.weights[f"{layer}.weight"]))
         return product + self.weights[f"{layer}.bias"] if f"{layer}.bias" in self.weights else product
+
+    def include(self, other: GraphProto, inputs: Mapping[str, "Value"]) -> list["Value"]:
+        """The outputs of another graph of `OPSET`, given its inputs by name."""
+        prefix = f"g{len(self.nodes)}."
+        for name, value in inputs.items():
+            self.node("Identity", value, output=prefix + name)
+        renamed = compose.add_prefix_graph(other, prefix)
+        self.nodes += renamed.node
+        self.constants += renamed.initializer
+        return [Value(self, output.name) for output in renamed.output]
+
+    def finish(self, inputs: Sequence[ValueInfoProto], outputs: Sequence[ValueInfoProto]) -> GraphProto:
+        """The graph, with all its weights but without the nodes and constants that no output needs."""
+        needed = {output.name for output in outputs} | {weight.name for weight in self.weights.values()}
+        for node in reversed(self.nodes):
+            if needed.intersection(node.output):
+                needed.update(filter(None, node.input))
+        nodes = [node for node in self.nodes if needed.intersection(node.output)]
+        constants = [constant for constant in self.constants if constant.name in needed]
+        return helper.make_graph(nodes, "golf", inputs, outputs, constants)
 
 
 def whole(*numbers: int) -> NDArray[np.int64]:

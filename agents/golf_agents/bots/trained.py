@@ -1,16 +1,15 @@
 """A trained bot. Exported files, champions and checkpoints all play through this class."""
 
-import json
 import warnings
 from typing import Any
 
 import numpy as np
 
 from golf_agents.bot import Bot, BotError, Judgement
-from golf_agents.bot_file.checks import forbidden_parts, metadata_of
-from golf_agents.bot_file.format import FORMAT_VERSION, METADATA_KEY, inputs_of
+from golf_agents.bot_file.format import damaged, inputs_of
+from golf_agents.bot_file.runtime import open_session
 from golf_env import Rules, load_rules
-from golf_env.arrays import Ints
+from golf_env.arrays import Floats, Ints
 from golf_env.engine.structs import Records
 from golf_env.moves import move_names
 from golf_env.rules.compare import differences, obstacles
@@ -35,6 +34,7 @@ class TrainedBot(Bot):
                 stacklevel=2,
             )
         self._session = self._open()
+        self._outputs = [output.name for output in self._session.get_outputs()]
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_session"}
@@ -56,7 +56,7 @@ class TrainedBot(Bot):
             for start in range(0, len(same_size), ROWS_AT_ONCE):
                 rows = same_size[start : start + ROWS_AT_ONCE]
                 probabilities[rows], margin[rows] = self._run(decisions.sights.take(rows))
-        return Judgement(probabilities, margin)
+        return Judgement(probabilities, margin if "margin" in self._outputs else None)
 
     def _check_table(self, players: int) -> None:
         if players not in self._table_sizes:
@@ -70,59 +70,32 @@ class TrainedBot(Bot):
                 )
             self._table_sizes.add(players)
 
-    def _run(self, sights: Records) -> Judgement:
+    def _run(self, sights: Records) -> tuple[Floats, Floats]:
         inputs = inputs_of(self.rules, sights)
         try:
-            probabilities, margin = self._session.run(["probabilities", "margin"], inputs)
+            outputs = dict(zip(self._outputs, self._session.run(None, inputs), strict=True))
+            probabilities, margin = outputs["probabilities"], outputs.get("margin", np.zeros(len(sights)))
         except Exception as error:  # onnxruntime's errors have no base class of their own.
-            raise _damaged(self.name, error) from None
+            raise damaged(self.name, error) from None
         if probabilities.shape == inputs["legal"].shape and margin.shape == sights.shape:
             probabilities *= inputs["legal"]
             has_a_move = probabilities.min() >= 0 and abs(probabilities.sum(axis=1) - 1).max() < 1e-3
             if has_a_move and np.isfinite(margin).all():
-                return Judgement(probabilities, margin)
-        raise _damaged(self.name, "it gives no probabilities of the legal moves")
+                return probabilities, margin
+        raise damaged(self.name, "it gives no probabilities of the legal moves")
 
     def _open(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # The model is too small to gain from more, and one survives a fork.
-        options.log_severity_level = 4  # Its errors are raised, so it need not print them too.
-        options.add_session_config_entry("session.load_model_format", "ONNX")
         try:
-            return onnxruntime.InferenceSession(
-                self.model, options, providers=["CPUExecutionProvider"], enable_fallback=False
-            )
+            return open_session(self.model)
         except Exception as error:
-            raise _damaged(self.name, error) from None
+            raise damaged(self.name, error) from None
 
 
 def read_metadata(name: str, model: bytes) -> tuple[dict[str, Any], Rules]:
     """A bot file's metadata and the rules in it. Refuses any other file."""
-    try:
-        text, forbidden = metadata_of(model).get(METADATA_KEY), next(forbidden_parts(model), None)
-    except ValueError as error:
-        raise BotError(f"{name} is not a bot: {error}. `golf export` makes bot files") from None
-    if text is None:
-        raise BotError(f"{name} is not a bot: it has no Golf metadata. `golf export` makes bot files")
-    try:
-        metadata = json.loads(text)
-        is_newer = metadata["format"] > FORMAT_VERSION
-        rules = None if is_newer else load_rules({**metadata["rules"]})
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise _damaged(name, f"its metadata cannot be read: {error}") from None
-    if rules is None:
-        raise BotError(f"{name} has the newer format {metadata['format']}; upgrade golf-env to play it")
-    if forbidden:
-        raise BotError(f"{name} is refused: it has {forbidden}, which no exported bot has")
-    if (metadata.get("ranks"), metadata.get("moves")) != (list(rules.ranks), list(move_names(rules.slots))):
-        raise _damaged(name, "its ranks and moves are not those of its rules")
-    return metadata, rules
+    from golf_agents.bot_file.checks import check_file  # It imports onnx, which other bots do not need.
 
-
-def _damaged(name: str, cause: object) -> BotError:
-    return BotError(f"{name} is damaged ({str(cause)[:300]}); copy or export it again")
+    return check_file(name, model)
 
 
 def _listed(lines: list[str]) -> str:
