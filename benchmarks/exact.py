@@ -22,7 +22,6 @@ from golf_env import Rules, load_rules
 from golf_env.engine.structs import TABLE, Reward
 from golf_env.moves import move_names
 from golf_env.tables import Tables
-from golf_training.best_response.budget import Budget
 from golf_training.best_response.response import exploit
 from golf_training.networks.bot import NetworkBot
 from golf_training.ppo.learner import PpoLearner
@@ -217,7 +216,7 @@ def main() -> None:
     }
     print("| Bot | Exact exploitability | `golf exploit` wins | Share found |\n|---|--:|--:|--:|")
     for name, bot in bots.items():
-        best = exploit(bot, rules, Budget(steps=options.exploit_steps), seed=options.seed).best
+        best = exploit(bot, rules, steps=options.exploit_steps, seed=options.seed).best
         exact, found = exploitability(game, bot), exact_margin(game, NetworkBot(best.network), bot)
         share = f"{max(found, 0) / exact:.0%}" if exact > 1e-9 else "-"
         print(f"| {name} | {exact:.3f} | {found:.3f} | {share} |", flush=True)

@@ -9,10 +9,9 @@ from stable_baselines3.common.vec_env import VecExtractDictObs, VecNormalize
 
 import golf_env
 from golf_agents import BotError, load
-from golf_env import VARIANTS
 from golf_env.tables import Tables
 from golf_training.export.model import network_of
-from golf_training.networks.flat import ACTIVATIONS, masks_of
+from golf_training.networks.flat import ACTIVATIONS
 from golf_training.sb3 import GolfVecEnv, to_bot
 
 
@@ -66,7 +65,9 @@ def test_a_converted_model_gives_its_own_probabilities_and_value(name, tmp_path)
         seen, _ = model.policy.obs_to_tensor(seen)
         chances = model.policy.get_distribution(seen, masks).distribution.probs.numpy()
         margins = model.policy.predict_values(seen)[:, 0].numpy() * points
-        logits, in_torch = network_of(bot)(torch.from_numpy(observations))
+        logits, in_torch = network_of(bot).read(
+            {"observation": torch.from_numpy(observations), "action_mask": torch.from_numpy(masks)}
+        )
 
     judgement = bot.judge(games.decisions(games.rows))
     assert judgement.probabilities == pytest.approx(chances, abs=1e-4)
@@ -75,15 +76,6 @@ def test_a_converted_model_gives_its_own_probabilities_and_value(name, tmp_path)
     assert logits.masked_fill(torch.from_numpy(masks == 0), -1e9).softmax(1) == pytest.approx(
         chances, abs=1e-4
     )
-
-
-@pytest.mark.parametrize("rules", [*VARIANTS, {"base": "knock4", "players": 7, "last_turn": True}])
-def test_a_mask_can_be_recovered_from_its_observation(rules):
-    games = golf_env.batch(rules, 256, seed=0)
-    step = games.reset()
-    for _ in range(100):
-        assert np.array_equal(masks_of(games.rules, torch.from_numpy(step.observation)), step.action_mask)
-        step = games.step(games.random_actions())
 
 
 def test_a_model_of_other_rules_is_refused():

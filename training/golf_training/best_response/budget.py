@@ -7,6 +7,8 @@ from golf_agents.search import SearchBot
 from golf_env import GolfError
 from golf_training.ppo.settings import PpoSettings
 
+SECONDS = 120
+"""The budget where none is given."""
 MAX_SECONDS, MAX_STEPS = 30 * 86_400, 10**12
 UPDATES = 150
 """Short budgets get smaller batches, so that they still have about this many updates."""

@@ -13,12 +13,10 @@ from golf_agents.arena.figures import as_json, game_name, with_interval
 from golf_agents.cli import _arena as shared
 from golf_env import GolfError
 from golf_env.files import write_atomically
-from golf_training.best_response.budget import Budget
+from golf_training.best_response.budget import SECONDS
 
 if TYPE_CHECKING:
     from golf_training.best_response.response import Exploit
-
-SECONDS = 120
 
 
 def register(app: typer.Typer) -> None:
@@ -49,7 +47,6 @@ def run(
     json: shared.JsonOption = False,
 ) -> None:
     """Train a best response to a bot, and report what it wins: a lower bound on the bot's exploitability."""
-    budget = Budget(SECONDS if seconds is None and steps is None else seconds, steps)
     if device not in ("auto", "cpu", "cuda", "mps"):
         raise GolfError(f"--device {device}: choose from auto, cpu, cuda, mps")
     if out is not None:
@@ -57,11 +54,17 @@ def run(
     with line_up([bot], rules, players=players, timeout=timeout, playouts=playouts) as (game, (target,)):
         from golf_training.best_response.response import exploit
         from golf_training.export.model import to_onnx
-        from golf_training.runs.worker import device_named, torch_set_up
 
-        with torch_set_up(1), shared.progress_bar("Training") as progress:
+        with shared.progress_bar("Training") as progress:
             found = exploit(
-                target, game, budget, deals=deals, seed=seed, device=device_named(device), progress=progress
+                target,
+                game,
+                seconds=seconds,
+                steps=steps,
+                deals=deals,
+                seed=seed,
+                device=device,
+                progress=progress,
             )
     if json:
         print(_as_json(found, bot, seed))

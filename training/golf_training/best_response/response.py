@@ -18,12 +18,13 @@ from golf_agents.loading import BotLike
 from golf_env import GolfError, Rules, RulesLike
 from golf_env.rules.compare import differences
 from golf_env.tables import checked_seed
-from golf_training.best_response.budget import Budget, pace, settings_for
+from golf_training.best_response.budget import SECONDS, Budget, pace, settings_for
 from golf_training.export.model import network_of
 from golf_training.networks import Network
 from golf_training.networks.adapt import adapted
 from golf_training.networks.bot import NetworkBot
 from golf_training.ppo.learner import PpoLearner
+from golf_training.runs.worker import device_named, torch_set_up
 
 SELF_PLAY = 0.35
 """The part of its share in which the `self-play` start learns the game, before it meets the bot."""
@@ -51,34 +52,55 @@ class Exploit:
     """The best attempt in one seat against copies of the bot, on fresh deals."""
 
     @property
+    def margin(self) -> float:
+        """What the best attempt wins from the bot, in points a deal."""
+        return self.result.margin
+
+    @property
+    def margin_ci95(self) -> float:
+        return self.result.margin_ci95
+
+    @property
+    def bot(self) -> Bot:
+        """The best attempt as a bot."""
+        return NetworkBot(self.best.network)
+
+    @property
     def lower_bound(self) -> float:
         """The least that an exact best response wins. Playing as the bot itself does would be level."""
-        return max(self.result.margin - self.result.margin_ci95, 0.0)
+        return max(self.margin - self.margin_ci95, 0.0)
 
 
 def exploit(
     bot: BotLike,
-    rules: RulesLike | None,
-    budget: Budget,
+    rules: RulesLike | None = None,
     *,
+    seconds: float | None = None,
+    steps: int | None = None,
     deals: int | None = None,
     seed: int = 0,
-    device: torch.device | None = None,
+    device: str = "auto",
     progress: Callable[[float, float], None] = lambda _done, _total: None,
 ) -> Exploit:
-    """The starts share `budget` equally. `deals` measure the best, and half as many try each."""
+    """Trains best responses to a bot for `seconds` in all, or for `steps`, with which the result repeats.
+
+    `deals` fresh deals measure the best response, and half as many try each.
+    """
+    budget, where = (
+        Budget(SECONDS if seconds is None and steps is None else seconds, steps),
+        device_named(device),
+    )
     checked_seed(seed)
     if seed > MAX_SEED:
         raise GolfError(f"seed: {seed} is above the largest, {MAX_SEED}")
-    device = device or torch.device("cpu")
-    with line_up([bot], rules) as (game, (target,)):
+    with line_up([bot], rules) as (game, (target,)), torch_set_up(1):
         deals = min(max(4 * pace(target), 200), MOST_DEALS) if deals is None else deals
         decks_for(deals, game)
-        opponent, attempts = _fastest(target, game, device), []
+        opponent, attempts = _fastest(target, game, where), []
         starts = ["scratch", "self-play", *(["own weights"] if isinstance(target, TrainedBot) else [])]
-        trainer = _Trainer(game, budget, seed, device, progress)
+        trainer = _Trainer(game, budget, seed, where, progress)
         for start in starts:
-            share, steps, network = 1 / len(starts), trainer.steps, None
+            share, before, network = 1 / len(starts), trainer.steps, None
             if start == "self-play":
                 network = trainer.train(None, None, share * SELF_PLAY)
                 share *= 1 - SELF_PLAY
@@ -88,7 +110,7 @@ def exploit(
             trial = evaluate(
                 NetworkBot(network), opponent, game, deals=-(-deals // 2), seed=seed + CHOOSING_SEED
             )
-            attempts.append(Attempt(start, trainer.steps - steps, network, trial))
+            attempts.append(Attempt(start, trainer.steps - before, network, trial))
         best = max(attempts, key=lambda attempt: attempt.trial.margin)
         result = evaluate(NetworkBot(best.network), target, game, deals=deals, seed=seed)
     return Exploit(game, attempts, best, result)

@@ -1,12 +1,16 @@
 """What checkpoints and export need of a network."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 from torch import Tensor, nn
 
 from golf_agents.bot_file.graph import Graph, Value
 from golf_env import Rules
+
+Seen = Mapping[str, Tensor]
+"""What an observer gives, as tensors with a row for each decision."""
 
 
 class Network(nn.Module, ABC):
@@ -18,8 +22,10 @@ class Network(nn.Module, ABC):
         self.shape = shape
         """Plain data from which `build_network` makes a network like this one."""
 
-    @abstractmethod
-    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]: ...
+    def read(self, seen: Seen) -> tuple[Tensor, Tensor]:
+        """Calls `forward` with the parts of the observation that it takes."""
+        outputs: tuple[Tensor, Tensor] = self(seen["observation"])
+        return outputs
 
     @abstractmethod
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:

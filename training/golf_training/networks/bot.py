@@ -26,5 +26,6 @@ class NetworkBot(Bot):
         observe_sights(spec_of(self.rules), decisions.sights, observations, masks)
         with torch.inference_mode():
             device = next(self.network.parameters()).device
-            logits, _ = self.network(torch.from_numpy(observations).to(device))
+            seen = {"observation": observations, "action_mask": masks}
+            logits, _ = self.network.read({key: torch.from_numpy(seen[key]).to(device) for key in seen})
         return np.asarray(np.where(masks, logits.cpu().numpy(), -np.inf).argmax(axis=1), np.int64)

@@ -8,11 +8,9 @@ from torch import Tensor, nn
 
 from golf_agents.bot_file.graph import Graph, Value
 from golf_env import Rules
-from golf_env.engine.spec import spec_of
 from golf_env.moves import move_names
 from golf_env.observers.layout import observation_size
-from golf_training.networks.base import Network
-from golf_training.networks.masks import recover_masks
+from golf_training.networks.base import Network, Seen
 
 ACTIVATIONS: dict[str, type[nn.Module]] = {
     "Relu": nn.ReLU,
@@ -65,10 +63,13 @@ class FlatNetwork(Network):
             for name, start in {"shift": 0.0, "scale": 1.0, "limit": torch.inf}.items():
                 self.register_buffer(name, torch.full((inputs,), start))
 
-    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        inputs = observations
+    def read(self, seen: Seen) -> tuple[Tensor, Tensor]:
+        inputs = seen["observation"]
         if self.shape["reads_mask"]:
-            inputs = torch.cat([observations, masks_of(self.rules, observations)], 1)
+            inputs = torch.cat([inputs, seen["action_mask"].float()], 1)
+        return self.forward(inputs)
+
+    def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         if self.shape["normalizes"]:
             inputs = ((inputs - self.shift) * self.scale).clamp(-self.limit, self.limit)
 
@@ -96,12 +97,6 @@ class FlatNetwork(Network):
             return values
 
         return through("actor"), through("critic").pick(0, 1) * self.shape["points"]
-
-
-def masks_of(rules: Rules, observations: Tensor) -> Tensor:
-    masks = torch.empty(len(observations), len(move_names(rules.slots)))
-    recover_masks(spec_of(rules), observations.detach().cpu().contiguous().numpy(), masks.numpy())
-    return masks.to(observations.device)
 
 
 def _layers(widths: Sequence[int], last_gain: float) -> nn.ModuleList:

@@ -9,7 +9,6 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import set_random_seed
-from stable_baselines3.common.vec_env import VecExtractDictObs
 from torch import Tensor
 
 from golf_agents import Bot
@@ -60,7 +59,7 @@ class Sb3Learner:
         self._env = GolfVecEnv(rules, settings.tables, opponent=pool, illegal="raise")
         self._model = MaskablePPO(
             NetworkPolicy,
-            VecExtractDictObs(self._env, "observation"),
+            self._env,
             n_steps=settings.n_steps,
             batch_size=self._batch // settings.minibatches,
             n_epochs=settings.epochs,
@@ -120,7 +119,7 @@ class Sb3Learner:
                 _, index, moment = name.split(".")
                 moments.setdefault(int(index), {})[moment] = tensor.clone()
         optimiser.load_state_dict({**optimiser.state_dict(), "state": moments})
-        self._model._last_obs = self._env.solo.observe(self._env.solo.rows)["observation"]
+        self._model._last_obs = self._env.solo.observe(self._env.solo.rows)
 
     def _live_tensors(self) -> dict[str, Tensor]:
         """Copy into them to restore."""
