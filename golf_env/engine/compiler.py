@@ -1,4 +1,4 @@
-"""Numba's settings, and a cache that cannot serve stale code.
+"""Numba's settings, and a cache that can only cost time: it serves no stale or damaged code.
 
 Numba only notices edits to the file of the function that it cached, although that function's
 machine code contains everything it calls. So each cache folder here is named after a digest of
@@ -6,17 +6,20 @@ all the sources that the code can have come from, and any edit or upgrade moves 
 """
 
 import hashlib
-import os
+import pickle
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event, serialize
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
+
+from golf_env.errors import GolfError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -35,15 +38,11 @@ def compiled(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """Marks a compiled function that Python calls. It is compiled once, for all rules, and kept on disk."""
+    if numba.config.DISABLE_JIT:
+        return cast(Function, _refuse_to_interpret)
     dispatcher = numba.njit(**_OPTIONS, no_cfunc_wrapper=True, nogil=True)(function)
-    users_choice = numba.config.CACHE_DIR
-    root = Path(users_choice) if users_choice else user_cache_path("golf-env")
-    numba.config.CACHE_DIR = str(root / source_digest(function.__module__.partition(".")[0]))
-    try:
-        if _is_writable(numba.config.CACHE_DIR):  # Numba's fall-back folders are not named by the digest.
-            dispatcher.enable_caching()
-    finally:
-        numba.config.CACHE_DIR = users_choice
+    with suppress(RuntimeError):  # No folder can be written.
+        dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
 
 
@@ -58,13 +57,51 @@ def source_digest(package: str) -> str:
     return digest.hexdigest()[:16]
 
 
-@cache
-def _is_writable(folder: str) -> bool:
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return False
-    return os.access(folder, os.W_OK)
+def _refuse_to_interpret(*_arguments: object) -> NoReturn:
+    raise GolfError("NUMBA_DISABLE_JIT is set, but the Golf engine only runs compiled; unset it")
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        digest, users_choice = source_digest(function.__module__.partition(".")[0]), numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(Path(users_choice or user_cache_path("golf-env"), digest))
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = users_choice
+        # The digest is the files' stamp too, as the folders that Numba falls back on are not named by it.
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, digest)
+
+    def save_overload(self, signature: object, code: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, code)
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """A file that is damaged, or holds another signature's code, counts as missing and is written anew.
+
+    Unpickling damaged bytes can raise any exception.
+    """
+
+    def save(self, key: object, code: object) -> None:
+        content = serialize.dumps((key, code))
+        super().save(key, (hashlib.sha256(content).digest(), content))
+
+    def load(self, key: object) -> object:
+        with suppress(Exception):
+            digest, content = super().load(key)
+            if hashlib.sha256(content).digest() == digest:
+                stored_key, code = pickle.loads(content)
+                return code if stored_key == key else None
+        return None
+
+    def _load_index(self) -> dict[object, str]:
+        with suppress(Exception):
+            return {key: name for key, name in super()._load_index().items() if self._is_data_file(name)}
+        return {}
+
+    def _is_data_file(self, name: str) -> bool:
+        return bool(name == self._data_name(int(name.split(".")[-2])))
 
 
 class _Notice(event.Listener):  # type: ignore[misc]
