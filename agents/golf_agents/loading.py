@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Callable
+from copy import copy, deepcopy
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from golf_agents.bot import Bot, BotError
-from golf_agents.bots.champion import champion_for
+from golf_agents.bots.champion import champion_for, champion_named, generalist_for
 from golf_agents.bots.difficulty import DIFFICULTIES, LEVELS, FallibleBot
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.bots.process import ProcessBot
 from golf_agents.bots.random import RandomBot
 from golf_agents.bots.trained import TrainedBot, read_metadata
+from golf_agents.names import BUILT_IN, BotName, parse_name
 from golf_agents.search import SearchBot
+from golf_agents.user_code import blamed_on, import_named
 from golf_env import Rules, RulesLike, load_rules
 from golf_env.arrays import Ints
 from golf_env.errors import suggestion
@@ -24,11 +27,12 @@ Maker = Callable[[Rules], Bot]
 
 MAX_MODEL_BYTES = 256 << 20
 
-_NAMED: dict[str, Maker] = {
+_MAKERS: dict[str, Maker] = {
     "random": RandomBot,
     "heuristic": HeuristicBot,
     "search": SearchBot,
     "champion": champion_for,
+    "generalist": generalist_for,
 }
 
 
@@ -40,7 +44,7 @@ def load(
     sample: bool = False,
     difficulty: str = "hard",
 ) -> Bot:
-    """Loads `random`, `heuristic`, `search`, `champion`, `cmd:COMMAND`, a run, a checkpoint or a bot file.
+    """Loads a BOT as docs/bots.md names them. Given a `Bot` and an option, it returns a copy.
 
     Without `rules` a trained bot plays its own, and any other needs them in each view. With `sample`
     it draws its moves by their probabilities. `difficulty` is `easy`, `medium` or `hard`.
@@ -50,21 +54,30 @@ def load(
     asked = None if rules is None else load_rules(rules)
     if isinstance(bot, Bot):
         loaded = bot if asked is None else bot.under(asked)
-        loaded.samples |= sample
+        if sample or seed is not None or difficulty in LEVELS:
+            loaded = _twin(loaded, sample)
     else:
-        maker, own_rules = _source(bot)
-        asked = asked or own_rules
-        loaded = _AnyRulesBot(str(bot), None) if asked is None else maker(asked)
-        loaded.maker, loaded.samples = maker, sample or bot == "random"
+        name = parse_name(bot)
+        loaded = load_named(name._replace(samples=name.samples or sample), asked)
     if seed is not None:
         loaded.seed(seed)
     return FallibleBot(loaded, LEVELS[difficulty]) if difficulty in LEVELS else loaded
 
 
+def load_named(name: BotName, rules: Rules | None, alias: str | None = None) -> Bot:
+    """A trained bot's later messages call it `alias`, if that is given, and not by its path."""
+    maker, own_rules = _source(name, alias)
+    rules = rules or own_rules
+    bot = _AnyRulesBot(alias or str(name), None) if rules is None else maker(rules)
+    bot.maker = maker
+    bot.samples |= name.samples or name.kind == "random"
+    return bot
+
+
 def read_model(path: Path) -> bytes:
     """The ONNX model in an exported file, or made from a run or a checkpoint."""
     if not os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
-        raise BotError(f"{str(path)!r} is neither a bot's name nor a file; {suggestion(path, _NAMED)}")
+        raise BotError(f"{str(path)!r} is neither a bot's name nor a file; {suggestion(path, BUILT_IN)}")
     if path.is_dir() or path.suffix in (".safetensors", ".json"):
         return _export(path)
     if not path.is_file():
@@ -74,16 +87,40 @@ def read_model(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _source(bot: str | os.PathLike[str]) -> tuple[Maker, Rules | None]:
-    """What makes the bot for given rules, and the rules that it was trained for."""
-    if not isinstance(bot, str | os.PathLike) or bot == "":
-        raise BotError(f"{bot!r} is not a bot; give a path, or {suggestion('', _NAMED)}")
-    if isinstance(bot, str) and bot in _NAMED:
-        return _NAMED[bot], None
-    if isinstance(bot, str) and bot.startswith("cmd:"):
-        return partial(ProcessBot, bot.removeprefix("cmd:")), None
-    name, model = os.fspath(bot), read_model(Path(os.path.expanduser(bot)))  # noqa: PTH111 (likewise)
-    return partial(TrainedBot, name, model), read_metadata(name, model)[1]
+def _source(name: BotName, alias: str | None) -> tuple[Maker, Rules | None]:
+    """What makes the bot for given rules, and the rules that it has of its own."""
+    if name.kind == "cmd":
+        return partial(ProcessBot, name.detail), None
+    if name.kind == "py":
+        found = import_named(f"py:{name.detail}")
+        return partial(_users_bot, name), found.own_rules if isinstance(found, Bot) else None
+    if name.kind == "path":
+        model = read_model(Path(os.path.expanduser(name.detail)))  # noqa: PTH111 (likewise)
+        return partial(TrainedBot, alias or name.detail, model), read_metadata(name.detail, model)[1]
+    if name.detail:
+        return partial(champion_named, name.detail), champion_named(name.detail, None).rules
+    return _MAKERS[name.kind], None
+
+
+def _users_bot(name: BotName, rules: Rules) -> Bot:
+    bot = import_named(f"py:{name.detail}")
+    if callable(bot) and not isinstance(bot, Bot):
+        with blamed_on(f"{name}, called with the rules,"):
+            bot = bot(rules)
+    if not isinstance(bot, Bot):
+        raise BotError(
+            f"{name} gives {type(bot).__name__}; name a Bot, or a function from rules to a Bot."
+            " golf_agents.from_policy and from_function make one"
+        )
+    return _twin(bot.under(rules), name.samples)
+
+
+def _twin(bot: Bot, sample: bool) -> Bot:
+    """A copy whose random stream, siblings and inner bots are its own. It shares all else."""
+    twin = copy(bot)
+    inner = {key: _twin(value, sample) for key, value in vars(twin).items() if isinstance(value, Bot)}
+    vars(twin).update(inner, _siblings={}, _random=deepcopy(bot._random), samples=bot.samples or sample)
+    return twin
 
 
 def _export(path: Path) -> bytes:

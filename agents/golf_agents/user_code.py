@@ -30,8 +30,13 @@ def import_named(name: str) -> Any:
     if (folder := str(Path.cwd())) not in sys.path:
         sys.path.insert(0, folder)
     invalidate_caches()
-    with blamed_on(name):
-        module = import_module(parts[0].removesuffix(".py"))
+    try:
+        with blamed_on(name):
+            module = import_module(parts[0].removesuffix(".py"))
+    except SystemExit:
+        raise BotError(
+            f"{name} exits when imported; put its script under `if __name__ == '__main__':`"
+        ) from None
     try:
         return reduce(getattr, parts[1].split("."), module)
     except AttributeError:
@@ -44,7 +49,7 @@ def blamed_on(name: str) -> Iterator[None]:
     """Turns an exception into a `BotCodeError` with the first line of the user's that led to it."""
     try:
         yield
-    except (Exception, SystemExit) as error:
+    except Exception as error:
         frames = traceback.walk_tb(error.__traceback__)
         places = (
             f" ({frame.f_code.co_filename}, line {line})"

@@ -36,9 +36,14 @@ def line_up(
 
         given = list(bots)
         if rules is None:
-            first = _first_with_rules(given)
-            given[first] = trained = ready(given[first], None)
-            rules = trained.rules
+            for position, bot in enumerate(given):
+                given[position] = candidate = ready(bot, None)
+                if rules := candidate.own_rules:
+                    break
+            else:
+                raise BotError(
+                    "only a trained bot knows its rules; say which to play, as in --rules classic6"
+                )
         rules = load_rules(rules) if players is None else load_rules(rules, players=players)
         loaded = [ready(bot, rules) for bot in given]
         for position, bot in enumerate(loaded):
@@ -47,15 +52,3 @@ def line_up(
             if playouts is not None and isinstance(bot, SearchBot):
                 loaded[position] = SearchBot(rules, playouts)
         yield rules, loaded
-
-
-def _first_with_rules(bots: Sequence[BotLike]) -> int:
-    for position, bot in enumerate(bots):
-        if isinstance(bot, Bot) or _is_path(str(bot)):
-            return position
-    raise BotError("only a trained bot knows its rules; say which to play, as in --rules classic6")
-
-
-def _is_path(name: str) -> bool:
-    """A path that does not exist counts too, so that the error is about that."""
-    return not name.startswith("cmd:") and name not in ("random", "heuristic", "search", "champion")

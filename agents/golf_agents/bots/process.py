@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from golf_agents.bot import Bot, BotError
+from golf_agents.user_code import BotCodeError
 from golf_env import GolfError, Rules
 from golf_env.arrays import Ints
 from golf_env.moves import action_of, moves_in
@@ -29,6 +30,9 @@ GRACE = 2.0
 MAX_ANSWER_BYTES = 1 << 20
 QUOTED_BYTES = 2000
 """The most of a program's output that an error repeats."""
+
+_WATCHDOG = 'read _; sleep 0.5; kill -s KILL -- "-$0"'
+"""Ends a process group once its own input ends, which happens however this process dies."""
 
 
 class ProcessBot(Bot):
@@ -54,7 +58,9 @@ class ProcessBot(Bot):
             except _FaultError as fault:
                 self._stop()
                 stderr = f"\nIts stderr ended with:\n{text}" if (text := program.last_words()) else ""
-                raise BotError(f"{self.name} {fault}.{stderr}\nThe view that it was given:\n{view}") from None
+                raise BotCodeError(
+                    f"{self.name} {fault}.{stderr}\nThe view that it was given:\n{view}"
+                ) from None
         return actions
 
     def close(self) -> None:
@@ -71,7 +77,7 @@ class ProcessBot(Bot):
             try:
                 self._program = _Program(self._arguments)
             except (OSError, ValueError) as error:
-                raise BotError(
+                raise BotCodeError(
                     f"{self.name} could not be started: {error}. It runs without a shell;"
                     " write the program and then its arguments, as in 'cmd:python my_bot.py'"
                 ) from None
@@ -108,6 +114,12 @@ class _Program:
         self._process = subprocess.Popen(
             arguments, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
         )
+        if sys.platform != "win32":
+            watch = ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid)]
+            silent = subprocess.DEVNULL
+            self._watchdog = subprocess.Popen(
+                watch, stdin=pipe, stdout=silent, stderr=silent, start_new_session=True
+            )
         self._questions: SimpleQueue[bytes] = SimpleQueue()
         self._answers: SimpleQueue[bytes] = SimpleQueue()
         self._stderr, self._allowance, self._stopped = b"", START_UP, False
@@ -137,18 +149,25 @@ class _Program:
             return
         self._stopped = True
         self._questions.put(b"")
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(GRACE)
-        with suppress(OSError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(GRACE)
+        finally:  # A second Ctrl-C cuts only the wait short.
+            self._kill()
 
     def last_words(self) -> str:
         self._listener.join(GRACE)
         return self._stderr.decode(errors="replace").strip()
+
+    def _kill(self) -> None:
+        if sys.platform == "win32":
+            self._process.kill()
+        else:
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._watchdog.kill()
+            self._watchdog.communicate()
+        self._process.wait()
 
     def _converse(self) -> None:
         stdin, stdout = self._process.stdin, self._process.stdout
@@ -172,10 +191,8 @@ class _Program:
 
 def _split(command: str) -> str | list[str]:
     """The command as `Popen` takes it. Windows programs split their own command line."""
-    if not command.strip():
-        raise BotError("cmd: needs a command, as in 'cmd:python my_bot.py'")
     try:
-        return command.strip() if os.name == "nt" else shlex.split(command)
+        return command if os.name == "nt" else shlex.split(command)
     except ValueError as error:
         raise BotError(f"cmd:{command} cannot be split into words: {str(error).lower()}") from None
 

@@ -4,6 +4,7 @@ Each module beside this one adds a command with its `register`, and training add
 point. They import heavy libraries only when their command runs.
 """
 
+import signal
 import sys
 import warnings
 from importlib import import_module
@@ -12,10 +13,11 @@ from pkgutil import iter_modules
 
 import typer
 
+from golf_agents.console import prepare_streams, printable, say
 from golf_env import GolfError
 
 EXTRAS = {
-    "train": ("torch", "safetensors", "tensorboard", "filelock", "stable_baselines3", "sb3_contrib"),
+    "train": ("torch", "safetensors", "tensorboard", "stable_baselines3", "sb3_contrib"),
     "serve": ("fastapi", "uvicorn"),
     "plots": ("matplotlib",),
     "ray": ("ray",),
@@ -42,7 +44,9 @@ def build() -> typer.Typer:
 
 def main() -> None:
     """Runs a command. Bad input gives a message and status 2."""
-    warnings.formatwarning = lambda message, *_where, **_line: f"warning: {message}\n"
+    warnings.formatwarning = lambda message, *_where, **_line: printable(f"warning: {message}\n")
+    prepare_streams()
+    _unwind_on_signals()
     try:
         build()(prog_name="golf")
     except GolfError as error:
@@ -57,6 +61,13 @@ def main() -> None:
         raise
 
 
+def _unwind_on_signals() -> None:
+    """So that programs are stopped and drafts removed. A signal that `nohup` ignores stays ignored."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+
+
 def _fail(message: str) -> None:
-    print(f"error: {message}", file=sys.stderr)
+    say(f"error: {message}", err=True)
     sys.exit(2)

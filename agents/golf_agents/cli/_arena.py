@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.progress import Progress
 
+from golf_agents.console import Console
 from golf_agents.names import BOT_HELP as BOT_HELP
 
 RulesOption = Annotated[
@@ -36,4 +36,4 @@ def progress_bar(label: str) -> Iterator[Callable[[float, float], None]]:
 
 def plain_console() -> Console:
     """One that prints bots' names as they are, whatever brackets or colons they have."""
-    return Console(markup=False, highlight=False, emoji=False)
+    return Console()

@@ -1,30 +1,27 @@
 """Runs the HTTP interface on a port."""
 
 import gc
-import sys
 from collections.abc import Sequence
 
-import uvicorn
-
+from golf_agents.console import say
 from golf_agents.loading import load
 from golf_agents.serving.api import EXAMPLE, make_app
-from golf_agents.serving.listening import listen, url_of
+from golf_agents.serving.listening import listen, run_app, url_of
 from golf_agents.serving.roster import Roster
 
 
 def serve_http(roster: Roster, host: str, port: int, origins: Sequence[str]) -> None:
     """Serves until interrupted. Port 0 takes any free one."""
     _warm_up(roster)
-    config = uvicorn.Config(make_app(roster, origins), log_level="warning", access_log=False, ws="none")
+    app = make_app(roster, origins)
     with listen(host, port) as listener:
         gc.freeze()  # Otherwise each full collection walks all of Numba, and pauses every request.
         address = url_of(host, listener)
-        print(
+        say(
             f"Serving {', '.join(roster.bots)} at {address}/v1/move; see {address}/docs. Ctrl-C stops it.",
-            file=sys.stderr,
-            flush=True,
+            err=True,
         )
-        uvicorn.Server(config).run([listener])
+        run_app(app, listener)
 
 
 def _warm_up(roster: Roster) -> None:
