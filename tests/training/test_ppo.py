@@ -7,8 +7,9 @@ from golf_env import load_rules
 from golf_training.networks import SlotNetwork
 from golf_training.networks.adapt import adapted
 from golf_training.networks.bot import NetworkBot
-from golf_training.ppo.advantages import FINAL, WAITING, estimate_advantages
+from golf_training.ppo.advantages import FINAL, WAITING, draw_telling, estimate_advantages
 from golf_training.ppo.learner import PpoLearner
+from golf_training.ppo.loss import Batch, Terms, loss_slopes
 from golf_training.ppo.rollout import Rollout
 from golf_training.ppo.sampling import sample_actions
 from golf_training.ppo.settings import PpoSettings
@@ -22,6 +23,10 @@ def trained(rules, steps, seed=0, **options):
     while learner.steps < steps:
         learner.iterate(learner.steps / steps)
     return learner
+
+
+def weights_of(learner):
+    return learner.state()["optimiser.weights"]
 
 
 def margin(network):
@@ -44,7 +49,7 @@ def test_advantages_follow_each_seats_own_decisions():
 def test_each_seat_is_paid_its_own_margin_even_across_batches():
     rules = load_rules("knock4")
     settings = PpoSettings(tables=8, batch=64, other_counts=0)
-    rollout = Rollout(rules, settings, np.random.SeedSequence(0), None, workers=1)
+    rollout = Rollout(rules, settings, np.random.SeedSequence(0), None, shares=1)
     tables, owed, paid, deal = rollout.tables, [], [], rollout.tables.deal
 
     def note_and_deal(rows):
@@ -66,9 +71,12 @@ def test_each_seat_is_paid_its_own_margin_even_across_batches():
 
 def test_actions_are_sampled_by_their_probabilities_among_the_legal():
     logits = np.tile(np.log(np.float32([1, 100, 3, 100])), (1000, 1))
-    luck = np.linspace(0.0005, 0.9995, 1000, dtype=np.float32)
+    draws, masks = (
+        np.linspace(0.0005, 0.9995, 1000, dtype=np.float32),
+        np.tile(np.int8([1, 0, 1, 0]), (1000, 1)),
+    )
     actions, log_chances = np.empty(1000, np.int64), np.empty(1000, np.float32)
-    sample_actions(logits, np.full(1000, 0b0101), luck, actions, log_chances)
+    sample_actions(logits, masks, draws, np.zeros_like(logits), actions, log_chances)
     assert np.bincount(actions).tolist() == [250, 0, 750]
     np.testing.assert_allclose(np.exp(log_chances), np.where(actions == 0, 0.25, 0.75), rtol=1e-5)
 
@@ -85,14 +93,73 @@ def test_an_adapted_network_plays_another_grid_and_deck_at_once(classic6):
     assert margin(adapted(classic6, rules)).margin > margin(fresh).margin + 10
 
 
-def test_a_seed_repeats_and_another_differs():
-    weights = [trained("knock6", 8000, seed).state()["optimiser.weights"] for seed in (0, 0, 1)]
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_seed_repeats_and_another_differs(threads):
+    weights = [weights_of(trained("knock6", 8000, seed, threads=threads)) for seed in (0, 0, 1)]
     assert torch.equal(weights[0], weights[1])
     assert not torch.equal(weights[0], weights[2])
 
 
+def test_a_restored_learner_goes_on_exactly_or_with_other_threads_from_its_weights():
+    first = trained("knock6", 8000, threads=2)
+    same, other = (trained("knock6", 0, threads=threads) for threads in (2, 1))
+    for learner in (same, other):
+        learner.restore(first.state())
+        assert torch.equal(weights_of(learner), weights_of(first))
+    for learner in (first, same, other):
+        learner.iterate(0.5)
+    assert torch.equal(weights_of(same), weights_of(first))
+    assert other.steps > 8000 + SMALL.batch / 2
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [{"batch": 512}, {"batch": 64, "minibatches": 32, "tables": 8}, {"batch": 64, "learned_share": 0.001}],
+    ids=str,
+)
+def test_no_minibatch_is_empty_however_small_the_batch(sizes):
+    settings = PpoSettings(width=8, slot_width=4, random_openings=1, **sizes)
+    learner = PpoLearner(load_rules("classic6"), settings, seed=0, device=CPU, threads=9)
+    for _ in range(2):
+        assert np.isfinite(list(learner.iterate(0).values())).all()
+
+
+def test_the_loss_has_the_slopes_that_autograd_finds():
+    random, rows, terms = np.random.default_rng(0), np.arange(200), Terms(0.2, 0.05, 0.5, 3.0)
+    masks, actions = (random.random((200, 7)) < 0.5).astype(np.int8), random.integers(7, size=200)
+    masks[rows, actions] = 1
+    old_log_probs = np.log(random.uniform(0.1, 0.6, 200), dtype=np.float32)
+    values, advantages, returns, weights = random.standard_normal((4, 200), np.float32)
+    logits = random.standard_normal((200, 7), np.float32)
+    batch = Batch(masks, actions, old_log_probs, advantages, returns, weights)
+    slopes = np.zeros_like(logits), np.zeros_like(values)
+    figures = loss_slopes(terms, batch, rows, logits, values, *slopes)
+
+    masks, actions, old_log_probs, advantages, returns, weights = map(torch.from_numpy, batch)
+    outputs = logits, values = [torch.tensor(output, requires_grad=True) for output in (logits, values)]
+    policy = torch.distributions.Categorical(logits=logits.masked_fill(masks == 0, -1e4))
+    ratio = (policy.log_prob(actions) - old_log_probs).exp()
+    policy_loss = -torch.minimum(ratio * advantages, ratio.clamp(0.8, 1.2) * advantages) @ weights
+    value_loss, entropy = ((values - returns) / 3).square() @ weights, policy.entropy() @ weights
+    expected = torch.autograd.grad(policy_loss + 0.5 * value_loss - 0.05 * entropy, outputs)
+    for found, slope in zip(slopes, expected, strict=True):
+        np.testing.assert_allclose(found, slope, atol=1e-4)
+    assert figures[:3] == pytest.approx([policy_loss.item(), value_loss.item(), entropy.item()], abs=1e-3)
+
+
+def test_telling_decisions_are_drawn_more_often_and_weighted_back():
+    random, advantages = np.random.default_rng(0), np.float32([0, 0, 0.1, -0.1, 0.5, -1, 2, -3])
+    counts, totals = np.zeros(8), np.zeros(8)
+    for _ in range(4000):
+        drawn, weights = draw_telling(advantages, 4, random)
+        counts[drawn] += 1
+        totals[drawn] += weights / 4
+    assert counts[-1] > 4 * counts[0]
+    np.testing.assert_allclose(totals / 4000, 1 / 8, rtol=0.15)
+
+
 def test_training_tables_seat_every_number_of_players():
     rules = load_rules("classic6")
-    players = Rollout(rules, SMALL, np.random.SeedSequence(0), None, workers=1).tables.public["players"]
+    players = Rollout(rules, SMALL, np.random.SeedSequence(0), None, shares=1).tables.public["players"]
     assert set(players.tolist()) == set(range(2, 9))
     assert np.mean(players == 4) == pytest.approx(1 - SMALL.other_counts, abs=0.01)

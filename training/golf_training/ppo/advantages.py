@@ -1,4 +1,6 @@
-"""Generalised advantage estimates along each seat's own decisions."""
+"""Generalised advantage estimates along each seat's own decisions, and a draw of the telling ones."""
+
+import numpy as np
 
 from golf_env.arrays import Floats, Ints
 from golf_env.engine.compiler import kernel
@@ -7,6 +9,9 @@ WAITING = -1
 """The seat has not moved again yet, so the decision cannot be judged."""
 FINAL = -2
 """The deal ended before the seat moved again."""
+
+LEAST_SURPRISE = 0.2
+"""Is added to each advantage's size, in standard deviations, so that no decision's weight gets large."""
 
 
 @kernel
@@ -22,3 +27,19 @@ def estimate_advantages(
             advantages[index] = rewards[index] - values[index]
         else:
             advantages[index] = values[successor] - values[index] + gae_lambda * advantages[successor]
+
+
+def draw_telling(advantages: Floats, count: int, random: np.random.Generator) -> tuple[Ints, Floats]:
+    """The positions of `count` decisions, and weights under which their mean estimates the mean of all.
+
+    A decision's gradient is about as large as its advantage, so the many that turned out as expected
+    add little. Each is drawn in proportion to its advantage's size, by priority sampling.
+    """
+    if count == len(advantages):
+        return np.arange(count), np.ones(count, np.float32)
+    sizes = np.abs(advantages) + LEAST_SURPRISE
+    priorities = sizes / (1 - random.random(len(sizes)))
+    order = np.argpartition(-priorities, count)
+    drawn = order[:count]
+    weights = np.maximum(1, priorities[order[count]] / sizes[drawn]) * count / len(sizes)
+    return drawn, weights.astype(np.float32)

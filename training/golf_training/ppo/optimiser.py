@@ -4,10 +4,13 @@ torch's own Muon works in bfloat16, which is slow on most CPUs. One flat gradien
 workers exchange.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
 from golf_training.learner import Average
+from golf_training.ppo.threads import Threads
 
 MOMENTUM, SQUARES_MOMENTUM = 0.9, 0.99
 MAX_GRADIENT_NORM = 1.0
@@ -26,15 +29,30 @@ def orthogonalise(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, network: nn.Module, average: Average | None) -> None:
-        self._parameters, self._average = list(network.parameters()), average
+    def __init__(self, network: nn.Module, average: Average | None, threads: Threads) -> None:
+        self._parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        self._average, self._threads = average, threads
         self.weights = nn.utils.parameters_to_vector(self._parameters).detach()
         nn.utils.vector_to_parameters(self.weights, self._parameters)  # They are now views of one vector.
-        self.mean, self.squares = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
+        self.mean, self.squares, self._update = (torch.zeros_like(self.weights) for _ in range(3))
         self.count = torch.zeros((), dtype=torch.int64)
+        sizes = [parameter.numel() for parameter in self._parameters]
+        parts = zip(self._parameters, self.mean.split(sizes), self._update.split(sizes), strict=True)
+        self._matrices = [
+            (mean.view_as(parameter), update.view_as(parameter))
+            for parameter, mean, update in parts
+            if parameter.ndim == 2 and min(parameter.shape) > 8
+        ]
+        self._matrices.sort(key=lambda matrix: -matrix[0].numel())  # So that threads get even shares.
 
-    def step(self, loss: Tensor, learning_rate: float) -> None:
-        gradient = torch.cat([part.reshape(-1) for part in torch.autograd.grad(loss, self._parameters)])
+    def gradient(self, outputs: Sequence[Tensor], slopes: Sequence[Tensor]) -> Tensor:
+        """The flat gradient of a loss that has those slopes by the network's outputs."""
+        learned = [pair for pair in zip(outputs, slopes, strict=True) if pair[0].requires_grad]
+        outputs, slopes = zip(*learned, strict=True)
+        parts = torch.autograd.grad(outputs, self._parameters, slopes, materialize_grads=True)
+        return torch.cat([part.reshape(-1) for part in parts])
+
+    def step(self, gradient: Tensor, learning_rate: float) -> None:
         if self._average is not None:
             self._average(gradient)
         norm = float(gradient.norm())
@@ -43,18 +61,17 @@ class Optimiser:
         gradient *= min(1.0, MAX_GRADIENT_NORM / max(norm, 1e-12))
         count = int(self.count.add_(1))
         self.mean.lerp_(gradient, 1 - MOMENTUM)
-        self.squares.lerp_(gradient.square(), 1 - SQUARES_MOMENTUM)
+        self.squares.lerp_(gradient.square_(), 1 - SQUARES_MOMENTUM)
         spread = (self.squares / (1 - SQUARES_MOMENTUM**count)).sqrt_().add_(1e-7)
-        update = self.mean / (1 - MOMENTUM**count) / spread
-        sizes = [parameter.numel() for parameter in self._parameters]
-        for parameter, mean, part in zip(
-            self._parameters, torch.split(self.mean, sizes), torch.split(update, sizes), strict=True
-        ):
-            if parameter.ndim == 2 and min(parameter.shape) > 8:
-                scale = 0.2 * max(parameter.shape) ** 0.5  # As large as Adam's usual step.
-                part.view_as(parameter).copy_(orthogonalise(mean.view_as(parameter)) * scale)
-        self.weights.sub_(update, alpha=learning_rate)
+        torch.div(self.mean, spread, out=self._update).div_(1 - MOMENTUM**count)
+        self._threads.map(_muon_update, self._matrices)
+        self.weights.sub_(self._update, alpha=learning_rate)
 
     def state(self) -> dict[str, Tensor]:
         """The live tensors: copy into them to restore."""
         return {"weights": self.weights, "mean": self.mean, "squares": self.squares, "count": self.count}
+
+
+def _muon_update(matrices: tuple[Tensor, Tensor]) -> None:
+    mean, update = matrices
+    torch.mul(orthogonalise(mean), 0.2 * max(mean.shape) ** 0.5, out=update)  # As large as Adam's usual step.

@@ -40,7 +40,10 @@ class Experience:
 
 
 class Rollout:
-    """The learner plays every seat; or, given an `opponent`, one seat at each table."""
+    """The learner plays every seat; or, given an `opponent`, one seat at each table.
+
+    It has one of `shares` equal parts of the settings' tables and batch.
+    """
 
     def __init__(
         self,
@@ -48,9 +51,10 @@ class Rollout:
         settings: PpoSettings,
         seed: np.random.SeedSequence,
         opponent: Bot | None,
-        workers: int,
+        shares: int,
     ) -> None:
-        count, self._batch = max(settings.tables // workers, 1), settings.batch // workers
+        count, self._least_judged = max(settings.tables // shares, 1), 2 * settings.minibatches
+        self._batch = max(settings.batch // shares, self._least_judged)
         cards, plan = seed.spawn(2)
         self.tables = tables = Tables(
             rules, count, cards, record=opponent is not None and opponent.needs_views
@@ -77,7 +81,7 @@ class Rollout:
         for bot in filter(None, (self._opponent, self._opener)):
             bot.seed(int(random.integers(2**63)))
         tables, goal = self.tables, self.experience.size + self._batch
-        while self.experience.size < goal:
+        while self.experience.size < goal or self._judged() < self._least_judged:
             seats, actions = tables.movers(tables.rows), np.empty(len(tables.rows), np.int64)
             opening = self._random_opening & (tables.public["phase"] == Phase.OPENING)
             opposed = ~opening & (seats != self._learners_seat) & (self._opponent is not None)
@@ -114,6 +118,10 @@ class Rollout:
         for name, array in self.experience.columns().items():
             array[:] = state[name]
 
+    def _judged(self) -> int:
+        """How many decisions have an outcome. With more tables than a batch has rows, it can be none."""
+        return self.experience.size - np.count_nonzero(self._latest != NO_DECISION)
+
     def _decide(self, network: Network, random: np.random.Generator, rows: Ints, seats: Ints) -> Ints:
         experience, spec = self.experience, self.tables.spec
         new = slice(experience.size, experience.size + len(rows))
@@ -123,11 +131,9 @@ class Rollout:
         with torch.inference_mode():
             device = next(network.parameters()).device
             logits, values = network(torch.from_numpy(experience.observations[new]).to(device))
-        luck = random.random(len(rows), np.float32)
-        actions = experience.actions[new]
-        sample_actions(
-            logits.cpu().numpy(), sights["legal"].copy(), luck, actions, experience.log_chances[new]
-        )
+        logits, actions = logits.cpu().contiguous().numpy(), experience.actions[new]
+        draws, room = random.random(len(rows), np.float32), np.zeros_like(logits)
+        sample_actions(logits, experience.masks[new], draws, room, actions, experience.log_chances[new])
         experience.values[new], experience.successors[new] = values.cpu().numpy(), WAITING
 
         positions, earlier = np.arange(new.start, new.stop), self._latest[rows, seats]
