@@ -1,7 +1,7 @@
-"""From a YAML or JSON file to plain data, within limits of size."""
+"""From a YAML or JSON file to plain data, and the limits of size that hold for files and dicts alike."""
 
-import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,12 @@ MAX_DEPTH = 16
 MAX_VALUES = 10_000
 """Keys and values in one file. An alias counts as all that it stands for."""
 
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "cp1252",
+    *(f"utf-{bits}{end}" for bits in (16, 32) for end in ("", "le", "be")),
+)
 _CONSTANTS = {"true": True, "false": False, **dict.fromkeys(("", "~", "null", "Null", "NULL"))}
 _TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
 
@@ -26,7 +32,7 @@ def read_document(path: Path) -> dict[str, Any]:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise GolfError(f"the file is larger than the limit of {MAX_BYTES // 1024} KiB")
-        content = _parse(_decode(data))
+        content = parse(_decode(data))
     except OSError as error:
         raise GolfError(f"{path}: {error.strerror}") from None
     except ValueError as error:
@@ -46,19 +52,36 @@ def read_value(text: str) -> Any:
     if not text.startswith(("[", "{", '"', "'")):
         return _unquoted(text)
     try:
-        return _parse(text)
+        return parse(text)
     except ValueError as error:
         raise GolfError(f"{shown(text)}: {error}") from None
 
 
-def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
+def check_size(content: object, source: str) -> None:
+    """Refuses data that no file could hold, before any time is spent on it. It may refer to itself."""
+    found, characters = [(content, 0)], 0
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise GolfError("this is not a text file, or it is damaged; save it as UTF-8") from None
-        return data.decode("cp1252", errors="replace")
+        for value, depth in found:
+            if isinstance(value, Mapping | list | tuple):
+                _check_size(depth, len(found) + len(value))
+                parts = (*value, *value.values()) if isinstance(value, Mapping) else value
+                found += [(part, depth + 1) for part in parts]
+            elif isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
+                raise GolfError(f"a number has more than the limit of {MAX_DIGITS} digits")
+            elif isinstance(value, str) and (characters := characters + len(value)) > MAX_BYTES:
+                raise GolfError(f"the texts are longer than the limit of {MAX_BYTES // 1024} KiB")
+        _check_size(0, len(found))
+    except GolfError as error:
+        raise GolfError(f"{source}: {error}") from None
+
+
+def _decode(data: bytes) -> str:
+    import chardet  # Slow to import, and only users' files need it.
+
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise GolfError("this is not a text file, or it is damaged; save it as UTF-8")
+    return data.decode(encoding, errors="replace")
 
 
 def _as_yaml(text: str) -> str:
@@ -67,7 +90,8 @@ def _as_yaml(text: str) -> str:
     return re.sub(r"(?m)^( *)(```|//)", r"\1#", text).rstrip("\x1a\0")
 
 
-def _parse(text: str) -> Any:
+def parse(text: str) -> Any:
+    """The data in a YAML or JSON text."""
     try:
         loader, documents = _Loader(_as_yaml(text)), []
         while loader.check_node():

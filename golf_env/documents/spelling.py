@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from golf_env.errors import GolfError, suggestion
@@ -27,6 +27,33 @@ _PLAIN = str.maketrans(
 _DIGITS = r"\d+(_\d+)*|\d{1,3}( \d{3})+|\d{1,3}(,\d{3}){2,}"
 _NUMBER = re.compile(rf"[-+]?(({_DIGITS})(\.\d*)?|\.\d+)(e[-+]?\d{{1,3}})?")
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
+NOTHING = ("none", "null", "nothing", "no", "off", "false")
+NUMBER_WORDS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen",
+)  # fmt: skip
+
+# What other libraries and other card games call the same things.
+_COUNTS = {
+    "players": ("players", "agents", "seats"),
+    "deals": ("deals", "holes"),
+    "rows": ("rows",),
+    "columns": ("columns", "cols"),
+    "tables": ("tables", "envs"),
+    **{name: (name,) for name in ("workers", "threads", "epochs", "minibatches", "trials", "seeds")},
+}
+_SYNONYMS = {
+    **{
+        spelling: (name,)
+        for name, nouns in _COUNTS.items()
+        for noun in nouns
+        for count in ("", "n", "nb", "num", "numberof", "gamenum")
+        for spelling in (count + noun, f"{noun[:-1]}count")
+    },
+    **dict.fromkeys((*NOTHING, "noone"), ("nothing", "nobody")),
+    "totaltimesteps": ("steps",),
+    "lr": ("learningrate",),
+}
 
 
 def plain(value: object) -> str:
@@ -44,9 +71,11 @@ def shown(value: object) -> str:
 
 
 def find_name(spelling: object, names: Iterable[str]) -> str | None:
-    """The name that differs from `spelling` only in case, spaces, hyphens and underscores."""
-    wanted = _letters(spelling)
-    return next((name for name in names if _letters(name) == wanted), None)
+    """The name that differs from `spelling` only in case, spaces, hyphens and underscores, or its synonym."""
+    wanted, by_letters = _letters(spelling), {_letters(name): name for name in names}
+    return next(
+        (by_letters[each] for each in (wanted, *_SYNONYMS.get(wanted, ())) if each in by_letters), None
+    )
 
 
 def read_name(spelling: object, names: Iterable[str]) -> str:
@@ -57,6 +86,20 @@ def read_name(spelling: object, names: Iterable[str]) -> str:
     return name
 
 
+def read_choice(choices: Sequence[object], value: object) -> object:
+    if all(isinstance(choice, int) for choice in choices):
+        value = read_whole_number(value)
+    by_name = {str(choice): choice for choice in choices}
+    return by_name[read_name(value, by_name)]
+
+
+def read_text(value: object) -> object:
+    """A number or a flag as the text that it was written as. Anything else stays."""
+    if isinstance(value, bool):
+        return plain(value)
+    return str(value) if isinstance(value, int | float) else value
+
+
 def read_flag(value: object) -> bool:
     if plain(value) not in _YES + _NO:
         raise GolfError(f"{shown(value)} is neither true nor false")
@@ -65,6 +108,8 @@ def read_flag(value: object) -> bool:
 
 def read_number(value: object) -> Decimal:
     text = plain(value)
+    if text in NUMBER_WORDS:
+        return Decimal(NUMBER_WORDS.index(text))
     if len(text) > 2 * MAX_DIGITS:
         raise GolfError(f"{shown(value)} is too long for a number")
     if not _NUMBER.fullmatch(text):

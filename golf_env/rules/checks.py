@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 
 from golf_env.limits import MAX_CARDS, MAX_RANKS, MAX_SLOTS
-from golf_env.rules.idle import can_turn_all_up
-from golf_env.rules.model import Rules
+from golf_env.rules.idle import can_turn_all_up, column_dealt_up
+from golf_env.rules.model import CHOSEN_OR_FIXED, Rules
+
+_SLOTS_WITH_POWERS, _PLAYERS_WITH_POWERS = 6, 8
+"""The limits under `powers` or `exchange_sets`, so that a mask of all moves fits 64 bits."""
 
 
 def faults(rules: Rules) -> Iterator[str]:
@@ -14,11 +17,15 @@ def faults(rules: Rules) -> Iterator[str]:
     yield from _of_the_deck(rules)
     yield from _of_the_players(rules)
     yield from _of_the_opening(rules)
+    yield from _of_columns(rules)
+    yield from _of_powers_and_sets(rules)
     if rules.ends_by == "all_face_up" and not can_turn_all_up(rules):
         yield (
             "ends_by: a deal is to end when a grid is all face up, but no turn can bring that about; set"
             " `ends_by: knock`, `new_cards: face_up`, `flip_turn: true` or a flip under `after_discard`"
         )
+    if rules.zero_for != "nobody" and rules.scoring == "knocker":
+        yield "zero_for: it contradicts `scoring: knocker`; set `scoring: own_hand` or `zero_for: nobody`"
     if rules.deals is None and rules.points_limit is None and rules.time_limit is None:
         yield "deals: with null, nothing ends the match; set points_limit or time_limit as well"
 
@@ -55,18 +62,63 @@ def _shortage(rules: Rules, players: int) -> str:
 
 
 def _of_the_opening(rules: Rules) -> Iterator[str]:
-    fixed = rules.peek_slots
-    if fixed and rules.opening_peeks:
-        yield "opening_peeks: it contradicts peek_slots; looks are either chosen or fixed, so set only one"
-    if len(set(fixed)) < len(fixed):
-        yield f"peek_slots: {list(fixed)} names a slot twice"
-    if fixed and max(fixed) >= rules.slots:
-        yield f"peek_slots: there is no slot {max(fixed)}; those of this grid are 0 to {rules.slots - 1}"
-    needs = {
-        "opening_flips": rules.opening_flips,
-        "opening_peeks": rules.opening_peeks,
-        "peek_slots": len(fixed),
-    }
+    needs = {}
+    for chosen, fixed in CHOSEN_OR_FIXED:
+        count, slots = getattr(rules, chosen), getattr(rules, fixed)
+        needs |= {chosen: count, fixed: len(slots)}
+        if count and slots:
+            yield f"{chosen}: it contradicts {fixed}; the slots are either chosen or fixed, so set only one"
+        if len(set(slots)) < len(slots):
+            yield f"{fixed}: {list(slots)} names a slot twice"
+        if slots and max(slots) >= rules.slots:
+            yield f"{fixed}: there is no slot {max(slots)}; those of this grid are 0 to {rules.slots - 1}"
     if sum(needs.values()) > rules.slots:
         keys = ", ".join(key for key, slots in needs.items() if slots)
         yield f"{keys}: the opening needs {sum(needs.values())} slots, but the grid has {rules.slots}"
+    if both := set(rules.flip_slots) & set(rules.peek_slots):
+        yield f"flip_slots: slot {min(both)} is in peek_slots too; a card is either turned up or looked at"
+    if len(rules.flip_slots) == rules.slots:
+        yield "flip_slots: they turn up the whole grid; leave a slot out"
+
+
+def _of_columns(rules: Rules) -> Iterator[str]:
+    if rules.clear_columns and rules.column_locks:
+        yield "clear_columns: it contradicts column_locks; a column is cleared or locked, so set only one"
+    if rules.clear_columns and rules.rows == 1:
+        yield "clear_columns: a column of a single row is one card; add a row, or set `clear_columns: false`"
+    if rules.clear_columns and rules.combinations.column != 0:
+        yield (
+            "clear_columns: an equal column must score 0, as a cleared one does; set"
+            " `combinations: {column: 0}` or `clear_columns: false`"
+        )
+    if (rules.clear_columns or rules.column_locks) and (column := column_dealt_up(rules)):
+        fate = "would lock" if rules.column_locks else "could be cleared"
+        yield f"flip_slots: {column} are a whole column, which {fate} before any move; leave a slot of it out"
+
+
+def _of_powers_and_sets(rules: Rules) -> Iterator[str]:
+    keys = ", ".join(key for key in ("powers", "exchange_sets") if getattr(rules, key))
+    if not keys:
+        return
+    needs = {
+        "opening_flips: 0": not rules.opening_flips,
+        "flip_slots: []": not rules.flip_slots,
+        "flip_turn: false": not rules.flip_turn,
+        "after_discard: nothing": rules.after_discard == "nothing",
+        "new_cards: face_down": rules.new_cards == "face_down",
+        "stock: draw": rules.stock == "draw",
+        "discard_drawn: true": rules.discard_drawn,
+        "column_locks: false": not rules.column_locks,
+        "replace_once: false": not rules.replace_once,
+        "stall_guard: false": not rules.stall_guard,
+        "ends_by: knock": rules.ends_by == "knock",
+    }
+    if unmet := [f"`{option}`" for option, is_met in needs.items() if not is_met]:
+        yield (
+            f"{keys}: only for games whose cards all stay face down and can always be replaced, and in which"
+            f" a drawn card may be discarded; set {', '.join(unmet)}"
+        )
+    if rules.slots > _SLOTS_WITH_POWERS:
+        yield f"{keys}: only for up to {_SLOTS_WITH_POWERS} slots, but rows and columns make {rules.slots}"
+    if rules.max_players > _PLAYERS_WITH_POWERS:
+        yield f"{keys}: only for up to {_PLAYERS_WITH_POWERS} players, but max_players is {rules.max_players}"

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from golf_env.rules.model import Rules
 
 _OF_THE_MATCH = ("players", "min_players", "max_players", "deals", "points_limit", "time_limit", "starter")
-_TOLD_APART = ("rows", "columns", "deck", "double_deck_from", "values", "combinations")
+_TOLD_APART = ("rows", "columns", "deck", "double_deck_from", "values", "powers", "combinations")
 
 
 def differences(a: Rules, b: Rules) -> list[str]:
@@ -15,16 +15,12 @@ def differences(a: Rules, b: Rules) -> list[str]:
 
     The number of players, the limits of a match, the starter and the base's name do not count.
     """
-    values = [
-        f"value of {rank} (values): {b.values[rank]} instead of {a.values[rank]}"
-        for rank in a.ranks
-        if rank in b.ranks and a.values[rank] != b.values[rank]
-    ]
     return [
         *_grid(a, b),
         *_ranks(a, b),
         *_copies(a, b),
-        *values,
+        *_by_rank(a, b, "values"),
+        *_by_rank(a, b, "powers"),
         *_options(a.combinations, b.combinations, "combinations.", ()),
         *_options(a, b, "", ("version", "base", *_OF_THE_MATCH, *_TOLD_APART)),
     ]
@@ -33,12 +29,32 @@ def differences(a: Rules, b: Rules) -> list[str]:
 def obstacles(trained_for: Rules, asked: Rules) -> list[str]:
     """The differences that keep a bot trained for some rules from playing others, at `asked.players`."""
     found = [*_grid(trained_for, asked), *_ranks(trained_for, asked)]
+    if _added_moves(trained_for) != _added_moves(asked):
+        moves = (_in_words(_added_moves(rules)) for rules in (asked, trained_for))
+        found.append("further moves (powers, exchange_sets): {} instead of {}".format(*moves))
+    for key in ("clear_columns", "powers"):
+        if getattr(asked, key) and not getattr(trained_for, key):
+            found.append(f"{Rules.model_fields[key].title} ({key}): the bot learned a game without that")
     players, counts = asked.players, trained_for.player_counts
     if players not in counts:
         return [*found, f"players: {players}, but the bot plays tables of {counts[0]} to {counts[-1]}"]
     known = _deck(trained_for, players)
     more = {rank: n for rank, n in _deck(asked, players).items() if n > known.get(rank, n)}
     return [*found, *_changed_copies(known, more, f" with {players} players")]
+
+
+def _added_moves(rules: Rules) -> tuple[str, ...]:
+    """The verbs that only some rules have. They lengthen the table of moves, to which a bot is tied."""
+    spies, swaps = (power in rules.powers.values() for power in ("spy", "swap"))
+    verbs = {"target": spies or swaps, "spy": spies, "give": swaps, "get": swaps, "mark": rules.exchange_sets}
+    return tuple(verb for verb, is_added in verbs.items() if is_added)
+
+
+def _by_rank(a: Rules, b: Rules, key: str) -> Iterator[str]:
+    for rank in a.ranks:
+        old, new = getattr(a, key).get(rank), getattr(b, key).get(rank)
+        if rank in b.ranks and old != new:
+            yield f"{key.removesuffix('s')} of {rank} ({key}): {_in_words(new)} instead of {_in_words(old)}"
 
 
 def _grid(a: Rules, b: Rules) -> Iterator[str]:

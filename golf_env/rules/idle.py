@@ -42,6 +42,12 @@ def can_turn_all_up(rules: Rules) -> bool:
     return rules.new_cards == "face_up" or rules.flip_turn or rules.after_discard != "nothing"
 
 
+def column_dealt_up(rules: Rules) -> list[int]:
+    """The slots of a column that `flip_slots` turns up whole, if there is one."""
+    columns = (list(range(first, rules.slots, rules.columns)) for first in range(rules.columns))
+    return next((column for column in columns if set(column) <= set(rules.flip_slots)), [])
+
+
 def _is_stated(key: str, stated: Any) -> bool:
     first, _, rest = key.partition(".")
     return isinstance(stated, Mapping) and any(
@@ -53,11 +59,15 @@ def _idle_options(rules: Rules) -> Iterator[Idle]:
     if rules.double_deck_from is not None and rules.double_deck_from > rules.max_players:
         yield Idle("double_deck_from", f"max_players is {rules.max_players}")
     yield from _of_turns(rules)
+    yield from _of_powers_and_sets(rules)
     yield from _of_combinations(rules)
     if rules.ends_by == "either" and not can_turn_all_up(rules):
         yield Idle("ends_by", "no grid can become all face up, so only a knock ends a deal", "knock")
     if rules.others_score_hand and rules.scoring == "own_hand":
         yield Idle("others_score_hand", "everybody scores their sum under `scoring: own_hand`")
+    stakes = (rules.closer_bonus, rules.closer_penalty, rules.closer_doubled, rules.zero_for != "nobody")
+    if rules.closer_ties == "wrong" and rules.scoring == "own_hand" and not any(stakes):
+        yield Idle("closer_ties", "the closer scores the same, lowest or not")
 
 
 def _of_turns(rules: Rules) -> Iterator[Idle]:
@@ -79,8 +89,22 @@ def _of_turns(rules: Rules) -> Iterator[Idle]:
         yield Idle("stall_guard", "it guards looked-at slots, and the opening has no looks")
     if rules.replace_once and looks == rules.slots:
         yield Idle("replace_once", "it spares looked-at slots, and the opening looks at all")
-    if rules.column_locks and rules.opening_flips < rules.rows and not can_turn_all_up(rules):
-        yield Idle("column_locks", "no column can become face up")
+    if rules.opening_flips < rules.rows and not column_dealt_up(rules) and not can_turn_all_up(rules):
+        for key in ("column_locks", "clear_columns"):
+            if getattr(rules, key):
+                yield Idle(key, "no column can become face up")
+
+
+def _of_powers_and_sets(rules: Rules) -> Iterator[Idle]:
+    for rank in rules.powers:
+        if rank not in rules.ranks:
+            yield Idle(f"powers.{rank}", f"the deck has no {rank}")
+    if rules.closer_immune and not {"spy", "swap"} & set(rules.powers.values()):
+        yield Idle("closer_immune", "no card has the power to spy or to swap")
+    if rules.closer_immune and not rules.last_turn:
+        yield Idle("closer_immune", "nobody moves after the closer under `last_turn: false`")
+    if rules.exchange_sets and rules.slots == 1:
+        yield Idle("exchange_sets", "a grid of one card holds no set")
 
 
 def _of_combinations(rules: Rules) -> Iterator[Idle]:

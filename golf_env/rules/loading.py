@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from golf_env.documents import read_document, tidy, validate
+from golf_env.documents.reading import check_size
 from golf_env.documents.spelling import find_name, plain, read_name, shown
 from golf_env.errors import GolfError, RulesError, suggestion
 from golf_env.rules.checks import faults
-from golf_env.rules.merging import CHOSEN_OR_FIXED, override
-from golf_env.rules.model import Rules
+from golf_env.rules.merging import override
+from golf_env.rules.model import CHOSEN_OR_FIXED, Rules
 from golf_env.rules.variants import BASES, variant_file
 
 RulesLike = str | os.PathLike[str] | Mapping[str, Any] | Rules
@@ -31,6 +32,7 @@ def load_rules(rules: RulesLike, /, **options: Any) -> Rules:
         start, source = _open(rules)
         if isinstance(start, Rules) and not options:
             return start
+        check_size([start, options], source)
         key = _key(start, options)
         if (loaded := _loaded.get(key)) is None:
             loaded = _build(start, options, source)
@@ -113,7 +115,7 @@ def _key(start: Rules | Mapping[str, Any], options: Mapping[str, Any]) -> str:
             if isinstance(start, Rules)
             else json.dumps([start, options])
         )
-    except (TypeError, ValueError, RecursionError):
+    except TypeError:
         return ""
 
 

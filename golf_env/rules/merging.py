@@ -4,14 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from golf_env.documents import tidy, validate
-from golf_env.documents.spelling import plain, shown
+from golf_env.documents.spelling import shown
 from golf_env.errors import RulesError
 from golf_env.rules.idle import without_idle_options
-from golf_env.rules.model import Rules
+from golf_env.rules.model import CHOSEN_OR_FIXED, Rules
 from golf_env.rules.ranks import FACES_BY_NUMBER, has_suit, rank_name, rank_order
-
-CHOSEN_OR_FIXED = (("opening_flips", "flip_slots"), ("opening_peeks", "peek_slots"))
-"""Either option of a pair replaces the base's other."""
 
 
 def override(rules: Rules, content: Mapping[str, Any], source: str) -> Rules:
@@ -33,29 +30,19 @@ def _merge(merged: dict[str, Any], stated: dict[str, Any]) -> None:
     inherited = dict(merged)
     if "deck" in stated:
         merged["double_deck_from"] = None
+    for pair in CHOSEN_OR_FIXED:
+        if stated.keys() & pair:
+            merged.update(dict.fromkeys(pair))
     merged.update(stated, base=inherited["base"])
-    for chosen, fixed in CHOSEN_OR_FIXED:
-        if chosen in stated or fixed in stated:
-            merged.update({chosen: stated.get(chosen, 0), fixed: _slots(stated.get(fixed))})
-    merged["deck"] = _deck(inherited["deck"], stated.get("deck", {}))
-    merged["values"] = _of_deck("values", inherited["values"], stated.get("values", {}), merged["deck"])
-    if "powers" in stated:
-        powers = stated["powers"]
-        merged["powers"] = (
-            {} if _is_nothing(powers) else _of_deck("powers", inherited["powers"], powers, merged["deck"])
-        )
-    if "combinations" in stated:
-        merged["combinations"] = _combinations(inherited["combinations"], stated["combinations"])
+    deck = merged["deck"] = _deck(inherited["deck"], stated.get("deck", {}))
+    merged["values"] = _of_deck("values", inherited["values"], stated.get("values", {}), deck)
+    if stated.get("powers"):
+        merged["powers"] = _of_deck("powers", inherited["powers"], stated["powers"], deck)
+    if (combinations := stated.get("combinations")) and isinstance(combinations, dict):
+        merged["combinations"] = inherited["combinations"] | combinations
 
 
-def _slots(slots: Any) -> Any:
-    if _is_nothing(slots):
-        return []
-    numbers = isinstance(slots, list) and all(isinstance(slot, int) for slot in slots)
-    return sorted(slots) if numbers else slots
-
-
-def _deck(inherited: dict[str, int], stated: Any) -> dict[str, Any]:
+def _deck(inherited: dict[str, int], stated: dict[str, Any]) -> dict[str, Any]:
     """A removed rank stays, with no copies: without it, the base would bring the rank back."""
 
     def meaning(name: str) -> str:
@@ -67,22 +54,24 @@ def _deck(inherited: dict[str, int], stated: Any) -> dict[str, Any]:
     return {rank: deck[rank] for rank in sorted(deck, key=rank_order)}
 
 
-def _of_deck(key: str, inherited: dict[str, Any], stated: Any, deck: dict[str, Any]) -> dict[str, Any]:
+def _of_deck(
+    key: str, inherited: dict[str, Any], stated: dict[str, Any], deck: dict[str, Any]
+) -> dict[str, Any]:
     def meaning(name: str) -> str:
         rank = name if name in deck else FACES_BY_NUMBER.get(name, name)
         if rank not in deck:
             raise RulesError(f"{key}.{name}: has no effect: the deck has no {name}; add it under `deck`")
         return rank
 
-    values = inherited | _by_rank(key, stated, meaning)
-    return {rank: values[rank] for rank in deck if rank in values}
+    merged = inherited | _by_rank(key, stated, meaning)
+    return {rank: merged[rank] for rank in deck if rank in merged}
 
 
-def _by_rank(key: str, stated: Any, meaning: Callable[[str], str]) -> dict[str, Any]:
-    if not isinstance(stated, Mapping):
-        raise RulesError(f"{key}: {shown(stated)} is not a map; write it as {{K: 4, X: 2}}")
-    numbers: dict[str, Any] = {}
-    for spelling, number in stated.items():
+def _by_rank(key: str, stated: dict[str, Any] | None, meaning: Callable[[str], str]) -> dict[str, Any]:
+    if stated is None:
+        raise RulesError(f"{key}: null is not a map; write it as {{K: 4, X: 2}}, or leave it out")
+    by_rank: dict[str, Any] = {}
+    for spelling, value in stated.items():
         name = rank_name(spelling)
         if name is None:
             raise RulesError(
@@ -91,22 +80,7 @@ def _by_rank(key: str, stated: Any, meaning: Callable[[str], str]) -> dict[str, 
             )
         if has_suit(spelling):
             raise RulesError(f"{key}: {shown(spelling)} has a suit, but suits never matter; write {name}")
-        if (rank := meaning(name)) in numbers:
+        if (rank := meaning(name)) in by_rank:
             raise RulesError(f"{key}.{rank}: duplicate rank, spelt {shown(spelling)}; keep one of the two")
-        numbers[rank] = number
-    return numbers
-
-
-def _combinations(inherited: dict[str, Any], stated: Any) -> Any:
-    if _is_nothing(stated):
-        return {}
-    if not isinstance(stated, Mapping):
-        return stated
-    emptied: dict[str, Any] = {
-        key: {} for key in ("equal", "column_bonus") if key in stated and _is_nothing(stated[key])
-    }
-    return {**inherited, **stated, **emptied}
-
-
-def _is_nothing(value: Any) -> bool:
-    return not value if isinstance(value, Mapping | list) else plain(value) == "none"
+        by_rank[rank] = value
+    return by_rank

@@ -3,9 +3,18 @@
 import json
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator
+from frozendict import frozendict
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from golf_env.limits import MAX_CARDS, MAX_DEALS, MAX_PLAYERS, MAX_POINTS, MAX_ROUNDS, MAX_SLOTS
 from golf_env.rules.ranks import rank_order
@@ -13,6 +22,8 @@ from golf_env.rules.variants import variant_file
 
 MAX_MATCH_LIMIT = 1_000_000
 """The largest `points_limit`, and the largest `time_limit` in seconds."""
+CHOSEN_OR_FIXED = (("opening_flips", "flip_slots"), ("opening_peeks", "peek_slots"))
+"""Either option of a pair replaces the base's other."""
 
 Players = Annotated[int, Field(ge=2, le=MAX_PLAYERS)]
 Points = Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)]
@@ -21,14 +32,36 @@ MatchLimit = Annotated[int, Field(ge=1, le=MAX_MATCH_LIMIT)]
 Side = Annotated[int, Field(ge=1, le=MAX_SLOTS)]
 Cards = Annotated[int, Field(ge=0, le=MAX_SLOTS)]
 Several = Annotated[int, Field(ge=2, le=MAX_SLOTS)]
-Slots = tuple[Annotated[int, Field(ge=0, lt=MAX_SLOTS)], ...]
+Slots = Annotated[
+    tuple[Annotated[int, Field(ge=0, lt=MAX_SLOTS)], ...],
+    Field(max_length=MAX_SLOTS),
+    AfterValidator(lambda slots: tuple(sorted(slots))),
+]
 Power = Literal["peek", "spy", "swap"]
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+Map = Annotated[Mapping[Key, Value], AfterValidator(lambda entries: frozendict(entries))]
 
 
-class Combinations(BaseModel):
+class _Options(BaseModel):
+    """Unchangeable all the way down, since everybody who loads the same rules gets the same object."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, validate_default=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_off(cls, options: Any) -> Any:
+        """Where an option's default is 0, false or empty, null means that."""
+        if not isinstance(options, Mapping):
+            return options
+        off = {key for key, field in cls.model_fields.items() if not field.default}
+        return {key: value for key, value in options.items() if value is not None or key not in off}
+
+
+class Combinations(_Options):
     """What equal cards score together, in place of their values. A card is in one combination at most."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     column: Points | None = Field(default=None, title="points for an equal column")
     """What a whole column of one rank scores. null: it is no combination."""
@@ -38,9 +71,9 @@ class Combinations(BaseModel):
     """What a whole diagonal of one rank scores, in a square grid. null: it is no combination."""
     square: Points | None = Field(default=None, title="points for an equal 2x2 square")
     """What four cards of one rank in a 2x2 square score. null: it is no combination."""
-    equal: dict[Several, Points] = Field(default={}, title="points for equal cards anywhere")
+    equal: Map[Several, Points] = Field(default={}, title="points for equal cards anywhere")
     """From a number of equal cards in any slots to what they score, as in {2: 0}. Replaces the base's map."""
-    column_bonus: dict[Several, Points] = Field(default={}, title="bonus for several equal columns")
+    column_bonus: Map[Several, Points] = Field(default={}, title="bonus for several equal columns")
     """From a number of equal columns of one rank to the points added in all. Replaces the base's map."""
     optional: bool = Field(default=False, title="combinations are optional")
     """true: cards count singly where that scores less. false: equal cards must combine."""
@@ -53,10 +86,8 @@ class Combinations(BaseModel):
         return bool(self.equal) or any(points is not None for points in shapes)
 
 
-class Rules(BaseModel):
+class Rules(_Options):
     """Every option of a game. Make one with `load_rules`, which also checks that it can be played."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     version: Literal[1] = Field(default=1, title="version")
     """The version of the file format."""
@@ -85,11 +116,11 @@ class Rules(BaseModel):
     """The rows of a player's grid, which has 12 slots at most."""
     columns: Side = Field(title="columns")
     """The columns of a player's grid, which has 12 slots at most."""
-    deck: dict[str, Annotated[int, Field(ge=0, le=MAX_CARDS)]] = Field(title="deck")
+    deck: Map[str, Annotated[int, Field(ge=0, le=MAX_CARDS)]] = Field(title="deck")
     """From rank to copies, merged over the base's; 0 removes a rank. Turns off the base's doubling."""
     double_deck_from: Players | None = Field(default=None, title="players from which the deck is doubled")
     """With this many players or more, the deck has twice its copies. null: never."""
-    values: dict[str, Points] = Field(title="values")
+    values: Map[str, Points] = Field(title="values")
     """From rank to points, merged over the base's."""
     combinations: Combinations = Field(default=Combinations(), title="combinations")
     """What equal cards score together. Each key overrides the base's; null removes them all."""
@@ -123,7 +154,7 @@ class Rules(BaseModel):
     """A slot can be replaced only once, unless it was looked at in the opening."""
     stall_guard: bool = Field(default=False, title="stall guard")
     """After a whole round of takes into looked-at slots, the next player may not make another."""
-    powers: dict[str, Power] = Field(default={}, title="powers of discarded cards")
+    powers: Map[str, Power] = Field(default={}, title="powers of discarded cards")
     """From rank to what discarding a drawn card of it allows. Merged over the base's; null removes one."""
     closer_immune: bool = Field(default=False, title="the closer is safe from powers")
     """Nobody may spy on the closer or swap with them."""
@@ -157,6 +188,12 @@ class Rules(BaseModel):
     def _with_removed_powers(self, powers: Mapping[str, Power]) -> dict[str, Power | None]:
         """A file must name the powers that it removes, or its base would bring them back."""
         return {**dict.fromkeys(variant_file(self.base).get("powers", ())), **powers}
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Pydantic's `frozen` spares cached properties."""
+        if name not in type(self).model_fields:
+            raise AttributeError(f"{name}: rules are frozen; make others with load_rules(rules, OPTION=...)")
+        super().__setattr__(name, value)
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Collection
 
-from golf_env.documents.spelling import plain, shown
+from golf_env.documents.spelling import NUMBER_WORDS, plain, shown
 from golf_env.errors import GolfError
 
 FACES_BY_NUMBER = {"1": "A", "11": "J", "12": "Q", "13": "K"}
 _PLACES = {"A": 1, "J": 11, "Q": 12, "K": 13, "X": 1_000_000}
 _WORDS = {
+    **{word + end: str(number) for number, word in enumerate(NUMBER_WORDS) for end in ("", "s", "es")},
+    **dict.fromkeys(("deuce", "deuces"), "2"),
     **dict.fromkeys(("a", "ace", "aces"), "A"),
-    **dict.fromkeys(("t", "ten", "tens"), "10"),
-    **dict.fromkeys(("j", "jack", "jacks"), "J"),
+    "t": "10",
+    **dict.fromkeys(("j", "jack", "jacks", "knave", "knaves"), "J"),
     **dict.fromkeys(("q", "queen", "queens"), "Q"),
     **dict.fromkeys(("k", "king", "kings"), "K"),
     **dict.fromkeys(("x", "joker", "jokers", "star", *"*★☆⭐🌟🃏"), "X"),

@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 import yaml
 from pydantic import BaseModel
 
-from golf_env.rules.model import Rules
+from golf_env.rules.model import Power, Rules
 from golf_env.rules.variants import VARIANTS
 
 _USUAL_RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K", "X")
@@ -27,15 +27,10 @@ def json_schema() -> dict[str, Any]:
         option.pop("default", None)
     options["base"]["enum"] = list(VARIANTS)
     options["combinations"] = combinations | {"description": options["combinations"]["description"]}
-    by_count = [combinations["properties"][key] for key in ("equal", "column_bonus")]
-    for removable in (
-        options["combinations"],
-        options["peek_slots"],
-        options["flip_slots"],
-        options["powers"],
-        *by_count,
-    ):
-        removable["type"] = [removable["type"], "null"]
+    for key, option in (options | combinations["properties"]).items():
+        if option.get("type") in ("object", "array") and key not in schema["required"]:
+            option["type"] = [option["type"], "null"]
+    options["powers"]["additionalProperties"] = {"enum": [*get_args(Power), None]}
     for by_rank in (options["deck"], options["values"]):
         by_rank["properties"] = dict.fromkeys(_USUAL_RANKS, by_rank["additionalProperties"])
     return schema | {
@@ -48,18 +43,18 @@ def json_schema() -> dict[str, Any]:
 
 
 def _lines(section: BaseModel, indent: str) -> Iterator[str]:
+    content = section.model_dump()
     for key, field in type(section).model_fields.items():
-        value = getattr(section, key)
-        if isinstance(value, BaseModel):
+        if isinstance(inner := getattr(section, key), BaseModel):
             yield f"{key}:"
-            yield from _lines(value, "  ")
+            yield from _lines(inner, "  ")
         else:
-            line = f"{indent}{key}: {_flow(value)}"
+            line = f"{indent}{key}: {_flow(content[key])}"
             is_plain = field.title == key.replace("_", " ")
             yield line if is_plain else f"{line:{_COMMENT_COLUMN}} # {field.title}"
 
 
 def _flow(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {number}" for key, number in value.items()) + "}"
+        return "{" + ", ".join(f"{key}: {_flow(entry)}" for key, entry in value.items()) + "}"
     return yaml.safe_dump([value], default_flow_style=True, width=sys.maxsize).strip()[1:-1]

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from golf_agents.cli.rules import register
 from golf_env import VARIANTS, GolfError, Rules, load_rules
-from golf_env.rules.explain import explain
+from golf_env.rules.explain import explain, summary
 from golf_env.rules.model import Combinations
 
 
@@ -19,9 +19,9 @@ def golf_rules(*arguments):
 
 
 def test_alone_it_lists_the_variants():
-    rows = [line.split() for line in golf_rules().splitlines()[1:9]]
+    rows = [line.split() for line in golf_rules().splitlines()[1 : len(VARIANTS) + 1]]
     assert [row[0] for row in rows] == list(VARIANTS)
-    assert rows[-1][:5] == ["eight", "2x4", "2-6", "(4)", "108"]
+    assert rows[VARIANTS.index("eight")][:5] == ["eight", "2x4", "2-6", "(4)", "108"]
     assert list(json.loads(golf_rules("--json"))) == list(VARIANTS)
 
 
@@ -30,10 +30,20 @@ def test_alone_it_lists_the_variants():
     [
         (
             ["locked6"],
-            ["2 jokers", "Q=25", "pile starts empty", "none of its cards can be replaced"],
+            ["2 jokers", "queen = 25", "pile starts empty", "none of its cards can be replaced"],
             ["Knock"],
         ),
-        (["knock4"], ["slots 2 and 3", "only once", "Everybody else scores 0", "ends at once"], ["Draw"]),
+        (
+            ["knock4"],
+            [
+                "bottom left and bottom right cards",
+                "0 1 / 2 3",
+                "only once",
+                "Everybody else scores 0",
+                "ends at once",
+            ],
+            ["Draw"],
+        ),
         (["knock9"], ["Look at any 2", "square of one rank counts -25", "need not"], ["diagonal"]),
         (
             ["classic6", "--players", 5],
@@ -41,6 +51,12 @@ def test_alone_it_lists_the_variants():
             ["Pass"],
         ),
         (["eight"], ["-10 for 2, -15 for 3 and -20 for 4", "may leave your last one"], ["joker"]),
+        (["skyjo"], ["its face value", "is cleared", "lower or equal", "last deal's closer"], ["0 = 0"]),
+        (
+            ["cabo"],
+            ["drawn 9 or 10", "several cards of one rank", "closer scores 0", "penalty of 5"],
+            ["flip"],
+        ),
     ],
 )
 def test_it_explains_rules_in_plain_words(arguments, said, unsaid):
@@ -55,8 +71,10 @@ CHANGES = {
     "stock": "pass", "discard_drawn": False, "after_discard": "may_flip", "flip_turn": True,
     "new_cards": "face_down", "column_locks": True, "replace_once": True, "stall_guard": True,
     "ends_by": "knock", "last_turn": False, "scoring": "own_hand", "others_score_hand": True,
-    "closer_penalty": 1, "closer_doubled": True, "closer_bonus": 1,
+    "closer_penalty": 1, "closer_doubled": True, "closer_bonus": 1, "closer_ties": "wrong",
+    "flip_slots": [0], "clear_columns": True,
 }  # fmt: skip
+CHANGES_TO_CABO = {"powers": {7: "spy"}, "closer_immune": True, "exchange_sets": False, "zero_for": "closer"}
 COMBINATIONS = {
     "column": 1, "row": 0, "diagonal": 0, "square": 0, "equal": {2: 0}, "column_bonus": {2: -1},
     "optional": True, "negatives_keep_value": True,
@@ -64,12 +82,21 @@ COMBINATIONS = {
 
 
 def test_every_option_shows_in_the_explanation():
-    assert set(CHANGES) == set(Rules.model_fields) - {"version", "base", "combinations"}
+    assert {*CHANGES, *CHANGES_TO_CABO} == set(Rules.model_fields) - {"version", "base", "combinations"}
     assert set(COMBINATIONS) == set(Combinations.model_fields)
     rules = load_rules("classic9", scoring="knocker", ends_by="either", opening_peeks=2)
     changes = [*CHANGES.items(), *(("combinations", {key: value}) for key, value in COMBINATIONS.items())]
     for key, value in changes:
         assert explain(load_rules(rules, **{key: value})) != explain(rules), (key, value)
+    for key, value in CHANGES_TO_CABO.items():
+        assert explain(load_rules("cabo", **{key: value})) != explain(load_rules("cabo")), (key, value)
+
+
+def test_the_words_for_players_have_no_slot_numbers_and_a_summary_tells_games_apart():
+    for rules in map(load_rules, VARIANTS):
+        assert "slot" not in str(explain(rules))
+        assert len(summary(rules)) < 160
+    assert len({summary(load_rules(variant)) for variant in VARIANTS}) == len(VARIANTS)
 
 
 @pytest.mark.parametrize("option", ["--yaml", "--json"])

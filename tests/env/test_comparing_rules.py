@@ -50,6 +50,34 @@ def test_these_are_obstacles(options, obstacle):
     assert obstacles(CLASSIC6, load_rules(CLASSIC6, **options)) == [obstacle]
 
 
+@pytest.mark.parametrize(
+    ("trained_for", "asked", "obstacle"),
+    [
+        ({}, {"powers": {9: "spy"}}, "further moves (powers, exchange_sets): target, spy instead of none"),
+        ({}, {"exchange_sets": True}, "further moves (powers, exchange_sets): mark instead of none"),
+        ({"exchange_sets": True}, {}, "further moves (powers, exchange_sets): none instead of mark"),
+        ({"powers": {9: "spy"}}, {"powers": {9: "swap"}}, "target, give, get instead of target, spy"),
+        ({}, {"powers": {7: "peek"}}, "(powers): the bot learned a game without that"),
+    ],
+)
+def test_other_moves_are_an_obstacle(trained_for, asked, obstacle):
+    assert obstacles(load_rules("classic4", **trained_for), load_rules("classic4", **asked))[0].endswith(
+        obstacle
+    )
+
+
+def test_the_same_powers_on_other_ranks_are_only_a_difference():
+    cabo, other = load_rules("cabo"), load_rules("cabo", powers={7: None, 13: "spy"})
+    changes = ["power of 7 (powers): none instead of peek", "power of 13 (powers): spy instead of none"]
+    assert (differences(cabo, other), obstacles(cabo, other)) == (changes, [])
+
+
+def test_only_a_bot_that_learned_to_clear_columns_can_play_with_them():
+    clearing = load_rules(CLASSIC6, clear_columns=True)
+    assert "(clear_columns)" in obstacles(CLASSIC6, clearing)[0]
+    assert obstacles(clearing, CLASSIC6) == []
+
+
 def test_more_copies_are_no_obstacle_at_a_table_where_the_bot_knows_as_many():
     assert obstacles(CLASSIC6, load_rules(CLASSIC6, deck={"K": 8}, players=5)) == []
 

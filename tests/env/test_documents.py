@@ -42,6 +42,9 @@ AS_JSON = {"steps": 5, "inner": {"learning_rate": 0.5}}
 SAVED = {
     **{encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
     **{f"{encoding} without a BOM": CLEAN.encode(encoding) for encoding in ("utf-16-le", "utf-16-be")},
+    "UTF-32 without a BOM": CLEAN.encode("utf-32-le"),
+    "a Czech comment in its code page": CLEAN.replace("Café", "Šťastný hráč").encode("cp1250"),
+    "a Japanese comment in its code page": CLEAN.replace("Café", "ルール、設定").encode("cp932"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "tabs": CLEAN.replace("  ", "\t").replace(": ", ":\t"),
@@ -70,9 +73,9 @@ def test_a_file_reads_the_same_however_it_was_saved(read, way):
     ("text", "number"),
     [
         *((text, 2_000_000) for text in ("2e6", "2E+6", "2.0e6", "2_000_000", "2,000,000", "2 000 000")),
-        *((text, 10) for text in ('"10"', "' 10 '", "010", "+10", "10.0", "\u201c10\u201d")),
+        *((text, 10) for text in ('"10"', "' 10 '", "010", "+10", "Ten", "10.0", "\u201c10\u201d")),
         *((text, -5) for text in ("\N{MINUS SIGN}5", "\N{EN DASH}5")),
-        *((text, None) for text in ("null", "None", "~", "")),
+        *((text, None) for text in ("null", "None", "~", "", "no", "off")),
     ],
 )
 def test_a_number_may_be_spelt_in_many_ways(read, text, number):
@@ -94,6 +97,7 @@ def test_yes_and_no_are_true_and_false(read):
 
 def test_choices_ignore_case_hyphens_and_spaces(read):
     assert {read(f"mode: {text}").mode for text in ("FACE_UP", "face-up", "Face up")} == {"face_up"}
+    assert {read(f"mode: {text}").mode for text in ("none", "No", "false", "off", "null", "")} == {"nothing"}
     assert [read(f"workers: {text}").workers for text in ("Auto", "'2'")] == ["auto", 2]
 
 
@@ -101,6 +105,12 @@ def test_choices_ignore_case_hyphens_and_spaces(read):
 def test_a_path_keeps_its_text(read, text):
     assert read(f"path: {text}").path == text
     assert validate(Outer, {"path": read_value(text)}, "--set").path == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("path", ["runs/Müller", "é", "Ã", "5 €"])
+def test_a_short_file_is_not_mistaken_for_another_encoding(read, encoding, path):
+    assert read(f"path: {path}\n".encode(encoding)).path == path
 
 
 def test_json_escapes_of_rare_characters_are_read(read):
@@ -127,11 +137,11 @@ REFUSED = {
     "inner: {learningrat: 1}": "inner: unknown key 'learningrat'; did you mean 'learning_rate'?",
     "learning_rate: 1": "put 'learning_rate' under 'inner'",
     "mode: face_upp": "mode: 'face_upp' is unknown; did you mean 'face_up'?",
-    "mode: no": "mode: 'no' is unknown",
+    "mode: yes": "mode: 'yes' is unknown",
     "steps: 1\nsteps: 1": "line 2: duplicate key 'steps'",
     '{"steps": 1, "steps": 2}': "duplicate key 'steps'",
-    "fast_start: yes\nFast-Start: no": "fast_start: duplicate key, spelt 'Fast-Start'",
-    "counts: {2: 1, 2.0: 3}": "counts.2: duplicate key",
+    "fast_start: yes\nFast-Start: no": "duplicate key 'fast_start', also spelt 'Fast-Start'",
+    "counts: {2: 1, 2.0: 3}": "counts: duplicate key 2",
     "steps: true": "steps: true is not a number",
     "steps: yes": "steps: 'yes' is not a number",
     "steps: 1:30": "steps: '1:30' is not a number",
@@ -157,7 +167,7 @@ REFUSED = {
     "[a]: 1": "a key must be a name",
     "path: !!python/object/apply:os.getcwd []": "is not supported",
     b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR": "not a text file",
-    b"\xff\xfes\0t": "not a text file",
+    b"\xff\xfes\0t": "write lines of `key: value`",
     "#" * (MAX_BYTES + 1): "larger than the limit of 256 KiB",
     "a: " + "[" * 100_000: "deeper than the limit of 16",
     "a: &a [*a]": "deeper than the limit of 16",

@@ -5,15 +5,13 @@ import textwrap
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.table import Table
 
+from golf_agents.console import Console, say
 from golf_env import VARIANTS, GolfError, Rules, load_rules
 from golf_env.rules import differences
-from golf_env.rules.explain import explain
+from golf_env.rules.explain import ENDS_BY, explain
 from golf_env.rules.writing import complete_file, json_schema
-
-_ENDS_BY = {"all_face_up": "all face up", "knock": "a knock", "either": "a knock or all face up"}
 
 
 def register(app: typer.Typer) -> None:
@@ -55,7 +53,7 @@ def show_rules(
         elif as_json:
             print(json.dumps(loaded.as_file()))
         elif against is not None:
-            print("\n".join(differences(load_rules(against), loaded)) or "A deal is the same under both.")
+            say("\n".join(differences(load_rules(against), loaded)) or "A deal is the same under both.")
         else:
             _explain(loaded)
 
@@ -70,18 +68,21 @@ def _list_variants() -> None:
             f"{rules.player_counts[0]}-{rules.player_counts[-1]} ({rules.players})",
             str(sum(rules.copies(rules.players))),
             rules.new_cards.replace("_", " "),
-            _ENDS_BY[rules.ends_by],
+            ENDS_BY[rules.ends_by],
             "the knocker" if rules.scoring == "knocker" else "everybody",
         )
-    console = Console(highlight=False)
+    console = Console()
     console.print(table)
     console.print("\n`golf rules NAME` explains one. Add --yaml for a file to make your own from.")
 
 
 def _explain(rules: Rules) -> None:
-    console = Console(highlight=False, markup=False)
+    console = Console()
     width = min(max(console.width, 20), 100)
-    for number, (heading, paragraphs) in enumerate(explain(rules).items()):
+    rows = (range(first, first + rules.columns) for first in range(0, rules.slots, rules.columns))
+    numbers = " / ".join(" ".join(map(str, row)) for row in rows)
+    sections = explain(rules) | {"In moves and views": [f"Slots are numbered row by row: {numbers}."]}
+    for number, (heading, paragraphs) in enumerate(sections.items()):
         console.print("\n" * bool(number) + heading, style="bold")
         for paragraph in paragraphs:
-            print(textwrap.fill(paragraph, width, initial_indent="  - ", subsequent_indent="    "))
+            say(textwrap.fill(paragraph, width, initial_indent="  - ", subsequent_indent="    "))

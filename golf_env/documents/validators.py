@@ -1,0 +1,99 @@
+"""Pydantic validators that turn what people write into what a model expects. The model judges the result."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, partial, reduce
+from operator import or_
+from types import GenericAlias, NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel, PlainValidator, TypeAdapter, ValidationError, WrapValidator
+from typing_extensions import TypedDict
+
+from golf_env.documents import spelling
+from golf_env.documents.spelling import find_name, plain, shown
+from golf_env.errors import GolfError, suggestion
+
+Read = Callable[[Any], Any]
+
+_SCALARS: dict[Any, Read] = {
+    bool: spelling.read_flag,
+    int: spelling.read_whole_number,
+    float: lambda value: float(spelling.read_number(value)),
+    str: spelling.read_text,
+}
+
+
+@cache
+def reader_of(model: type[BaseModel]) -> TypeAdapter[dict[str, Any]]:
+    """Reads any part of a model's content."""
+    return TypeAdapter(_lenient(model))
+
+
+def _lenient(kind: Any) -> Any:
+    """A type of the same shape as `kind`, with validators of spellings in place of its limits."""
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (Annotated, Union, UnionType):
+        members = parts[:1] if origin is Annotated else parts
+        return reduce(or_, (_lenient(member) for member in members if member is not NoneType))
+    if origin in (list, tuple):
+        kind = GenericAlias(list, _lenient(parts[0]))
+    elif origin in (dict, Mapping):
+        kind = Annotated[GenericAlias(dict, tuple(map(_lenient, parts))), WrapValidator(_entries)]
+    elif _is_model(kind):
+        fields = {name: _lenient(field.annotation) for name, field in kind.model_fields.items()}
+        section = TypedDict("section", fields, total=False)  # type: ignore[misc]
+        kind = Annotated[section, WrapValidator(partial(_section, kind))]
+    elif read := partial(spelling.read_choice, parts) if origin is Literal else _SCALARS.get(kind):
+        kind = Annotated[Any, PlainValidator(lambda value: read(value))]
+    return Annotated[kind, WrapValidator(_or_null)]
+
+
+def _or_null(value: Any, read: Read) -> Any:
+    try:
+        return read(value)
+    except ValidationError:
+        if plain(value) in spelling.NOTHING:
+            return None
+        raise
+
+
+def _entries(content: Any, read: Read) -> Any:
+    if not isinstance(content, Mapping):
+        return read(content)
+    return _once_each(content, lambda key: read({key: content[key]}))
+
+
+def _section(model: type[BaseModel], content: Any, read: Read) -> Any:
+    if not isinstance(content, Mapping):
+        return content if isinstance(content, model) else read(content)
+    section = _once_each(content, lambda key: read({_field_named(model, key): content[key]}))
+    return {
+        name: {} if value is None and _is_model(model.model_fields[name].annotation) else value
+        for name, value in section.items()
+    }
+
+
+def _once_each(content: Mapping[Any, Any], read_entry: Read) -> dict[Any, Any]:
+    result: dict[Any, Any] = {}
+    for key in content:
+        [(name, value)] = read_entry(key).items()
+        if name in result:
+            raise GolfError(f"duplicate key {shown(name)}, also spelt {shown(key)}; keep one of the two")
+        result[name] = value
+    return result
+
+
+def _field_named(model: type[BaseModel], key: object) -> str:
+    if name := find_name(key, model.model_fields):
+        return name
+    advice = suggestion(plain(key)[:100], model.model_fields)
+    for name, field in model.model_fields.items():
+        for section in filter(_is_model, (field.annotation, *get_args(field.annotation))):
+            if inner := find_name(plain(key).removeprefix(f"{name}."), section.model_fields):
+                others = f", or {advice}" if advice.startswith("did") and f"'{name}'" not in advice else ""
+                raise GolfError(f"unknown key {shown(key)}; put {inner!r} under {name!r}{others}")
+    raise GolfError(f"unknown key {shown(key)}; {advice}")
+
+
+def _is_model(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, BaseModel)
