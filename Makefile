@@ -6,7 +6,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := pip install --quiet --constraint constraints.txt
 CHAMPIONS := $(basename $(notdir $(wildcard configs/champions/*.yaml)))
 
-.PHONY: demo test lint test-slow test-examples generated champions benchmarks
+.PHONY: demo test lint test-slow test-lowest test-examples generated champions benchmarks
 .PRECIOUS: %/torch
 
 demo: .venv/train
@@ -25,6 +25,16 @@ lint: .venv/dev
 
 test-slow: .venv/dev
 	$(BIN)/pytest -m slow --ignore tests/examples
+
+# Runs the tests with each dependency at its lower bound in pyproject.toml. uv takes torch's CPU build.
+test-lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet uv
+	.venv-lowest/bin/uv pip compile --quiet --python .venv-lowest --resolution lowest-direct --no-deps \
+		--extra all --output-file .venv-lowest/bounds.txt pyproject.toml
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --torch-backend cpu \
+		--constraint .venv-lowest/bounds.txt --editable '.[dev]'
+	.venv-lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # RLlib pins an older Gymnasium, so this also runs the Gymnasium and SB3 tests against that one.
 test-examples: .venv-examples/torch
