@@ -1,7 +1,10 @@
 import csv
+import errno
 import json
+import os
 import pickle
 import re
+import shutil
 from base64 import b64decode
 from xml.etree import ElementTree
 
@@ -12,10 +15,11 @@ from typer.testing import CliRunner
 from golf_agents import evaluate, load
 from golf_agents.arena.intervals import Mean
 from golf_agents.cli import build
-from golf_agents.tournament import files, play_tournament
+from golf_agents.tournament import entrants, files, play_tournament
 from golf_agents.tournament.standings import Pairing, play_pairing
 from golf_env import GolfError, load_rules
 from golf_training.runs.training import train
+from small_runs import checkpoints, contents
 
 
 def golf_tournament(*arguments):
@@ -122,7 +126,7 @@ def test_names_stay_text_in_every_file(tmp_path):
 
 
 def test_without_matplotlib_the_other_files_are_still_written(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "find_spec", lambda _name: None)
+    monkeypatch.setattr("golf_agents.reports.files.find_spec", lambda _name: None)
     with pytest.warns(UserWarning, match="plots"):
         written = files.write_files(play_tournament(["random", "heuristic"], "knock4", deals=2), tmp_path)
     assert [path.name for path in written] == ["tournament.json", "ratings.csv", "cross_table.csv"]
@@ -135,6 +139,42 @@ def test_earlier_results_are_kept(tmp_path):
         golf_tournament(*arguments)
     assert (tmp_path / "ratings.csv").read_text(encoding="utf-8") == "mine"
     assert "1. heuristic" in golf_tournament(*arguments, "--overwrite")
+
+
+def test_a_disk_that_fills_leaves_all_the_earlier_results(tmp_path, monkeypatch):
+    arguments = ("random", "heuristic", "--rules", "knock4", "--out", tmp_path, "--overwrite", "--deals")
+    golf_tournament(*arguments, 2)
+    before, room = contents(tmp_path), iter(range(6))
+
+    def fsync(_file):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(OSError, match="No space"):
+        golf_tournament(*arguments, 4)
+    assert contents(tmp_path) == before
+
+
+def test_a_checkpoint_that_the_live_run_thins_is_left_out(run, tmp_path, monkeypatch):
+    live = shutil.copytree(run, tmp_path / "live")
+    first, second, *others = checkpoints(live)
+
+    def load_and_thin(path, **options):
+        bot = load(path, **options)
+        for gone in (first, second):
+            shutil.rmtree(gone, ignore_errors=True)
+        return bot
+
+    monkeypatch.setattr(entrants, "load", load_and_thin)
+    rated = {rating.steps for rating in play_tournament([live], deals=2).ratings}
+    assert rated == {None, *(int(path.name) for path in (first, *others))}
+
+
+@pytest.mark.parametrize(("bots", "bold"), [(2, True), (17, False)])
+def test_the_report_explains_bold_figures_only_where_its_picture_has_figures(tmp_path, bots, bold):
+    files.write_files(play_tournament(["random"] * bots, "knock4", deals=2), tmp_path)
+    assert ("bold figure" in (tmp_path / "report.html").read_text(encoding="utf-8")) == bold
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 Everything here runs in network namespaces that have only loopback.
 """
 
-import csv
 import json
 import os
 import signal
@@ -17,7 +16,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from golf_training import load_config, train
+from golf_training import train
 from golf_training.export import checkpoint as loader
 from namespace import in_loopback_namespace, in_namespace_of
 from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, final_weights, start, wait_until
@@ -102,7 +101,12 @@ def local_run(shelf):
     if len(os.sched_getaffinity(0)) < 2:
         pytest.skip("needs two cores")
     run, config = shelf / "local", written(shelf / "two.json", TWO_WORKERS)
-    with session(in_loopback_namespace([*GOLF, "train", config, "--out", run])) as process:
+    with (
+        tempfile.TemporaryDirectory(prefix="a b") as scratch,
+        session(
+            in_loopback_namespace(["env", f"TMPDIR={scratch}", *GOLF, "train", config, "--out", run])
+        ) as process,
+    ):
         wait_until((run / "run.json").exists, process)
         sockets = subprocess.check_output(in_namespace_of(process.pid, ["ss", "-Hltn"]), encoding="utf-8")
         finish(process)
@@ -133,16 +137,16 @@ def test_a_worker_killed_in_mid_run_changes_nothing(local_run, nodes, shelf):
     assert final_weights(run) == final_weights(local_run[0])
 
 
-def test_a_sweep_writes_the_config_of_its_best_trial(nodes, shelf):
-    sweep = {"trials": 3, "ranges": {"ppo.learning_rate": {"low": 1e-4, "high": 1e-2, "log": True}}}
-    config = written(shelf / "sweep.json", {**SMALL, "address": ADDRESS, "sweep": sweep})
-    with on_cluster(nodes, "sweep", config, "--out", shelf / "sweep") as process:
+def test_an_experiment_on_the_cluster_brings_back_the_runs_that_this_machine_makes(nodes, shelf):
+    config = written(shelf / "experiment.json", {**SMALL, "experiment": {"seeds": 3}})
+    with on_cluster(
+        nodes, "experiment", config, "--out", shelf / "far", "--set", f"address={ADDRESS}"
+    ) as process:
         finish(process)
-    trials = list(csv.DictReader((shelf / "sweep" / "trials.csv").read_text(encoding="utf-8").splitlines()))
-    best = load_config(shelf / "sweep" / "best.yaml", ["address=null"])
-    assert len({trial["ppo.learning_rate"] for trial in trials}) == 3
-    assert best.ppo.learning_rate == float(trials[0]["ppo.learning_rate"])
-    assert train(best, shelf / "best").margin == max(float(trial["margin"]) for trial in trials)
+    finish(start([*GOLF, "experiment", config, "--out", shelf / "near"]))
+    assert (shelf / "far" / "curves.csv").read_bytes() == (shelf / "near" / "curves.csv").read_bytes()
+    far, near = (shelf / place / "runs" / "default" / "seed-2" for place in ("far", "near"))
+    assert final_weights(far) == final_weights(near)
 
 
 def test_a_tournament_on_the_cluster_equals_one_in_a_single_process(nodes, shelf):

@@ -76,6 +76,18 @@ def test_a_budget_in_set_replaces_the_other_kind(given, other):
     assert (getattr(config, given), getattr(config, other)) == (1000, None)
 
 
+def test_points_in_steps_replace_those_in_seconds():
+    config = load_config({"rules": "knock4", "evaluation_seconds": 1}, ["evaluation_steps=1e3"])
+    assert {"evaluation_steps", "evaluation_seconds"} & config.as_file().keys() == {"evaluation_steps"}
+    with pytest.warns(UserWarning, match="checkpoint_seconds is unused"):
+        load_config({"rules": "knock4", "checkpoint_seconds": 1, "checkpoint_steps": 1000})
+
+
+def test_a_sampling_opponent_keeps_its_prefix_and_gets_its_path_from_the_config(tmp_path):
+    config = load_config(write(tmp_path / "c.yaml", "rules: knock4\nopponent: sample:a.onnx"))
+    assert config.opponent == f"sample:{tmp_path / 'a.onnx'}"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -97,6 +109,10 @@ def test_a_budget_in_set_replaces_the_other_kind(given, other):
         ("rules: knock4\ndevice: gpu", "device.*cuda"),
         ("rules: knock4\nopponent: 'cmd:./bot'", "may not start a program"),
         ("rules: knock4\nalgorithm: sb3\nsb3: {opponents: ['cmd:bot']}", "may not start a program"),
+        ("rules: knock4\nopponent: 'sample:py:os:abort'", "may not start a program"),
+        ("rules: knock4\nstart_from: 'PY:os:abort'", "may not start a program"),
+        ("rules: knock4\nalgorithm: sb3\nobjective: match", "margin only"),
+        ("rules: knock4\nthreads: many", "threads"),
         ("rules: knock4\nsweep: {ranges: {seed: {low: 2, high: 1}}}", "less than high"),
     ],
 )

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -134,11 +135,41 @@ def test_a_loss_that_is_not_finite_gets_a_message_and_is_never_saved(unfinished,
     assert contents(unfinished / "checkpoints") == before
 
 
-def test_resume_with_no_checkpoint_starts_afresh(undisturbed, unfinished, tmp_path):
+def test_resume_with_no_checkpoint_starts_afresh_and_keeps_the_old_evaluations(
+    undisturbed, unfinished, tmp_path
+):
     keep_checkpoints(unfinished, 0)
     for run in (unfinished, tmp_path / "new"):
         train(SMALL, run, resume=True)
         assert final_weights(run) == final_weights(undisturbed)
+    assert (unfinished / "superseded.jsonl").read_bytes() == (undisturbed / "evaluations.jsonl").read_bytes()
+
+
+def test_a_run_without_its_states_plays_but_cannot_go_on_and_loses_nothing(undisturbed, tmp_path):
+    run = shutil.copytree(undisturbed, tmp_path / "run")
+    for path in checkpoints(run):
+        (path / "state.safetensors").unlink()
+    before = contents(run)
+    assert train(run, resume=True).steps == int(checkpoints(run)[-1].name)
+    with pytest.raises(GolfError, match=r"state\.safetensors is missing.*start_from"):
+        train(run, overrides=["steps=5000"], resume=True)
+    assert contents(run) == before
+    assert loader.load(run) == loader.load(undisturbed)
+
+
+def test_a_checkpoint_whose_rename_stays_refused_does_not_end_the_run(undisturbed, tmp_path, monkeypatch):
+    replace, refused = os.replace, checkpoints(undisturbed)[1].name
+
+    def refusing(source, target):
+        if Path(target).name == refused:
+            raise PermissionError
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", refusing)
+    monkeypatch.setattr("golf_env.files.RENAME_PAUSES", ())
+    with pytest.warns(UserWarning, match="was refused"):
+        train(SMALL, tmp_path, overrides=[EVERY_UPDATE])
+    assert final_weights(tmp_path) == final_weights(undisturbed)
 
 
 def test_resume_on_a_finished_run_does_nothing(undisturbed, capsys):
@@ -184,17 +215,44 @@ def test_a_run_resumes_and_plays_when_the_files_it_named_are_gone(undisturbed, t
     keep_checkpoints(run, kept)
     rules.unlink()
     bot.unlink()
-    with pytest.warns(UserWarning, match="rules stored in the run"):
+    with pytest.warns(UserWarning, match="is gone") as notices:
         train(config, run, resume=True)
+    assert len(notices) == 3
     assert final_weights(run) == expected
     assert golf_agents.load(run).rules.base == "knock4"
 
 
-def test_an_sb3_run_resumes_exactly(tmp_path):
+def test_resume_tells_bots_apart_by_their_content(undisturbed, tmp_path):
+    run, (first, second, moved) = tmp_path / "run", (tmp_path / name / "bot.onnx" for name in "abc")
+    for path, checkpoint in ((first, 0), (second, 1), (moved, 0)):
+        path.parent.mkdir()
+        path.write_bytes(loader.load(checkpoints(undisturbed)[checkpoint]))
+    config = {**SMALL, "steps": 500, "start_from": first, "opponent": first}
+    train(config, run)
+    for key in ("start_from", "opponent"):
+        assert getattr(train({**config, key: moved}, run, resume=True).config, key) == str(first)
+        with pytest.raises(GolfError, match=f"another config: {key} was"):
+            train({**config, key: second}, run, resume=True)
+    with pytest.raises(GolfError, match="another config: opponent was"):
+        train({**config, "opponent": f"sample:{first}"}, run, resume=True)
+    shutil.copy(second, first)
+    with pytest.warns(UserWarning, match="has changed; going on with the run's own copy"):
+        train(config, run, resume=True)
+    (run / "opponent.onnx").unlink()
+    with pytest.warns(UserWarning), pytest.raises(GolfError, match="not the bot that the run began with"):
+        train(config, run, resume=True)
+
+
+def test_an_sb3_run_resumes_exactly_with_its_own_copies_of_its_opponents(undisturbed, tmp_path):
+    run, bot = tmp_path / "run", tmp_path / "bot.onnx"
+    bot.write_bytes(loader.load(undisturbed))
     settings = {"layers": [16], "tables": 16, "n_steps": 8, "minibatches": 2, "snapshots": 1}
+    settings["opponents"] = ["heuristic", bot]
     config = {"rules": "knock4", "algorithm": "sb3", "steps": 600, "evaluation_deals": 100, "sb3": settings}
-    expected = final_weights(train(config, tmp_path, overrides=[EVERY_UPDATE]).path)
-    keep_checkpoints(tmp_path, 2)
-    train(tmp_path, resume=True)
-    assert final_weights(tmp_path) == expected
-    assert golf_agents.load(tmp_path).rules.base == "knock4"
+    expected = final_weights(train(config, run, overrides=[EVERY_UPDATE]).path)
+    keep_checkpoints(run, 2)
+    bot.unlink()
+    with pytest.warns(UserWarning, match="is gone"):
+        train(run, resume=True)
+    assert final_weights(run) == expected
+    assert golf_agents.load(run).rules.base == "knock4"

@@ -10,9 +10,11 @@ from typer.testing import CliRunner
 
 import golf_agents
 from golf_agents.cli import build
+from golf_agents.runs import Run
 from golf_env import GolfError, load_rules
 from golf_training import train
 from golf_training.export import checkpoint as loader
+from golf_training.ppo.learner import PpoLearner
 from golf_training.runs.checkpoints import KEPT
 from small_runs import EVERY_UPDATE, SMALL, checkpoints, contents, final_weights
 
@@ -48,7 +50,7 @@ def test_a_run_records_its_full_config_versions_and_seed(result):
 
 def test_evaluations_and_documented_figures_reach_tensorboard(result):
     lines = [json.loads(line) for line in (result.path / "evaluations.jsonl").read_bytes().splitlines()]
-    assert (lines[0]["steps"], lines[-1]["margin"], lines[-1]["deals"]) == (0, result.margin, 500)
+    assert (lines[0]["steps"], lines[-1]["margin"], lines[-1]["deals"]) == (0, result.margin, 100)
     board = EventAccumulator(str(result.path / "tensorboard")).Reload()
     logged = [event.value for event in board.Scalars("evaluation/margin")]
     assert logged == pytest.approx([line["margin"] for line in lines])
@@ -114,6 +116,7 @@ def test_without_out_each_run_gets_a_new_folder_and_resume_takes_the_last(tmp_pa
         ("device=cuda:99", "finds no cuda:99"),
         ("start_from=heuristic", "start_from: heuristic has no weights"),
         ("opponent=heuristc", "opponent:.*'heuristic'"),
+        ("experiment.seeds=2", "golf experiment"),
         ("sweep.ranges.seed.choices=[1]", "golf sweep"),
     ],
 )
@@ -121,6 +124,42 @@ def test_a_run_that_cannot_start_leaves_no_folder(tmp_path, override, message):
     with pytest.raises(GolfError, match=message):
         train(SMALL, tmp_path / "run", overrides=[override])
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("device", ["mps", "cuda:1"])
+def test_a_device_that_ray_cannot_hand_out_is_refused(tmp_path, device):
+    with pytest.raises(GolfError, match=f"cannot use {device}.*CUDA_VISIBLE_DEVICES"):
+        train({**SMALL, "workers": 2, "device": device}, tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_torch_running_out_of_memory_gets_advice(tmp_path, monkeypatch):
+    monkeypatch.setattr(PpoLearner, "iterate", lambda *_: torch.empty(2**58))
+    with pytest.raises(GolfError, match="out of memory; lower"):
+        train(SMALL, tmp_path)
+
+
+def test_threads_auto_is_recorded_as_a_number_and_kept_on_resuming(tmp_path, monkeypatch):
+    for cores, steps in ((2, 500), (3, 1500)):
+        monkeypatch.setattr("golf_training.runs.plan.usable_cores", lambda cores=cores: cores)
+        assert train({**SMALL, "threads": "auto", "steps": steps}, tmp_path, resume=True).config.threads == 2
+        assert json.loads((tmp_path / "run.json").read_bytes())["config"]["threads"] == 2
+
+
+def test_seeds_share_their_points_in_steps(tmp_path):
+    for seed in (1, 2):
+        config = {**SMALL, "seed": seed, "steps": 3500, "evaluation_steps": 1000, "checkpoint_steps": 1500}
+        run = Run(train(config, tmp_path / str(seed)).path)
+        assert [point.steps for point in run.curve()] == [0, 1000, 2000, 3000, 3500]
+        assert [int(path.name) for path in run.checkpoints()] == [1500, 3000, 3500]
+
+
+def test_the_same_weights_read_the_same_along_a_curve_but_each_seed_has_its_own_cards(result, tmp_path):
+    config = {"rules": "knock4", "start_from": result.path, "steps": 1000, "evaluation_steps": 500}
+    config |= {"evaluation_deals": 100, "ppo": {"learning_rate": 1e-12, "tables": 32, "batch": 512}}
+    curves = [Run(train({**config, "seed": seed}, tmp_path / str(seed)).path).curve() for seed in (1, 2)]
+    [first], [second] = ({(point.margin, point.deals) for point in curve} for curve in curves)
+    assert first != second
 
 
 def test_a_run_starts_from_the_weights_of_a_bot_for_other_rules(result, tmp_path):

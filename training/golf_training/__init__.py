@@ -1,6 +1,21 @@
 """Training Golf bots: configs, learners, runs and export. Importing this package does not import torch."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from golf_training.config import Config, load_config
 from golf_training.runs.training import Result, train
 
-__all__ = ["Config", "Result", "load_config", "train"]
+if TYPE_CHECKING:
+    from golf_training.best_response.response import exploit
+    from golf_training.export.to_bot import to_bot
+
+__all__ = ["Config", "Result", "exploit", "load_config", "to_bot", "train"]
+
+_NEED_TORCH = {"exploit": "best_response.response", "to_bot": "export.to_bot"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _NEED_TORCH:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_NEED_TORCH[name]}"), name)

@@ -10,6 +10,9 @@ import typer
 
 from golf_agents import load
 from golf_agents.bots.trained import TrainedBot
+from golf_agents.console import Console, say
+from golf_agents.names import parse_name
+from golf_agents.reports.rows import terminal_table
 from golf_env import GolfError
 from golf_env.files import write_atomically
 from golf_training.best_response import command as exploit
@@ -20,6 +23,16 @@ Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Overrides a config key, such as ppo.width=256."),
 ]
+OwnNetwork = Annotated[
+    str | None,
+    typer.Option("--network", metavar="py:MODULE:NAME", help="Your function from rules to a torch module."),
+]
+Results = Annotated[
+    Path | None,
+    typer.Option(
+        "--out", metavar="DIR", help="The folder for the results.", show_default="a new one in runs/"
+    ),
+]
 
 
 def register(app: typer.Typer) -> None:
@@ -27,6 +40,7 @@ def register(app: typer.Typer) -> None:
     app.command()(train)
     app.command()(export)
     app.command()(sweep)
+    app.command()(experiment)
     exploit.register(app)
 
 
@@ -38,20 +52,21 @@ def train(
         Path | None, typer.Option(metavar="DIR", help="The run folder.", show_default="a new one in runs/")
     ] = None,
     overrides: Overrides = None,
+    network: OwnNetwork = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
 ) -> None:
     """Train a bot. Its run folder is then a BOT for the other commands."""
     try:
-        result = training.train(config, out, overrides=overrides or (), resume=resume)
+        result = training.train(config, out, network=network, overrides=overrides or (), resume=resume)
     except Interrupted as stop:
-        typer.echo(str(stop), err=True)
+        say(str(stop), err=True)
         raise typer.Exit(stop.exit_status) from None
     if abs(result.margin) <= result.margin_ci95:
         verdict = "is level with"
     else:
         verdict = "beats" if result.margin > 0 else "loses to"
     run = str(result.path)
-    typer.echo(
+    say(
         f"\nThe bot {verdict} heuristic: {result.margin:+.2f} +/- {result.margin_ci95:.2f} points a deal"
         f" (95% interval, {result.deals:,} deals). Next:"
     )
@@ -61,42 +76,73 @@ def train(
         ["golf", "play", "--vs", run],
         ["tensorboard", "--logdir", run],
     ):
-        typer.echo(f"  {_typed(command)}")
+        say(f"  {_typed(command)}")
 
 
 def export(
-    bot: Annotated[str, typer.Argument(help="A run folder, a checkpoint, an exported file or champion.")],
+    bot: Annotated[
+        str, typer.Argument(help="A run folder, a checkpoint, a bot file, champion or generalist.")
+    ],
     out: Annotated[Path, typer.Option(metavar="FILE.onnx", help="The file to write.")],
-    rules: Annotated[str | None, typer.Option(help="The rules whose champion is meant.")] = None,
+    rules: Annotated[
+        str | None, typer.Option(help="The rules that champion or generalist is to play.")
+    ] = None,
 ) -> None:
     """Write a trained bot as one self-contained ONNX file."""
     if out.suffix.lower() != ".onnx" or out.is_dir():
         raise GolfError(f"--out {out}: name a file that ends in .onnx")
-    untrained = GolfError(f"{bot} is a program, not a trained network, so it cannot be exported")
-    if bot in ("random", "heuristic", "search") or bot.startswith("cmd:"):
-        raise untrained
-    loaded = load(bot, rules)
+    name = parse_name(bot)
+    if name.samples:
+        raise GolfError(
+            f"a bot file does not say how its moves are picked; export {name._replace(samples=False)}"
+        )
+    loaded = None if name.kind == "cmd" else load(bot, rules)
+    if rules is None and name.kind in ("champion", "generalist") and not isinstance(loaded, TrainedBot):
+        raise GolfError(f"{bot} depends on the rules; say which, as in --rules classic6")
     if not isinstance(loaded, TrainedBot):
-        raise untrained
+        raise GolfError(f"{bot} is a program here, not a trained network, so it cannot be exported")
     out.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(out, loaded.model)
-    typer.echo(f"Wrote {out} ({len(loaded.model) / 1000:,.0f} kB). To have it answer moves:")
-    typer.echo(f"  {_typed(['golf', 'serve', str(out), '--stdio'])}")
+    say(f"Wrote {out} ({len(loaded.model) / 1000:,.0f} kB). To have it answer moves:")
+    say(f"  {_typed(['golf', 'serve', str(out), '--stdio'])}")
 
 
 def sweep(
     config: Annotated[str, typer.Argument(help="A config file with a `sweep` section.")],
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="The folder for the results.", show_default="a new one in runs/"),
-    ] = None,
+    out: Results = None,
     overrides: Overrides = None,
+    network: OwnNetwork = None,
 ) -> None:
-    """Search a config's settings with Ray Tune, and write the best config."""
+    """Search a config's settings at random, and write the best config."""
     from golf_training.experiments.sweep import search
 
-    best = search(config, out, overrides=overrides or ())
-    typer.echo(f"\nWrote the best config. Next:\n  {_typed(['golf', 'train', str(best)])}")
+    best = search(config, out, network=network, overrides=overrides or ())
+    command = ["golf", "train", str(best), *(["--network", network] if network else [])]
+    say(f"\nWrote the best config. Next:\n  {_typed(command)}")
+
+
+def experiment(
+    config: Annotated[str, typer.Argument(help="A config file with an `experiment` section.")],
+    out: Results = None,
+    overrides: Overrides = None,
+    network: OwnNetwork = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Without --out, go on in this config's last folder in runs/.")
+    ] = False,
+) -> None:
+    """Train every setting with every seed, and compare them. With the same --out, it goes on."""
+    from golf_training.experiments.experiment import run_experiment
+    from golf_training.experiments.results import setting_rows
+
+    folder = out or training.default_folder(config, existing=resume)
+    try:
+        comparison, files = run_experiment(config, folder, network=network, overrides=overrides or ())
+    except KeyboardInterrupt as stop:
+        say(f"Stopped. To go on, run the same command with --out {_typed([str(folder)])}", err=True)
+        raise typer.Exit(stop.exit_status if isinstance(stop, Interrupted) else 130) from None
+    say("\nMargins over heuristic in points a deal: means over seeds, with 95% intervals\n")
+    Console().print(terminal_table(setting_rows(comparison)))
+    say(f"\nWrote {', '.join(map(str, files))}", err=True)
 
 
 def _typed(command: list[str]) -> str:

@@ -10,6 +10,8 @@ from golf_agents.arena import Evaluation, evaluate
 from golf_agents.arena.contestants import line_up
 from golf_agents.arena.figures import as_json, game_name, with_interval
 from golf_agents.cli import _arena as shared
+from golf_agents.console import Console
+from golf_agents.names import BOT_HELP
 from golf_env import Rules
 
 FEW_DECKS = 30
@@ -20,7 +22,7 @@ def register(app: typer.Typer) -> None:
 
 
 def run(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help=shared.BOT_HELP)],
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     rules: shared.RulesOption = None,
     players: shared.PlayersOption = None,
     vs: Annotated[str, typer.Option(metavar="BOT", help="The bot in all other seats.")] = "heuristic",
@@ -50,7 +52,7 @@ def run(
     if json:
         print(as_json(game, seed, {**asdict(result), "bot": bot, "vs": vs}))
         return
-    console = shared.plain_console()
+    console = Console()
     console.print(f"{bot} against {vs}: {game_name(game)}", style="bold", soft_wrap=True)
     console.print(f"{result.deals:,} deals ({result.decks:,} x {game.players} seatings), seed {seed}\n")
     console.print(_table(result, game))

@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.table import Table
 
 from golf_agents.arena.figures import game_name
 from golf_agents.cli import _arena as shared
+from golf_agents.console import Console, say
+from golf_agents.reports.rows import terminal_table
 from golf_agents.tournament.files import prepare_folder, standings_as_json, write_files
 from golf_agents.tournament.standings import DEALS, Standings, play_tournament
-from golf_agents.tournament.text import Rows, cross_rows, rating_rows
+from golf_agents.tournament.text import cross_rows, rating_rows
 
 CELL_WIDTH = 9
 
@@ -65,26 +66,16 @@ def tournament(
     else:
         _show(standings)
     if out is not None:
-        typer.echo(f"\nWrote {', '.join(map(str, write_files(standings, out)))}", err=True)
+        say(f"\nWrote {', '.join(map(str, write_files(standings, out)))}", err=True)
 
 
 def _show(standings: Standings) -> None:
-    console = shared.plain_console()
+    console = Console()
     console.print(f"{game_name(standings.rules)}: {standings.deals:,} deals in each pairing", style="bold")
     console.print(f"Points a deal with 95% intervals, seed {standings.seed}\n")
-    console.print(_table(rating_rows(standings)))
+    console.print(terminal_table(rating_rows(standings)))
     console.print("\nThe row's margin against copies of the column; * is beyond its interval")
     rows, fitting = cross_rows(standings, brief=True), max(console.width // CELL_WIDTH - 1, 1)
     for first in range(1, len(rows), fitting):
         console.print()
-        console.print(_table([[row[0], *row[first : first + fitting]] for row in rows]))
-
-
-def _table(rows: Rows) -> Table:
-    table = Table(box=None, pad_edge=False)
-    table.add_column(rows[0][0], overflow="fold")
-    for title in rows[0][1:]:
-        table.add_column(title, justify="right", no_wrap=True)
-    for row in rows[1:]:
-        table.add_row(*row)
-    return table
+        console.print(terminal_table([[row[0], *row[first : first + fitting]] for row in rows]))

@@ -4,7 +4,7 @@ entrants  the bots that take part, with the checkpoints and learning curves of r
 standings plays the pairings, and rates the bots
 text      the two tables as rows of text
 files     the results as CSV, JSON and a report
-report    the HTML page
+report    the report's page
 plots     its pictures
 """
 

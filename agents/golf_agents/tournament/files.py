@@ -1,34 +1,24 @@
 """A tournament's results as files: JSON, two CSV tables and the report."""
 
-import csv
-import math
 import tempfile
-import warnings
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from importlib.util import find_spec
 from itertools import permutations
 from pathlib import Path
 
 from golf_agents.arena.figures import as_json
+from golf_agents.reports.files import REPORT, as_csv, write_with_report
 from golf_agents.tournament.standings import Standings
 from golf_env import GolfError
 
-JSON, RATINGS, CROSS_TABLE, REPORT = FILES = (
-    "tournament.json",
-    "ratings.csv",
-    "cross_table.csv",
-    "report.html",
-)
-
-Cell = str | float | None
+JSON, RATINGS, CROSS_TABLE = "tournament.json", "ratings.csv", "cross_table.csv"
+DIGITS = 4
 
 
 def prepare_folder(folder: Path, overwrite: bool) -> None:
     """Finds out before any play whether the results can be kept."""
     if folder.exists() and not folder.is_dir():
         raise GolfError(f"--out {folder} is a file; name a folder")
-    for name in FILES:
+    for name in (JSON, RATINGS, CROSS_TABLE, REPORT):
         if (folder / name).exists() and not overwrite:
             raise GolfError(f"{folder / name} exists; choose another --out, or add --overwrite")
     folder.mkdir(parents=True, exist_ok=True)
@@ -36,23 +26,18 @@ def prepare_folder(folder: Path, overwrite: bool) -> None:
 
 
 def write_files(standings: Standings, folder: Path) -> list[Path]:
-    """Returns the files written. The report needs matplotlib."""
+    """Returns the files written."""
     ratings, names = standings.ratings, [rating.name for rating in standings.ratings]
-    (folder / JSON).write_text(standings_as_json(standings) + "\n", encoding="utf-8")
-    _write_csv(folder / RATINGS, list(asdict(ratings[0])), (asdict(rating).values() for rating in ratings))
     cells = (
         (names[i], names[j], standings.margins[i][j], standings.margins_ci95[i][j], standings.deals)
         for i, j in permutations(range(len(names)), 2)
     )
-    _write_csv(folder / CROSS_TABLE, ["bot", "vs", "margin", "margin_ci95", "deals"], cells)
-    if find_spec("matplotlib") is None:
-        (folder / REPORT).unlink(missing_ok=True)  # It would be of an earlier tournament.
-        warnings.warn(f"{REPORT} needs golf-env's `plots` extra: pip install '.[plots]'", stacklevel=2)
-    else:
-        from golf_agents.tournament.report import report
-
-        (folder / REPORT).write_text(report(standings), encoding="utf-8", errors="replace")
-    return [folder / name for name in FILES if (folder / name).exists()]
+    files = {
+        JSON: f"{standings_as_json(standings)}\n".encode(),
+        RATINGS: as_csv(asdict(ratings[0]), (asdict(rating).values() for rating in ratings), DIGITS),
+        CROSS_TABLE: as_csv(["bot", "vs", "margin", "margin_ci95", "deals"], cells, DIGITS),
+    }
+    return write_with_report(folder, files, lambda: _report(standings))
 
 
 def standings_as_json(standings: Standings) -> str:
@@ -66,15 +51,7 @@ def standings_as_json(standings: Standings) -> str:
     return as_json(standings.rules, standings.seed, content)
 
 
-def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[Cell]]) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        csv.writer(file).writerows([header, *(map(_inert, row) for row in rows)])
+def _report(standings: Standings) -> str:
+    from golf_agents.tournament.report import report  # It imports matplotlib.
 
-
-def _inert(cell: Cell) -> Cell:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    if isinstance(cell, str):
-        return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) or cell[:1] in ("\t", "\r") else cell
-    if isinstance(cell, float):
-        return round(cell, 4) if math.isfinite(cell) else None
-    return cell
+    return report(standings)

@@ -18,7 +18,8 @@ from golf_agents.arena.intervals import Mean
 from golf_agents.arena.seatings import Seatings, decks_for
 from golf_agents.bot import Bot
 from golf_agents.loading import BotLike
-from golf_agents.tournament.entrants import CurvePoint, Entrant, entrants_of, learning_curve
+from golf_agents.runs import CurvePoint
+from golf_agents.tournament.entrants import Entrant, curves_of, entrants_of
 from golf_env import GolfError, Rules, RulesLike
 from golf_env.tables import checked_seed
 
@@ -108,7 +109,6 @@ def play_tournament(
                 progress(done, len(pairs))
 
     order = np.argsort(-by_deck.mean(axis=1), kind="stable").tolist()
-    runs = dict.fromkeys(entrant.run for entrant in entrants if entrant.run is not None)
     return Standings(
         rules=game,
         seed=seed,
@@ -118,7 +118,7 @@ def play_tournament(
         margins_ci95=[
             [0.0 if row == column else cross[row][column].ci95 for column in order] for row in order
         ],
-        curves={run: learning_curve(run) for run in runs},
+        curves=curves_of(entrants),
     )
 
 

@@ -1,9 +1,8 @@
 """The two tables as rows of text, each with its header first, for the terminal and the report."""
 
 from golf_agents.arena.figures import with_interval
+from golf_agents.reports.rows import Rows
 from golf_agents.tournament.standings import Standings
-
-Rows = list[list[str]]
 
 
 def rating_rows(standings: Standings) -> Rows:

@@ -1,8 +1,11 @@
-"""The `sweep` section of a config."""
+"""The `sweep` and `experiment` sections of a config."""
 
+from math import prod
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+MAX_SETTINGS = 256
 
 
 class Range(BaseModel):
@@ -40,3 +43,18 @@ class SweepSettings(BaseModel):
     """How many settings to try. Each gets the config's whole budget."""
     ranges: Annotated[dict[str, Range], Field(min_length=1, max_length=32)]
     """By key, such as `ppo.learning_rate`."""
+
+
+class ExperimentSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    seeds: Annotated[int, Field(ge=1, le=100)] = 3
+    """How many runs each setting gets. Their seeds count up from the config's."""
+    vary: Annotated[dict[str, Annotated[tuple[Any, ...], Field(min_length=1)]], Field(max_length=32)] = {}
+    """Values by key, such as `ppo.width: [64, 128]`. Every combination of them is a setting."""
+
+    @model_validator(mode="after")
+    def _is_small(self) -> Self:
+        if (settings := prod(map(len, self.vary.values()))) > MAX_SETTINGS:
+            raise ValueError(f"vary: this makes {settings:,} settings, and the limit is {MAX_SETTINGS}")
+        return self

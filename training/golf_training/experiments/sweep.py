@@ -1,119 +1,134 @@
-"""Runs a sweep's trials on Ray Tune, and writes what they found."""
+"""`golf sweep`: trains with settings drawn from ranges, and writes what they found."""
 
-import csv
-import io
+import math
 import os
-import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import yaml
-from ray import tune
-from ray.tune.search.basic_variant import BasicVariantGenerator
 
+from golf_agents.console import say
+from golf_agents.reports.files import as_csv
 from golf_env import GolfError
 from golf_env.files import write_atomically
 from golf_env.rules.loading import short_form
-from golf_training.config import Config, ConfigLike, load_config, name_of
-from golf_training.experiments.trials import configured, search_space
-from golf_training.parallel.cluster import connect, cores, wants_gpus
-from golf_training.runs.plan import Plan
-from golf_training.runs.training import default_folder, train
+from golf_training.config import Config, ConfigFile, ConfigLike, name_of, read_config, resolve
+from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
+from golf_training.experiments.settings import Range, SweepSettings
+from golf_training.experiments.trials import Trial, as_trial, run_trials
+from golf_training.runs.folder import locked
+from golf_training.runs.plan import NetworkLike, Plan
+from golf_training.runs.training import checked, default_folder
 
 FIGURES = ("margin", "margin_ci95", "steps", "seconds", "error")
 
+NOT_SEARCHED = ("rules", "players", "start_from", "opponent")
+"""Margins under other rules do not compare, and all trials get the same bots."""
+
+Draw = Callable[[np.random.Generator], Any]
+
 
 def search(
-    config: ConfigLike, out: str | os.PathLike[str] | None = None, *, overrides: Sequence[str] = ()
+    config: ConfigLike,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    network: NetworkLike | None = None,
+    overrides: Sequence[str] = (),
 ) -> Path:
-    """Trains with settings drawn from the config's ranges. Returns the path of the best config."""
-    source, base = name_of(config), load_config(config, overrides)
-    if base.sweep is None:
-        raise GolfError(
-            f"{source}: sweep: add this section, such as"
-            " `sweep: {trials: 8, ranges: {ppo.learning_rate: {low: 0.002, high: 0.02, log: true}}}`"
-        )
-    if base.workers > 1:
-        raise GolfError(f"{source}: workers: a sweep runs one-worker trials side by side; remove this key")
-    space, plan = search_space(base, base.sweep.ranges, source), Plan.of(base)
+    """Returns the path of the best config. The results are rewritten after each trial."""
+    source, written = name_of(config), read_config(config, overrides)
+    base = resolve(written, source)
+    with errors_of(source):
+        if written.sweep is None:
+            raise GolfError(
+                "sweep: add this section, such as"
+                " `sweep: {trials: 8, ranges: {ppo.learning_rate: {low: 0.002, high: 0.02, log: true}}}`"
+            )
+        plan, points = checked(Plan.of(as_trial(base), network)), draw_points(written, written.sweep)
     folder = Path(out) if out else default_folder(source)
-    if (folder / "trials.csv").exists() or (folder / "best.yaml").exists():
-        raise GolfError(f"{folder} already holds a sweep; choose another --out")
-
-    with connect(base.address), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        if cores() < base.threads:
-            raise GolfError(f"{source}: threads: a trial needs {base.threads} cores, and Ray has {cores()}")
-        resources = {"cpu": base.threads, "gpu": int(wants_gpus(base.device, 1))}
-        folder.mkdir(parents=True, exist_ok=True)
-        print(f"Sweeping {folder}: {base.sweep.trials} trials, by margin over heuristic.", flush=True)
-        results = _Results(base, folder)
-        tune.Tuner(
-            tune.with_resources(tune.with_parameters(_trial, plan=plan), resources),
-            param_space=space,
-            tune_config=tune.TuneConfig(
-                num_samples=base.sweep.trials, search_alg=BasicVariantGenerator(random_state=base.seed)
-            ),
-            run_config=tune.RunConfig(
-                storage_path=scratch,
-                verbose=0,
-                callbacks=[results],
-                failure_config=tune.FailureConfig(max_failures=2),
-            ),
-        ).fit()
-    if len(results.rows) < base.sweep.trials:
-        warnings.warn(f"stopped after {len(results.rows)} of {base.sweep.trials} trials", stacklevel=2)
-    if not (folder / "best.yaml").exists():
-        raise GolfError(f"no trial finished; {folder / 'trials.csv'} has their errors, if any")
-    return folder / "best.yaml"
+    with locked(folder):
+        if (folder / "trials.csv").exists() or (folder / "best.yaml").exists():
+            raise GolfError(f"{folder} already holds a sweep; choose another --out")
+        say(f"Sweeping {folder}: {len(points)} trials, by margin over heuristic.")
+        results, trials = _Results(folder, points[0]), []
+        for point in points:
+            try:
+                trials.append((point, configured(written, point)))
+            except GolfError as error:  # Each value fits, but not with the others.
+                results.add({**point, "error": str(error)})
+        plans = [Trial(_plan_for(config, plan)) for _, config in trials]
+        with closing(run_trials(plans)) as finished:
+            for place, outcome in finished:
+                point, tried = trials[place]
+                say(f"{outcome!s:>14}   {label_of(point, '.3g')}")
+                figures = outcome.curve[-1].model_dump() if outcome.curve else {"error": outcome.error}
+                results.add({**figures, **point}, tried)
+    if results.best is None:
+        raise GolfError(f"no trial finished; {folder / 'trials.csv'} has their errors")
+    return results.best
 
 
-def _trial(point: dict[str, Any], plan: Plan) -> dict[str, Any]:
-    """An ordinary run, in a folder of the node's own that is then deleted."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        copies = {key: Path(scratch, f"{key}.onnx") for key in plan.models}
-        for key, path in copies.items():
-            path.write_bytes(plan.models[key])
+def draw_points(base: ConfigFile, sweep: SweepSettings) -> list[Point]:
+    draws = dict(_draw_for(base, key, span) for key, span in sweep.ranges.items())
+    random = np.random.default_rng(base.seed)
+    return [{key: draw(random) for key, draw in draws.items()} for _ in range(sweep.trials)]
+
+
+def _draw_for(base: ConfigFile, written: str, span: Range) -> tuple[str, Draw]:
+    """Checks every choice, or the range's ends, so that a mistake does not cost a trial."""
+    with errors_of(f"sweep.ranges.{written}"):
+        key, _ = spelt_right(written, None, NOT_SEARCHED)
+        tried = [configured(base, {key: value}) for value in span.choices or (span.low, span.high)]
+    values: list[Any] = [reduce(getattr, key.split("."), config) for config in tried]
+    if span.choices:
+        return key, lambda random: values[random.integers(len(values))]
+    return key, partial(_between, *values, log=span.log)
+
+
+def _between(low: float, high: float, random: np.random.Generator, *, log: bool) -> float:
+    if isinstance(low, int) and not log:
+        return int(random.integers(low, high + 1))
+    top = high + 1 if isinstance(low, int) else high
+    value = math.exp(random.uniform(math.log(low), math.log(top))) if log else random.uniform(low, top)
+    return max(low, min(type(low)(value), high))
+
+
+def _plan_for(config: Config, shared: Plan) -> Plan:
+    """Loads the bots again only if this trial has others."""
+    if config.bots() == shared.config.bots():
+        return replace(shared, config=as_trial(config))
+    return Plan.of(as_trial(config), shared.network)
+
+
+class _Results:
+    def __init__(self, folder: Path, keys: Iterable[str]) -> None:
+        self._folder, self._header = folder, list(dict.fromkeys([*keys, *FIGURES]))
+        self._rows: list[Mapping[str, Any]] = []
+        self.best: Path | None = None
+
+    def add(self, row: Mapping[str, Any], config: Config | None = None) -> None:
+        self._rows = sorted([*self._rows, row], key=lambda each: -each.get("margin", -math.inf))
+        self._write("trials.csv", as_csv(self._header, (map(each.get, self._header) for each in self._rows)))
+        if config and row is self._rows[0] and "margin" in row:
+            options = {key: value for key, value in config.as_file().items() if key != "rules"}
+            content = {"rules": short_form(config.rules), "players": config.rules.players, **options}
+            self.best = self._write("best.yaml", yaml.safe_dump(content, sort_keys=False).encode())
+
+    def _write(self, name: str, content: bytes) -> Path:
+        """A spreadsheet on Windows locks the file that it shows, and that must not cost the results."""
+        path, spare = self._folder / name, self._folder / f"newer-{name}"
         try:
-            config = configured(plan.config, {**point, **copies, "address": None})
-            result = train(config, Path(scratch, "run"), quiet=True)
-        except GolfError as error:  # Such as divergence, which is a finding and not worth a retry.
-            return {"error": str(error).partition(". ")[0]}
-    return {name: getattr(result, name) for name in FIGURES if name != "error"}
-
-
-class _Results(tune.Callback):  # type: ignore[misc]
-    """Rewrites the results after each trial, so that a sweep cut short keeps what it found."""
-
-    def __init__(self, base: Config, folder: Path) -> None:
-        self._base, self._folder = base, folder
-        self.rows: list[dict[str, Any]] = []
-
-    def on_trial_complete(self, iteration: int, trials: Any, trial: Any, **_info: Any) -> None:
-        figures = {name: trial.last_result[name] for name in FIGURES if name in trial.last_result}
-        self._add(trial.config, figures)
-
-    def on_trial_error(self, iteration: int, trials: Any, trial: Any, **_info: Any) -> None:
-        self._add(trial.config, {"error": str(trial.get_error()).strip().rpartition("\n")[2]})
-
-    def _add(self, point: dict[str, Any], figures: dict[str, Any]) -> None:
-        shown = (
-            f"{key}={value:.3g}" if isinstance(value, float) else f"{key}={value}"
-            for key, value in point.items()
-        )
-        outcome = figures.get("error") or f"{figures['margin']:+8.2f} +/- {figures['margin_ci95']:.2f}"
-        print(f"{outcome}   {' '.join(shown)}", flush=True)
-
-        self.rows.append(row := {**figures, **point})
-        self.rows.sort(key=lambda each: -each.get("margin", float("-inf")))
-        table = io.StringIO()
-        writer = csv.DictWriter(table, list(dict.fromkeys([*point, *FIGURES])))
-        writer.writeheader()
-        writer.writerows(self.rows)
-        write_atomically(self._folder / "trials.csv", table.getvalue().encode())
-        if row is self.rows[0] and "margin" in row:
-            best = configured(self._base, point)
-            options = {key: value for key, value in best.as_file().items() if key != "rules"}
-            content = {"rules": short_form(best.rules), "players": best.rules.players, **options}
-            write_atomically(self._folder / "best.yaml", yaml.safe_dump(content, sort_keys=False).encode())
+            write_atomically(path, content)
+        except PermissionError:
+            write_atomically(spare, content)
+            warnings.warn(f"{path} is held by another program; the results are in {spare}", stacklevel=2)
+            return spare
+        with suppress(OSError):
+            spare.unlink()
+        return path

@@ -1,68 +1,102 @@
-"""From ranges to Ray Tune's search space, and from a point in it to a config."""
+"""Trains runs side by side, on this machine's cores or on a Ray cluster."""
 
-from collections.abc import Mapping
-from functools import reduce
-from typing import Any
+import math
+import tempfile
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
+from golf_agents.arena.figures import with_interval
+from golf_agents.runs import CurvePoint
 from golf_env import GolfError
-from golf_env.documents import tidy
-from golf_training.config import ALGORITHMS, Config, ConfigFile, load_config
-from golf_training.experiments.settings import Range
-from golf_training.overrides import changed, nested
-
-NOT_SEARCHED = (
-    "rules",
-    "players",
-    "workers",
-    "address",
-    "threads",
-    "device",
-    "start_from",
-    "opponent",
-    "sweep",
-)
-"""Margins under other rules do not compare, and all trials get the same bots and resources."""
+from golf_env.files import rename, write_atomically
+from golf_training.config import Config
+from golf_training.parallel.cluster import connect, cores, gpus
+from golf_training.parallel.mapping import finished_on_ray
+from golf_training.parallel.processes import finished_here
+from golf_training.runs.display import Display
+from golf_training.runs.folder import RunFolder, locked
+from golf_training.runs.plan import Plan, usable_cores
+from golf_training.runs.training import carry_out
 
 
-def configured(base: Config, point: Mapping[str, Any]) -> Config:
-    """`base` with those values, and without its `sweep` section."""
-    content = {key: value for key, value in base.as_file().items() if key != "sweep"}
-    for key, value in point.items():
-        content = changed(content, nested(key, value))
-    return load_config(content)
+class Trial(NamedTuple):
+    plan: Plan
+    folder: Path | None = None
+    """Where its run is kept, if it is."""
 
 
-def _spelt_right(key: str) -> str:
-    names, content = [], tidy(ConfigFile, nested(key, None), "config")
-    while content:
-        [(name, content)] = content.items()
-        names.append(name)
-    return ".".join(names)
+class Outcome(NamedTuple):
+    curve: list[CurvePoint]
+    """Empty after an error."""
+    error: str | None = None
+
+    def __str__(self) -> str:
+        return self.error or with_interval(self.curve[-1].margin, self.curve[-1].margin_ci95)
 
 
-def _value_of(config: Config, key: str) -> Any:
-    return reduce(getattr, key.split("."), config)
+def as_trial(config: Config) -> Config:
+    """Trials fill the cores side by side, so each has one worker, and for `auto` one thread."""
+    if config.workers > 1:
+        raise GolfError("workers: one-worker runs are trained side by side; remove this key")
+    return config.model_copy(update={"threads": 1}) if config.threads == "auto" else config
 
 
-def search_space(base: Config, ranges: Mapping[str, Range], source: str) -> dict[str, Any]:
-    """Checks every choice and every range's ends, so that a mistake does not cost a trial."""
-    from ray import tune
+def run_trials(trials: Sequence[Trial]) -> Generator[tuple[int, Outcome], None, None]:
+    """Each trial's place and outcome as it finishes. All have the same threads, device and address."""
+    if not trials:
+        return
+    config, threads = trials[0].plan.config, trials[0].plan.threads
+    if config.address is None:
+        yield from finished_here(_train, trials, usable_cores() // threads)
+        return
+    with connect(config.address):
+        if not (at_once := cores() // threads):
+            raise GolfError(f"threads: a run needs {threads} cores, and Ray has {cores()}")
+        resources = {"num_cpus": threads, "num_gpus": gpu_share(gpus(config.device, 1), at_once)}
+        plans = [trial.plan for trial in trials]
+        for place, (outcome, files) in finished_on_ray(_train_on_node, plans, None, **resources):
+            if (folder := trials[place].folder) and files:
+                _keep(files, folder)
+            yield place, outcome
 
-    space = {}
-    for written, span in ranges.items():
+
+def gpu_share(gpus: int, at_once: int) -> float:
+    """The part of a GPU that lets `at_once` trials run. Ray counts in ten-thousandths."""
+    return gpus and math.floor(10_000 / math.ceil(at_once / gpus)) / 10_000
+
+
+def _train(trial: Trial) -> Outcome:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        run = RunFolder(trial.folder or Path(scratch))
         try:
-            key = _spelt_right(written)
-            if key.partition(".")[0] in NOT_SEARCHED or key in ALGORITHMS:
-                raise GolfError("this key cannot be searched")
-            tried = [configured(base, {key: value}) for value in span.choices or (span.low, span.high)]
-        except GolfError as error:
-            cause = str(error).removeprefix("config: ")
-            raise GolfError(f"{source}: sweep.ranges.{written}: {cause}") from None
-        values = [_value_of(config, key) for config in tried]
-        if span.choices:
-            space[key] = tune.choice(values)
-        elif isinstance(values[0], int):
-            space[key] = (tune.lograndint if span.log else tune.randint)(values[0], values[1] + 1)
-        else:
-            space[key] = (tune.loguniform if span.log else tune.uniform)(*values)
-    return space
+            with locked(run.path):
+                carry_out(trial.plan, run, Display(quiet=True))
+        except GolfError as error:  # Such as divergence, which is a finding, and no reason to stop the rest.
+            return Outcome([], str(error))
+        return Outcome(run.curve())
+
+
+def _train_on_node(plan: Plan) -> tuple[Outcome, dict[str, bytes]]:
+    """A node may share no disk with the command, so a finished run's files travel back with its outcome."""
+    plan = replace(plan, config=plan.config.model_copy(update={"address": None}))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        outcome = _train(Trial(plan, Path(scratch)))
+        paths = [path for path in Path(scratch).rglob("*") if path.is_file() and outcome.curve]
+        return outcome, {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
+
+
+def _keep(files: dict[str, bytes], folder: Path) -> None:
+    """The folder appears whole. An unfinished try at the same run is set aside."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(".partial", ".", folder.parent) as scratch:
+        draft = Path(scratch, "run")
+        for name, data in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(draft / name, data)
+        if folder.exists():
+            rename(
+                folder, Path(tempfile.mkdtemp(prefix=f"{folder.name}-unfinished-", dir=folder.parent), "run")
+            )
+        rename(draft, folder)

@@ -1,1 +1,1 @@
-"""Data-parallel learning with Ray Train and torch.distributed."""
+"""Work in several processes: data-parallel learning on Ray Train, and jobs side by side."""

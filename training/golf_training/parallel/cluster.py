@@ -59,14 +59,23 @@ def cores() -> int:
     return int(ray.cluster_resources().get("CPU", 0))
 
 
-def wants_gpus(device: str, count: int) -> bool:
-    """Whether each of `count` processes should ask Ray for a GPU."""
+def check_ray_device(device: str) -> None:
+    if device.lower() not in ("auto", "cpu", "cuda"):
+        raise GolfError(
+            f"device: Ray hands out its CUDA GPUs itself, so it cannot use {device};"
+            " choose auto, cpu or cuda. To keep it to some GPUs, set CUDA_VISIBLE_DEVICES before it starts"
+        )
+
+
+def gpus(device: str, least: int) -> int:
+    """The cluster's GPUs, if `device` allows them and there are at least `least`; otherwise 0."""
     import ray
 
-    enough = bool(ray.cluster_resources().get("GPU", 0) >= count)
-    if device.lower().startswith("cuda") and not enough:
-        raise GolfError(f"device: the cluster has fewer than the {count} GPUs needed; use `auto` or `cpu`")
-    return enough and device.lower() not in ("cpu", "mps")
+    check_ray_device(device)
+    found = 0 if device.lower() == "cpu" else int(ray.cluster_resources().get("GPU", 0))
+    if device.lower() == "cuda" and found < least:
+        raise GolfError(f"device: the cluster has fewer than the {least} GPUs needed; use `auto` or `cpu`")
+    return found if found >= least else 0
 
 
 @contextmanager

@@ -12,13 +12,17 @@ from safetensors.torch import load
 from torch import Tensor
 
 from golf_env import GolfError
+from golf_training.runs.faults import memory_explained
 from golf_training.runs.plan import Plan
 from golf_training.runs.weights import packed
 from golf_training.runs.worker import build_learner, torch_set_up
 
 
 class MeetingInFile(ray.train.torch.TorchConfig):  # type: ignore[misc]
-    """Leaves it to `obey` to join the workers. Ray Train's own way listens on every network interface."""
+    """Leaves it to `obey` to join the workers. Ray Train's own way listens on every network interface.
+
+    They then use Gloo on loopback, even between GPUs.
+    """
 
     backend_cls = Backend
 
@@ -56,14 +60,16 @@ def obey(settings: dict[str, Any]) -> None:
     """Carries out orders until the relay is gone."""
     relay, worker = settings["relay"], ray.train.get_context().get_world_rank()
     if meeting := settings["meeting"]:
-        torch.distributed.init_process_group("gloo", meeting, world_size=settings["workers"], rank=worker)
+        store = torch.distributed.FileStore(meeting, settings["workers"])
+        torch.distributed.init_process_group("gloo", store=store, world_size=settings["workers"], rank=worker)
     member = Member(worker)
     with torch_set_up(settings["threads"]), suppress(ray.exceptions.RayActorError):
         name, argument = ray.get(relay.next_order.remote(worker))
         while True:
             try:
-                reply = getattr(member, name)(argument)
-            except (GolfError, FloatingPointError) as error:  # All workers meet these together.
+                with memory_explained():
+                    reply = getattr(member, name)(argument)
+            except (GolfError, FloatingPointError) as error:  # A restart would not help.
                 reply = error
             name, argument = ray.get(relay.reply.remote(worker, reply))
 

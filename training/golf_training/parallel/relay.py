@@ -14,10 +14,17 @@ class Relay:
         self._replies: list[asyncio.Queue[Any]] = [asyncio.Queue() for _ in range(workers)]
 
     async def ask(self, orders: Sequence[Order]) -> list[Any]:
-        """Gives the first workers an order each, and returns their replies."""
+        """Gives the first workers an order each, and returns their replies.
+
+        One that is an error comes back alone and at once, since the others may be waiting for its worker.
+        """
         for queue, order in zip(self._orders, orders, strict=False):
             queue.put_nowait(order)
-        return [await queue.get() for queue in self._replies[: len(orders)]]
+        replies = [asyncio.create_task(queue.get()) for queue in self._replies[: len(orders)]]
+        for coming in asyncio.as_completed(replies):
+            if isinstance(reply := await coming, Exception):
+                return [reply]
+        return [task.result() for task in replies]
 
     async def next_order(self, worker: int) -> Order:
         return await self._orders[worker].get()

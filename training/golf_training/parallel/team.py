@@ -22,11 +22,12 @@ from torch import Tensor
 
 from golf_env import GolfError
 from golf_training.networks import Network, build_network
-from golf_training.parallel.cluster import cores, wants_gpus
+from golf_training.parallel.cluster import cores, gpus
 from golf_training.parallel.member import MeetingInFile, obey
 from golf_training.parallel.relay import Order, Relay
 from golf_training.runs.plan import Plan
 from golf_training.runs.weights import packed
+from golf_training.runs.worker import start_network
 
 NODE_WAIT_SECONDS = 300
 """How long a cluster that is too small has to grow, or to replace a lost node."""
@@ -44,7 +45,7 @@ class Team:
     def __init__(self, plan: Plan) -> None:
         self.steps = 0
         self._plan, self._workers = plan, plan.config.workers
-        self._cores = plan.config.workers * plan.config.threads
+        self._cores = plan.config.workers * plan.threads
         self._failure: BaseException | None = None
 
     def __enter__(self) -> Self:
@@ -56,8 +57,8 @@ class Team:
             warnings.warn(f"{shortage}; waiting {NODE_WAIT_SECONDS} seconds for more nodes", stacklevel=2)
         scaling = ScalingConfig(
             num_workers=self._workers,
-            use_gpu=(gpus := wants_gpus(config.device, self._workers)),
-            resources_per_worker={"CPU": config.threads, "GPU": int(gpus)},
+            use_gpu=(use_gpu := gpus(config.device, self._workers) > 0),
+            resources_per_worker={"CPU": self._plan.threads, "GPU": int(use_gpu)},
         )
         self._relay = ray.remote(num_cpus=0, max_concurrency=self._workers + 1)(Relay).remote(self._workers)
         self._fitting = threading.Thread(target=self._fit, args=(scaling,), daemon=True)
@@ -66,7 +67,8 @@ class Team:
             ours = metadata.version("golf-env")
             if others := set(self._ask_all("version")) - {ours}:
                 raise GolfError(f"address: a node has golf-env {min(others)}; install {ours} on every node")
-            self._network = build_network(config.rules, self._ask_all("build", self._plan)[0])
+            shape = self._ask_all("build", self._plan)[0]
+            self._network = start_network(self._plan) or build_network(config.rules, shape)
         except BaseException:
             ray.kill(self._relay)
             raise
@@ -107,7 +109,7 @@ class Team:
 
     def _fit(self, scaling: ScalingConfig) -> None:
         config = self._plan.config
-        local = config.address is None and len(ray.nodes()) == 1 and not scaling.use_gpu
+        local = config.address is None and len(ray.nodes()) == 1
         try:
             with tempfile.TemporaryDirectory(prefix="golf-", ignore_cleanup_errors=True) as scratch:
                 TorchTrainer(
@@ -115,8 +117,8 @@ class Team:
                     train_loop_config={
                         "relay": self._relay,
                         "workers": config.workers,
-                        "threads": config.threads,
-                        "meeting": Path(scratch, "meeting").as_uri() if local else None,
+                        "threads": self._plan.threads,
+                        "meeting": str(Path(scratch, "meeting")) if local else None,
                     },
                     torch_config=MeetingInFile() if local else None,
                     scaling_config=scaling,

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from golf_training.runs.folder import Standing
+from golf_agents.console import Console
+from golf_agents.runs import CurvePoint
 
 
 class Display:
     def __init__(self, *, quiet: bool) -> None:
-        self._console = Console(quiet=quiet, highlight=False, markup=False, emoji=False, soft_wrap=True)
+        self._console = Console(quiet=quiet, soft_wrap=True)
         self._bar = Progress(
             BarColumn(),
             TaskProgressColumn(),
@@ -40,6 +40,6 @@ class Display:
             self._task, completed=progress, description=f"{steps:,} steps, {speed:,.0f} a second"
         )
 
-    def show(self, standing: Standing) -> None:
-        margin = f"{standing.margin:+8.2f} +/- {standing.margin_ci95:.2f}"
-        self.say(f"{standing.seconds:8.0f} {standing.steps:15,} {margin}")
+    def show(self, point: CurvePoint) -> None:
+        margin = f"{point.margin:+8.2f} +/- {point.margin_ci95:.2f}"
+        self.say(f"{point.seconds:8.0f} {point.steps:15,} {margin}")

@@ -1,113 +1,139 @@
-"""A run's folder: its lock, its record, the bots that it needs, and its evaluations."""
+"""A run's folder as its trainer has it: the lock, the record, the bots' copies and the curve."""
 
 import json
 import platform
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import Any, Literal
 
+from pydantic import BaseModel, ConfigDict
+
+from golf_agents.runs import CurvePoint, Run
+from golf_agents.runs.checkpoint import UNREADABLE
 from golf_env import OBSERVATION_VERSION, GolfError
-from golf_env.files import write_atomically
-from golf_training.config import Config, ConfigFile, resolve
-from golf_training.runs.checkpoints import Checkpoints
+from golf_env.files import write_together
+from golf_training.config import Config, stored_config
+from golf_training.runs.checkpoints import set_aside_after
 
-FORMAT_VERSION = 1
-
-RUN_RECORD = "run.json"
+FORMAT_VERSION = 2
 
 _LIBRARIES = ("golf-env", "torch", "numpy", "numba", "stable-baselines3", "sb3-contrib", "ray")
 
 
-@dataclass(frozen=True)
-class Standing:
-    """How the bot did against heuristic at one point of a run: a line of `evaluations.jsonl`."""
+class _RunRecord(BaseModel):
+    """The content of `run.json`. Format 1 lacks the fields that have a default."""
 
-    steps: int
-    seconds: float
-    margin: float
-    margin_ci95: float
-    deals: int
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    format: Literal[1, 2]
+    observation: int
+    config: dict[str, Any]
+    sha256: dict[str, str] = {}
+    """Of the copies of the config's bots, by key."""
+    own_network: bool = False
+    starts: list[dict[str, Any]]
 
 
-class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path, self.checkpoints = path, Checkpoints(path)
-        self._record, self._evaluations = path / RUN_RECORD, path / "evaluations.jsonl"
-
-    def holds_run(self) -> bool:
-        return self._record.exists() or self.checkpoints.folder.exists() or self._evaluations.exists()
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keeps other runs out. The system frees the lock however this process ends."""
-        from filelock import FileLock, Timeout
-
-        if self.path.exists() and not self.path.is_dir():
-            raise GolfError(f"{self.path} is a file; give --out a folder")
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.path / ".lock").acquire(blocking=False)
-        except Timeout:
-            raise GolfError(
-                f"another process is already training in {self.path}; wait for it, or choose another --out"
-            ) from None
-        with lock:
-            yield
-
+class RunFolder(Run):
     def config(self) -> Config:
-        try:
-            record = json.loads(self._record.read_bytes())
-            newer = record["format"] > FORMAT_VERSION
-            written = None if newer else ConfigFile.model_validate(record["config"])
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            raise GolfError(
-                f"{self._record} is missing or damaged, so this run cannot go on;"
-                f" start a new one from its weights with --set start_from={self.path}"
-            ) from None
-        if written is None:
-            raise GolfError(f"{self._record} has format {record['format']}; upgrade golf-env to read it")
-        return resolve(written, str(self._record))
+        return stored_config(self._record().config, str(self.record_path))
 
-    def record(self, config: Config) -> None:
-        """Notes the config, and when and with which libraries this process took the run up."""
-        starts = json.loads(self._record.read_bytes()).get("starts", []) if self._record.exists() else []
+    def record(self, config: Config, models: Mapping[str, bytes], *, own_network: bool) -> None:
+        """Notes the config, and when and with which libraries this process took the run up.
+
+        It also copies the trained bots that the config names, since the originals may change or go.
+        """
+        starts = self._record().starts if self.record_path.exists() else []
         start = {"time": datetime.now(UTC).isoformat(timespec="seconds"), "versions": _versions()}
-        record = {
-            "format": FORMAT_VERSION,
-            "observation": OBSERVATION_VERSION,
-            "config": config.as_file(),
-            "starts": [*starts, start],
-        }
-        write_atomically(self._record, json.dumps(record, indent=2).encode())
+        record = _RunRecord(
+            format=2,
+            observation=OBSERVATION_VERSION,
+            config=config.as_file(),
+            sha256={key: sha256(model).hexdigest() for key, model in models.items()},
+            own_network=own_network,
+            starts=[*starts, start],
+        )
+        copies = {self.copy_path(key): model for key, model in models.items()}
+        write_together({**copies, self.record_path: record.model_dump_json(indent=2).encode()})
 
-    def keep_models(self, models: Mapping[str, bytes]) -> None:
-        """Copies the trained bots that config keys name, since the originals may change or go."""
-        for key, model in models.items():
-            write_atomically(self.path / f"{key}.onnx", model)
+    def copy_path(self, key: str) -> Path:
+        return self.path / f"{key}.onnx"
 
-    def standings(self) -> list[Standing]:
-        standings = []
-        for line in self._evaluations.read_bytes().splitlines() if self._evaluations.exists() else ():
-            with suppress(ValueError, TypeError):  # A kill can leave half a line.
-                standings.append(Standing(**json.loads(line)))
-        return standings
+    def check_inputs(self, models: Mapping[str, bytes], *, own_network: bool) -> None:
+        """Refuses other bots, or another kind of network, than the run began with."""
+        record = self._record()
+        if record.own_network and not own_network:
+            raise GolfError(f"{self.path} trains your own network; name it again with --network or network=")
+        if own_network and not record.own_network:
+            raise GolfError(f"{self.path} trains the built-in network; leave out --network or network=")
+        for key, digest in record.sha256.items():
+            if sha256(models.get(key, b"")).hexdigest() != digest:
+                raise GolfError(
+                    f"{key}: {self.copy_path(key)} is missing, or is not the bot that the run began with;"
+                    " put that bot's file back there"
+                )
 
-    def add_standing(self, standing: Standing) -> None:
-        with self._evaluations.open("ab") as file:
-            file.write(_line(standing))
+    def add_point(self, point: CurvePoint) -> None:
+        with self.curve_path.open("ab") as file:
+            file.write(_line(point))
+
+    def final_curve(self) -> list[CurvePoint]:
+        """The curve of a finished run. Empty if it has lost its end."""
+        curve, last = self.curve(), int(self.checkpoints()[-1].name)
+        return curve if curve and curve[-1].steps >= last else []
 
     def rewind(self, steps: int) -> None:
-        """Prepares to go on from the checkpoint at `steps`, or from the start if that is 0."""
-        self.checkpoints.set_aside_after(steps)
-        kept = [standing for standing in self.standings() if steps and standing.steps <= steps]
-        write_atomically(self._evaluations, b"".join(map(_line, kept)))
+        """Prepares to go on from `steps`. Whatever came after is set aside, never erased."""
+        set_aside_after(self, steps)
+        kept, later = [], []
+        for line, point in self.evaluations():
+            if point and steps and point.steps <= steps:
+                kept.append(_line(point))
+            else:
+                later.append(line.rstrip() + b"\n")
+        files = {self.curve_path: b"".join(kept)}
+        if later:
+            aside = self.path / "superseded.jsonl"
+            files = {aside: b"".join([aside.read_bytes() if aside.exists() else b"", *later]), **files}
+        write_together(files)
+
+    def _record(self) -> _RunRecord:
+        try:
+            content = json.loads(self.record_path.read_bytes())
+            if content["format"] <= FORMAT_VERSION and content["observation"] <= OBSERVATION_VERSION:
+                return _RunRecord.model_validate(content)
+        except (FileNotFoundError, *UNREADABLE):
+            raise GolfError(
+                f"{self.record_path} is missing or damaged, so this run cannot go on;"
+                f" start a new one from its weights with --set start_from={self.path}"
+            ) from None
+        raise GolfError(f"{self.record_path} has a newer format or observation; upgrade golf-env to read it")
 
 
-def _line(standing: Standing) -> bytes:
-    return f"{json.dumps(asdict(standing))}\n".encode()
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Makes the folder, and keeps other trainers out. The system frees the lock however this process ends."""
+    from filelock import FileLock, Timeout
+
+    if folder.exists() and not folder.is_dir():
+        raise GolfError(f"{folder} is a file; give --out a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise GolfError(
+            f"another process is already training in {folder}; wait for it, or choose another --out"
+        ) from None
+    with lock:
+        yield
+
+
+def _line(point: CurvePoint) -> bytes:
+    return f"{json.dumps(point.model_dump())}\n".encode()
 
 
 def _versions() -> dict[str, str]:

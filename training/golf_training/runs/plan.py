@@ -1,49 +1,74 @@
 """All that a worker needs in order to learn, as plain data: workers may share no disk with the run."""
 
-import warnings
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from golf_agents import Bot, load
 from golf_agents.bots.trained import TrainedBot
+from golf_agents.names import parse_name
 from golf_env import GolfError, Rules
 from golf_training.config import Config
+from golf_training.runs.folder import RunFolder
+
+NetworkLike = Callable[[Rules], Any] | str
+"""A function from rules to a torch module, or its name as `py:MODULE:NAME`."""
+
+AUTO_THREADS = 4
+"""The most that `threads: auto` takes. More would wait for Python's interpreter lock."""
 
 
 @dataclass(frozen=True)
 class Plan:
     config: Config
+    """Its `threads` is a number."""
     models: dict[str, bytes]
-    """The ONNX models of the trained bots that `start_from` and `opponent` name, by key."""
+    """The files of the trained bots that the config names, by key."""
+    network: NetworkLike | None = None
+    """The user's own, in place of the learner's."""
 
     @classmethod
-    def of(cls, config: Config, run: Path | None = None) -> Self:
-        """Loads and checks the config's bots. A run that is resumed has its own copies of them."""
+    def of(cls, config: Config, network: NetworkLike | None = None, run: RunFolder | None = None) -> Self:
+        """Loads and checks the config's bots. A `run` that is resumed has its own copies of them."""
+        if network and config.start_from:
+            raise GolfError("start_from: your network takes its place; remove it, and load weights in `make`")
         models = {}
-        readers: dict[str, Callable[[str, Rules], Bot]] = {"start_from": _start, "opponent": load}
-        for key, read in readers.items():
-            if name := getattr(config, key):
-                if run and (copy := run / f"{key}.onnx").exists():
-                    name = str(copy)
-                try:
-                    bot = read(name, config.rules)
-                except GolfError as error:
-                    raise GolfError(f"{key}: {error}") from None
-                if isinstance(bot, TrainedBot):
-                    models[key] = bot.model
-        return cls(config, models)
+        for key, name in config.bots().items():
+            source = run.copy_path(key) if run and run.copy_path(key).exists() else name
+            if model := model_of(key, source, config.rules):
+                models[key] = model
+        if run:
+            run.check_inputs(models, own_network=bool(network))
+        if config.threads == "auto":
+            share = 1 if config.address else usable_cores() // config.workers
+            config = config.model_copy(update={"threads": min(max(share, 1), AUTO_THREADS)})
+        return cls(config, models, network)
+
+    @property
+    def threads(self) -> int:
+        return int(self.config.threads)
+
+    def opponent(self, key: str) -> Bot:
+        """The bot that a key of the config names."""
+        name, rules = self.config.bots()[key], self.config.rules
+        if key in self.models:
+            return load(TrainedBot(key, self.models[key]), rules, sample=parse_name(name).samples)
+        return load(name, rules)
 
 
-def _start(name: str, rules: Rules) -> Bot:
-    """The bot under its own rules, whatever they are."""
-    if name == "champion":
-        with warnings.catch_warnings(action="ignore"):  # That `search` stands in for a missing champion.
-            candidates = [load(name, rules), load(name, rules.base)]
-    else:
-        candidates = [load(name)]
-    for bot in candidates:
-        if isinstance(bot, TrainedBot):
-            return bot
-    raise GolfError(f"{name} has no weights here; name a run, a checkpoint or an exported file")
+def model_of(key: str, name: str | Path, rules: Rules) -> bytes | None:
+    """The file of the bot, if it is a trained one. Weights to start from may have learned any rules."""
+    starts = key == "start_from"
+    try:
+        bot = load(name, None if starts and parse_name(name).detail else rules)
+        if starts and not isinstance(bot, TrainedBot):
+            raise GolfError(f"{name} has no weights here; name a run, a checkpoint or an exported file")
+    except GolfError as error:
+        raise GolfError(f"{key}: {error}") from None
+    return bot.model if isinstance(bot, TrainedBot) else None
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

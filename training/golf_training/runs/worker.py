@@ -1,12 +1,12 @@
 """Sets torch up and builds a learner, in this process or in one of Ray's."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 
-from golf_agents import Bot, load
 from golf_agents.bots.trained import TrainedBot
 from golf_env import GolfError
 from golf_training.config import Config
@@ -14,8 +14,10 @@ from golf_training.export.model import network_of
 from golf_training.learner import Learner
 from golf_training.networks import Network
 from golf_training.networks.adapt import adapted
+from golf_training.parallel.cluster import check_ray_device
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.settings import PpoSettings
+from golf_training.runs.faults import memory_explained
 from golf_training.runs.plan import Plan
 from golf_training.sb3.settings import Sb3Settings
 
@@ -27,7 +29,8 @@ def torch_set_up(threads: int) -> Iterator[None]:
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     try:
-        yield
+        with memory_explained():
+            yield
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(before)
@@ -38,12 +41,32 @@ def device_named(name: str) -> torch.device:
     if name.lower() == "auto":
         return torch.device("cuda" if gpus else "cpu")
     kind, _, index = name.lower().partition(":")
-    if (kind == "cuda" and int(index or 0) >= gpus) or (kind == "mps" and not torch.mps.is_available()):
+    if (kind == "cuda" and int(index or 0) >= gpus) or (
+        kind == "mps" and not torch.backends.mps.is_available()
+    ):
         raise GolfError(f"device: torch {torch.__version__} finds no {name} here; use `auto` or `cpu`")
     return torch.device(kind, int(index)) if index else torch.device(kind)
 
 
+def check_plan(plan: Plan) -> None:
+    """Finds out whether the device and the first network can be had."""
+    config = plan.config
+    if config.uses_ray:
+        check_ray_device(config.device)
+    else:
+        device_named(config.device)
+    with memory_explained():
+        network = start_network(plan)
+    if network:
+        section = getattr(config, config.algorithm)
+        for key in section.model_fields_set & {"width", "slot_width", "layers"}:
+            if getattr(section, key) != network.shape.get(key):
+                cause = "your network has" if plan.network else "start_from keeps"
+                warnings.warn(f"{config.algorithm}.{key} is unused: {cause} its own size", stacklevel=2)
+
+
 def start_network(plan: Plan) -> Network | None:
+    """None leaves the choice to the learner."""
     if "start_from" not in plan.models:
         return None
     return adapted(network_of(TrainedBot("start_from", plan.models["start_from"])), plan.config.rules)
@@ -53,11 +76,9 @@ def build_learner(plan: Plan, device: torch.device, **team: Any) -> Learner:
     """A learner that has nothing left to compile. `team` is its place among several workers."""
     config = plan.config
     _warm_up(config, device)
-    opponent: Bot | None = None
-    if "opponent" in plan.models:
-        opponent = load(TrainedBot("opponent", plan.models["opponent"]), config.rules)
-    elif config.opponent:
-        opponent = load(config.opponent, config.rules)
+    opponent = plan.opponent("opponent") if config.opponent else None
+    if pool := [plan.opponent(key) for key in config.bots() if key.startswith("sb3.")]:
+        config = config.model_copy(update={"sb3": config.sb3.model_copy(update={"opponents": pool})})
     return _learner(config, device, start=start_network(plan), opponent=opponent, **team)
 
 
@@ -72,4 +93,6 @@ def _learner(config: Config, device: torch.device, **options: Any) -> Learner:
         from golf_training.sb3.learner import Sb3Learner
 
         return Sb3Learner(config.rules, config.sb3, seed=config.seed, device=device, **options)
-    return PpoLearner(config.rules, config.ppo, seed=config.seed, device=device, **options)
+    return PpoLearner(
+        config.rules, config.ppo, seed=config.seed, threads=int(config.threads), device=device, **options
+    )

@@ -1,20 +1,14 @@
-"""A training config: what to train, with which algorithm, and for how long."""
+"""A config's keys, and how they must agree with each other."""
 
-import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from golf_env import GolfError, Rules, load_rules
-from golf_env.documents import read_document, read_value, tidy, validate
-from golf_env.documents.spelling import find_name
-from golf_env.errors import suggestion
+from golf_agents.names import parse_name
+from golf_env import GolfError, Rules
 from golf_env.limits import MAX_THREADS
-from golf_env.rules import VARIANTS
-from golf_training.experiments.settings import SweepSettings
-from golf_training.overrides import anchored, changed, looks_like_path, nested
+from golf_training.experiments.settings import ExperimentSettings, SweepSettings
 from golf_training.ppo.settings import PpoSettings
 from golf_training.sb3.settings import Sb3Settings
 
@@ -24,6 +18,7 @@ MAX_WORKERS = 1024
 ALGORITHMS = ("ppo", "sb3")
 
 Seconds = Annotated[float, Field(gt=0, le=1e9)]
+Steps = Annotated[int, Field(ge=1, le=10**15)]
 
 
 class _Options(BaseModel):
@@ -35,9 +30,11 @@ class _Options(BaseModel):
     """Decides the first weights, the cards and every random choice."""
     algorithm: Literal["ppo", "sb3"] = "ppo"
     """Our self-play PPO, or Stable-Baselines3's MaskablePPO."""
+    objective: Literal["margin", "match"] = "margin"
+    """What to learn: the margin in a deal, or the chance of winning the match."""
     seconds: Seconds | None = None
     """The budget in time, without start-up and compiling. With no budget, a run takes 100 seconds."""
-    steps: Annotated[int, Field(ge=1, le=10**15)] | None = None
+    steps: Steps | None = None
     """The budget in decisions, by all workers together. Such a run repeats exactly."""
     start_from: Annotated[str, Field(min_length=1)] | None = None
     """A trained bot whose weights to start from. It may have learned other rules."""
@@ -45,14 +42,18 @@ class _Options(BaseModel):
     """A bot to train against, in all the other seats."""
     checkpoint_seconds: Seconds = 15.0
     """The time between checkpoints."""
+    checkpoint_steps: Steps | None = None
+    """In its place, the steps between them, so that runs share their points."""
     evaluation_seconds: Seconds = 5.0
     """The time between evaluations against heuristic."""
+    evaluation_steps: Steps | None = None
+    """In its place, the steps between them, so that runs share their points."""
     evaluation_deals: Annotated[int, Field(ge=100, le=10_000_000)] = 2000
-    """The deals in each of them. The final one has five times as many."""
+    """The deals in each evaluation."""
     device: Annotated[str, Field(pattern=r"(?i)^(auto|cpu|mps|cuda(:\d{1,3})?)$")] = "auto"
     """auto, cpu, cuda, cuda:N or mps. auto takes a CUDA GPU if there is one."""
-    threads: Annotated[int, Field(ge=1, le=MAX_THREADS)] = 1
-    """Torch's threads in each worker."""
+    threads: Annotated[int, Field(ge=1, le=MAX_THREADS)] | Literal["auto"] = 1
+    """The threads of each worker. auto takes this machine's cores, up to 4."""
     workers: Annotated[int, Field(ge=1, le=MAX_WORKERS)] = 1
     """Processes that learn together. More than one needs Ray."""
     address: Annotated[str, Field(min_length=1)] | None = None
@@ -63,6 +64,15 @@ class _Options(BaseModel):
     """The settings of `algorithm: sb3`."""
     sweep: SweepSettings | None = None
     """What `golf sweep` searches."""
+    experiment: ExperimentSettings | None = None
+    """What `golf experiment` compares."""
+
+    def bots(self) -> dict[str, str]:
+        """The BOTs that the config names, by key."""
+        pool = self.sb3.opponents if self.algorithm == "sb3" else ()
+        named = {"start_from": self.start_from, "opponent": self.opponent}
+        named |= {f"sb3.opponents.{place}": name for place, name in enumerate(pool)}
+        return {key: name for key, name in named.items() if name is not None}
 
 
 class ConfigFile(_Options):
@@ -81,13 +91,21 @@ class Config(_Options):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if problem := _contradiction(self):
+        if problem := contradiction(self):
             raise ValueError(problem)
         return self
 
     @property
     def uses_ray(self) -> bool:
         return self.workers > 1 or self.address is not None
+
+    def with_bots(self, bots: Mapping[str, str]) -> Self:
+        """With other names for some keys of `bots()`."""
+        named = {**self.bots(), **bots}
+        changes: dict[str, Any] = {key: named.pop(key) for key in ("start_from", "opponent") if key in named}
+        if named:
+            changes["sb3"] = self.sb3.model_copy(update={"opponents": tuple(named.values())})
+        return self.model_copy(update=changes)
 
     def progress(self, steps: int, seconds: float) -> float:
         """The share of the budget that is spent."""
@@ -98,57 +116,12 @@ class Config(_Options):
         content = self.model_dump(mode="json", exclude={"rules", *ALGORITHMS} - {self.algorithm})
         if not self.steps:
             content["seconds"] = self.seconds or DEFAULT_SECONDS
+        if self.evaluation_steps:
+            del content["evaluation_seconds"]
+        if self.checkpoint_steps:
+            del content["checkpoint_seconds"]
         stated = {key: value for key, value in content.items() if value is not None}
         return {"rules": self.rules.as_file(), **stated}
-
-
-ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | Config
-
-
-def load_config(config: ConfigLike, overrides: Sequence[str] = ()) -> Config:
-    """Reads and checks a config: a file's path, a variant's name or a dict. Overrides are `KEY=VALUE`."""
-    return resolve(read_config(config, overrides), name_of(config))
-
-
-def read_config(config: ConfigLike, overrides: Sequence[str] = ()) -> ConfigFile:
-    """What the user wrote, with absolute paths. The files that it names are not opened yet."""
-    source, folder = name_of(config), Path.cwd()
-    if isinstance(config, Config):
-        content = config.as_file()
-    elif isinstance(config, Mapping):
-        content = dict(config)
-    elif Path(config).exists() and not Path(config).is_dir():
-        content, folder = read_document(Path(config)), Path(config).absolute().parent
-    elif variant := find_name(source, VARIANTS):
-        content = {"rules": variant}
-    elif source and Path(source).is_dir():
-        raise GolfError(f"{source} is a folder, not a config; to go on with a run there, add --resume")
-    elif looks_like_path(source):
-        raise GolfError(f"{source}: there is no such config file")
-    else:
-        raise GolfError(f"{source!r} is neither a config file nor a variant; {suggestion(source, VARIANTS)}")
-    if "base" in content and "rules" not in content:  # A rules file is as complete as a variant's name.
-        content = {"rules": content}
-    content = anchored(tidy(ConfigFile, content, source), folder)
-    for override in overrides:
-        key, equals, text = override.partition("=")
-        if not equals or not key.strip():
-            raise GolfError(f"--set {override}: write KEY=VALUE, such as seconds=60 or ppo.width=256")
-        change = tidy(ConfigFile, nested(key, read_value(text)), "--set")
-        content = changed(content, anchored(change, Path.cwd()))
-    return validate(ConfigFile, content, f"{source} with --set" if overrides else source)
-
-
-def resolve(written: ConfigFile, source: str) -> Config:
-    """Reads the rules, and checks the keys against each other."""
-    if problem := _contradiction(written):
-        raise GolfError(f"{source}: {problem}")
-    try:
-        rules = load_rules(written.rules, **({} if written.players is None else {"players": written.players}))
-    except GolfError as error:
-        raise GolfError(f"{source}: {error}") from None
-    options = {key: getattr(written, key) for key in written.model_fields_set - {"rules", "players"}}
-    return Config(rules=rules, **options)
 
 
 def json_schema() -> dict[str, Any]:
@@ -156,12 +129,7 @@ def json_schema() -> dict[str, Any]:
     return ConfigFile.model_json_schema()
 
 
-def name_of(config: ConfigLike) -> str:
-    """What errors call a config."""
-    return os.fspath(config) if isinstance(config, str | os.PathLike) else "config"
-
-
-def _contradiction(options: _Options) -> str | None:
+def contradiction(options: _Options) -> str | None:
     if options.seconds and options.steps:
         return "seconds, steps: give one budget, not both"
     for unused in set(ALGORITHMS) - {options.algorithm}:
@@ -175,8 +143,12 @@ def _contradiction(options: _Options) -> str | None:
             return f"ppo.tables: {ppo.tables} are too few to share among {options.workers} workers"
         if ppo.batch < 2 * ppo.minibatches * options.workers:
             return "ppo.batch: it leaves a worker under two decisions a minibatch; raise it"
-    bots = [("start_from", options.start_from), ("opponent", options.opponent)]
-    for key, bot in [*bots, *(("sb3.opponents", bot) for bot in options.sb3.opponents)]:
-        if bot and bot.lower().startswith("cmd:"):
-            return f"{key}: a config may not start a program; name a built-in or a trained bot"
+    if options.algorithm == "sb3" and options.objective == "match":
+        return "objective: `algorithm: sb3` learns the margin only; use `algorithm: ppo` for matches"
+    for key, bot in options.bots().items():
+        try:
+            if parse_name(bot).runs_code:
+                return f"{key}: a config may not start a program or run code; name a built-in or trained bot"
+        except GolfError as error:
+            return f"{key}: {error}"
     return None

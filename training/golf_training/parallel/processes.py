@@ -1,0 +1,50 @@
+"""Maps a function over jobs on this machine's cores, without Ray and without a network."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+from golf_env import GolfError
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+
+def finished_here(
+    function: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int
+) -> Iterator[tuple[int, Outcome]]:
+    """Each job's place and result as it finishes, with at most `workers` going at once."""
+    workers = min(workers, len(jobs))
+    if workers <= 1:
+        yield from enumerate(map(function, jobs))
+        return
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    with ProcessPoolExecutor(workers, context, _live_on, (lifeline,)) as pool, lifeline, held:
+        places = {pool.submit(function, job): place for place, job in enumerate(jobs)}
+        try:
+            for done in as_completed(places):
+                yield places.pop(done), done.result()
+        except BrokenProcessPool:
+            raise GolfError("a worker's process was ended, perhaps for lack of memory") from None
+
+
+def _live_on(lifeline: Connection) -> None:
+    """Ends this worker when its parent lets go of the other end, as it does even if it is killed."""
+
+    def watch() -> None:
+        try:
+            lifeline.poll(None)
+        finally:
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.simplefilter("ignore")  # The parent has checked the jobs, and given their warnings once.
+    threading.Thread(target=watch, daemon=True).start()
