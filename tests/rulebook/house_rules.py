@@ -1,11 +1,30 @@
-"""Seeded random rules files."""
+"""Seeded random rules files.
+
+`random_rules` keeps to the games that layout 1 of the features describes. `any_rules` draws every option.
+"""
 
 import random
 from contextlib import suppress
 
-from golf_env import VARIANTS, Rules, RulesError, load_rules
+from golf_env import RulesError, load_rules
 
-FLAGS = [key for key, field in Rules.model_fields.items() if field.annotation is bool]
+BASES = ("locked6", "knock4", "knock6", "knock9", "classic4", "classic6", "classic9", "eight")
+FLAGS = (
+    "start_pile", "discard_drawn", "flip_turn", "column_locks", "replace_once", "stall_guard", "last_turn",
+    "others_score_hand", "closer_doubled",
+)  # fmt: skip
+POWERS = ("peek", "spy", "swap")
+FURTHER_BASES = (
+    {"base": "skyjo"},
+    {"base": "skyjo", "rows": 2, "opening_flips": 5},
+    {"base": "classic6", "clear_columns": True, "opening_flips": 4},
+    {"base": "eight", "clear_columns": True},
+    {"base": "knock9", "clear_columns": True, "combinations": {"column": 0}, "flip_turn": True},
+    {"base": "cabo"},
+    {"base": "cabo", "columns": 6},
+    {"base": "classic4", "powers": {7: "peek", 8: "peek", 9: "spy", 10: "spy", "J": "swap", "Q": "swap"}},
+    {"base": "knock6", "exchange_sets": True, "stock": "draw", "replace_once": False, "stall_guard": False},
+)
 GRIDS = [(rows, columns) for rows in range(1, 7) for columns in range(1, 7) if rows * columns <= 12]
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K", "X"]
 
@@ -48,20 +67,48 @@ def random_changes(chance):
     ]
 
 
+def further_changes(chance, rules):
+    """More changes, which go beyond layout 1. A small deck of few ranks brings sets, ties and reshuffles."""
+    few = chance.sample(rules.ranks, min(chance.randint(1, 4), len(rules.ranks)))
+    copies = (rules.players * rules.slots + chance.randint(2, 8)) // len(few) + 1
+    options = {
+        "starter": chance.choice(["rotate", "fixed", "closer", "highest"]),
+        "flip_slots": chance.sample(range(rules.slots), chance.randint(0, min(rules.slots, 3))),
+        "powers": {rank: chance.choice([*POWERS, *POWERS, None]) for rank in few},
+        "closer_ties": chance.choice(["right", "wrong"]),
+        "zero_for": chance.choice(["nobody", "closer", "lowest"]),
+        **{flag: chance.random() < 0.7 for flag in ("clear_columns", "closer_immune", "exchange_sets")},
+    }
+    deck = dict.fromkeys(rules.ranks, 0) | dict.fromkeys(few, copies)
+    return [{"deck": deck}, *({key: value} for key, value in options.items())]
+
+
 def random_file(seed):
-    """A file that may well be refused."""
+    """A file of any options, which may well be refused."""
     chance = random.Random(seed)
-    content = {"base": chance.choice(VARIANTS)}
-    for change in chance.sample(random_changes(chance), chance.randint(1, 8)):
-        content |= change
-    return content
+    base = chance.choice([*BASES, "skyjo", "cabo"])
+    changes = random_changes(chance) + further_changes(chance, load_rules(base))
+    chosen = chance.sample(changes, chance.randint(1, 6))
+    return {"base": base} | {key: value for change in chosen for key, value in change.items()}
 
 
 def random_rules(seed):
-    """Playable rules, far from any variant: each change that is not refused is kept."""
+    """Playable rules, far from any variant."""
     chance = random.Random(seed)
-    rules = load_rules(chance.choice(VARIANTS))
-    for change in chance.sample(random_changes(chance), 24):
+    return _changed(load_rules(chance.choice(BASES)), chance.sample(random_changes(chance), 24))
+
+
+def any_rules(seed):
+    """Playable rules, most of them with cleared columns, powers or sets."""
+    chance = random.Random(seed)
+    rules = load_rules(chance.choice([*FURTHER_BASES, chance.choice(BASES), chance.choice(BASES)]))
+    rules = _changed(rules, chance.sample(random_changes(chance), 12))
+    return _changed(rules, [change for change in further_changes(chance, rules) if chance.random() < 0.7])
+
+
+def _changed(rules, changes):
+    """Keeps each change that is not refused."""
+    for change in changes:
         with suppress(RulesError):
             rules = load_rules(rules, **change)
     return rules

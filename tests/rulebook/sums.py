@@ -4,9 +4,10 @@ from itertools import combinations
 
 
 def brute_force_sum(rules, grid):
+    """A slot that is gone is None."""
     return sum(
         _lowest(rules, rules.values[rank], frozenset(at for at, card in enumerate(grid) if card == rank))
-        for rank in set(grid)
+        for rank in set(grid) - {None}
     )
 
 
