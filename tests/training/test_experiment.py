@@ -36,7 +36,7 @@ def done(tmp_path_factory, one_core):
     folder = tmp_path_factory.mktemp("experiment")
     (folder / "c.json").write_text(json.dumps(CONFIG), encoding="utf-8")
     words = ["experiment", str(folder / "c.json"), "--out", str(folder / "out")]
-    assert "Beyond the interval" in CliRunner().invoke(build(), words, catch_exceptions=False).stdout
+    assert "Behind the best" in CliRunner().invoke(build(), words, catch_exceptions=False).stdout
     return folder / "out"
 
 

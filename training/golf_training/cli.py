@@ -140,7 +140,8 @@ def experiment(
     except KeyboardInterrupt as stop:
         say(f"Stopped. To go on, run the same command with --out {_typed([str(folder)])}", err=True)
         raise typer.Exit(stop.exit_status if isinstance(stop, Interrupted) else 130) from None
-    say("\nMargins over heuristic in points a deal: means over seeds, with 95% intervals\n")
+    say("\nMargins over heuristic in points a deal: means over seeds, with 95% intervals.")
+    say("A difference is significant if it is beyond its interval.\n")
     Console().print(terminal_table(setting_rows(comparison)))
     say(f"\nWrote {', '.join(map(str, files))}", err=True)
 

@@ -36,7 +36,7 @@ def write_results(comparison: Comparison, folder: Path) -> list[Path]:
 def setting_rows(comparison: Comparison) -> Rows:
     best = comparison.settings[0].name
     behind = {each.vs: each for each in comparison.differences if each.setting == best}
-    rows = [["Setting", "Seeds", "Margin", "Behind the best", "Beyond the interval"]]
+    rows = [["Setting", "Seeds", "Margin", "Behind the best", "Significant"]]
     for setting in comparison.settings:
         gap = _verdict(behind[setting.name]) if setting.name in behind else ["", ""]
         rows.append(
@@ -86,7 +86,8 @@ def _report(comparison: Comparison) -> str:
         f"""<p>Figures are margins over <code>heuristic</code> in points a deal: means over seeds, with 95%
 intervals. Each seed is evaluated on cards of its own, so the intervals cover the luck of both the training
 and the cards.</p>
-<h2>Settings</h2><p>At the end of training.</p>
+<h2>Settings</h2>
+<p>At the end of training. A difference is significant if it is beyond its interval.</p>
 {table(setting_rows(comparison))}
 <h2>Learning curves</h2><p>For {which}, the mean over seeds and its interval. One seed gives no band.</p>
 {picture(curves_plot(curves, "Margin over heuristic"), "The margin over heuristic by training steps")}
