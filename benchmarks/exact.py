@@ -88,7 +88,7 @@ class Node:
             position = stock.tolist().index(action)
             stock[[position, -1]] = stock[[-1, position]]
             return self._play(tables, dealt, self.waiting)
-        if move_names(rules.slots)[action] not in ("draw", "pass"):
+        if move_names(rules)[action] not in ("draw", "pass"):
             return self._play(self.tables(), self.dealt, action)
         if not any(self.stock()):
             raise ValueError("these rules can empty the stock; allow fewer rounds")
@@ -104,7 +104,7 @@ class Node:
 
     def _play(self, tables: Tables, dealt: tuple[int, ...], action: int) -> "Node":
         tables.play(tables.rows, np.array([action]))
-        return self._seen(tables, dealt, move_names(self.rules.slots)[action])
+        return self._seen(tables, dealt, move_names(self.rules)[action])
 
     def _seen(self, tables: Tables, dealt: tuple[int, ...], event: str) -> "Node":
         """Each seat remembers every move, and every card that it could see after each."""
@@ -123,7 +123,7 @@ def one_table(rules: Rules) -> Tables:
 class Game(pyspiel.Game):
     def __init__(self, rules: Rules) -> None:
         info = pyspiel.GameInfo(
-            num_distinct_actions=len(move_names(rules.slots)),
+            num_distinct_actions=len(move_names(rules)),
             max_chance_outcomes=len(rules.ranks),
             num_players=2,
             min_utility=-1e6,

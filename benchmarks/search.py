@@ -22,8 +22,8 @@ from golf_agents.arena.seatings import decks_for
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.search import SearchBot
 from golf_env import VARIANTS, Rules, load_rules
-from golf_env.arrays import Ints
-from golf_env.engine.structs import Records, Reward
+from golf_env.arrays import Ints, Records
+from golf_env.match import Matches
 from golf_env.tables import Decisions, Tables
 
 COPIES = 256
@@ -50,7 +50,7 @@ def reshuffled(rules: Rules, table: Records, random: np.random.Generator) -> Rec
     dealt = rules.players * rules.slots
     if table["turns"][0] + 1 < sum(rules.copies(rules.players)) - dealt:  # The stock is still the first.
         hands, stock = public["hands"][: rules.players], public["stock"]
-        seen = hands["public"] | hands["looked_at"] | hands["replaced"]
+        seen = hands["public"] | hands["secret"] | ~hands["present"]
         seats, slots = np.nonzero(seen[:, None] >> np.arange(rules.slots) & 1 == 0)
         unseen = np.hstack([copies["stock"][:, :stock], copies["cards"][:, seats, slots]])
         unseen = random.permuted(unseen, axis=1)
@@ -60,11 +60,11 @@ def reshuffled(rules: Rules, table: Records, random: np.random.Generator) -> Rec
 
 def worth(rules: Rules, copies: Records, action: int) -> float:
     """The mover's mean margin after that action, with heuristics playing on."""
-    tables, seat = Tables(rules, len(copies)), copies["public"]["mover"][0]
+    tables, seat = Matches(rules, len(copies)), copies["public"]["mover"][0]
     tables.state[:] = copies
     tables.play(tables.rows, np.full(len(copies), action))
     play_out(tables, [HeuristicBot(rules)], np.zeros((len(copies), rules.players), np.int64))
-    return float(tables.rewards(tables.rows, Reward.MARGIN, np.ones(len(copies), np.bool_))[:, seat].mean())
+    return float(tables.settle(tables.rows).rewards[:, seat].mean())
 
 
 def gain_in_a_deal(search: SearchBot, table: Tables, seat: int, random: np.random.Generator) -> float:

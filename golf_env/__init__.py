@@ -13,9 +13,12 @@ from golf_env.envs.illegal import IllegalMoveWarning
 from golf_env.envs.opponents import PoolLike
 from golf_env.envs.vector import GolfVectorEnv
 from golf_env.errors import GolfError, IllegalMoveError, RulesError, ViewError
-from golf_env.observers import layout
-from golf_env.observers.layout import OBSERVATION_VERSION
+from golf_env.observers import observer_for
+from golf_env.records import Record, read_records
 from golf_env.rules import VARIANTS, Rules, RulesLike, load_rules, score
+from golf_env.state import State, new_state
+from golf_env.tables import Seed
+from golf_env.views.states import state_from_view
 
 __all__ = [
     "OBSERVATION_VERSION",
@@ -27,19 +30,27 @@ __all__ = [
     "GolfVectorEnv",
     "IllegalMoveError",
     "IllegalMoveWarning",
+    "Record",
     "Rules",
     "RulesError",
     "RulesLike",
+    "State",
     "Step",
     "ViewError",
     "batch",
     "env",
     "gym_env",
     "load_rules",
+    "new_state",
     "observation_names",
+    "read_records",
     "score",
+    "state_from_view",
     "vector_env",
 ]
+
+OBSERVATION_VERSION = 1
+"""The layout of the features in every game that it can describe."""
 
 
 def env(
@@ -47,6 +58,8 @@ def env(
     *,
     reward: str = "margin",
     episode: str = "deal",
+    observation: str = "features",
+    history_length: int | None = None,
     render_mode: str | None = None,
     render_view: int | str | None = None,
     **options: Any,
@@ -55,12 +68,15 @@ def env(
 
     `rules` is a variant's name, a rules file's path or a dict, and other keywords override its options.
     `reward` is `margin`, `points` or `win`; an `episode` is one `deal` or a whole `match`.
+    The `observation` is `features`, or `raw` with the latest `history_length` events.
     `render_view` is the seat whose knowledge is rendered, or `"all"`; by default, the seat to move.
     """
     return GolfEnv(
         load_rules(rules, **options),
         reward=reward,
         episode=episode,
+        observation=observation,
+        history_length=history_length,
         render_mode=render_mode,
         render_view=render_view,
     )
@@ -97,10 +113,12 @@ def vector_env(
 def batch(
     rules: RulesLike,
     tables: int = 1024,
-    seed: int | None = None,
+    seed: Seed = None,
     *,
     reward: str = "margin",
     episode: str = "deal",
+    observation: str = "features",
+    history_length: int | None = None,
     threads: int = 1,
     shared_buffers: bool = False,
     **options: Any,
@@ -115,18 +133,20 @@ def batch(
         seed,
         reward=reward,
         episode=episode,
+        observation=observation,
+        history_length=history_length,
         threads=threads,
         shared_buffers=shared_buffers,
     )
 
 
-def observation_names(rules: RulesLike, **options: Any) -> list[str]:
+def observation_names(rules: RulesLike, observation: str = "features", **options: Any) -> list[str]:
     """A name for each number of an observation, such as `own[2].gain`."""
-    return layout.observation_names(load_rules(rules, **options))
+    return list(observer_for(load_rules(rules, **options), observation).names)
 
 
 for _variant in VARIANTS:
-    _id = f"golf/{_variant}-v{OBSERVATION_VERSION}"
+    _id = f"golf/{_variant}-v1"  # An id keeps its cards and its layout; a change to either gets a new one.
     pettingzoo.register("aec", _id, "golf_env:env", kwargs={"rules": _variant})
     gymnasium.register(
         _id, "golf_env:GolfGymEnv", vector_entry_point="golf_env:vector_env", kwargs={"rules": _variant}

@@ -11,3 +11,7 @@ MAX_DEALS = 10_000
 """Also ends a match whose only limit is points or time."""
 MAX_TABLES = 1_048_576
 MAX_THREADS = 256
+MAX_HISTORY = 4096
+"""The longest history of a raw observation."""
+MAX_EVENTS = 1 << 26
+"""Of all the histories of one batch together."""

@@ -1,26 +1,27 @@
 """A set of tables, and the engine's functions over them. Every environment and the arena are built on it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from golf_env.arrays import Flags, Floats, Ints, Masks
+from golf_env.arrays import Flags, Ints, Records
 from golf_env.engine import kernels
 from golf_env.engine.chance import streams
+from golf_env.engine.events import MOST_AT_ONCE
 from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import NONE, SIGHT, TABLE, Records, Reward
+from golf_env.engine.structs import EVENT, NONE, SIGHT, TABLE, Log, Phase
 from golf_env.errors import GolfError, suggestion
-from golf_env.limits import MAX_DEALS, MAX_TABLES
+from golf_env.events import Event, events_seen, new_logs
+from golf_env.limits import MAX_DEALS, MAX_EVENTS, MAX_TABLES
 from golf_env.moves import illegal_move, move_names
-from golf_env.observers.layout import observation_size
+from golf_env.observers.raw import histories
 from golf_env.rules import Rules
-from golf_env.rules.loading import short_form
 from golf_env.rules.ranks import read_rank
-from golf_env.views.writing import Move, View, write_view
+from golf_env.views.writing import View, logged_facts, write_view
 
 Seed = int | np.random.SeedSequence | None
 
@@ -32,6 +33,8 @@ class Decisions:
     sights: Records
     view: Callable[[int], View]
     """One of the decisions as a view. At tables, it needs `record=True`."""
+    history: Callable[[int], Ints]
+    """The raw observation's history of that length, for all the decisions."""
 
     def __len__(self) -> int:
         return len(self.sights)
@@ -40,118 +43,160 @@ class Decisions:
 class Tables:
     """Tables that play the same rules. `rows` arguments are int64 arrays of table numbers.
 
-    Nothing happens by itself: after a deal is over, its table waits until it is dealt again.
+    Nothing happens by itself: after a deal is over, its table waits until it is dealt again. With `record`
+    the log keeps every event of a deal, and otherwise only those that a history of `history_length` needs.
     """
 
     def __init__(
-        self, rules: Rules, count: int, seed: Seed = None, *, episode: str = "deal", record: bool = False
+        self,
+        rules: Rules,
+        count: int,
+        seed: Seed = None,
+        *,
+        episode: str = "deal",
+        record: bool = False,
+        history_length: int = 0,
     ) -> None:
         if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_TABLES:
             raise GolfError(f"tables: {count!r} is not a whole number from 1 to {MAX_TABLES:,}")
         if episode not in ("deal", "match"):
             raise GolfError(f"episode: {episode!r} is unknown; {suggestion(episode, ('deal', 'match'))}")
-        self.rules, self.episode = rules, episode
+        if int(count) * history_length > MAX_EVENTS:
+            raise GolfError(f"tables times history_length is over the limit of {MAX_EVENTS:,}; lower one")
+        self.rules, self.record, self.history_length = rules, record, history_length
         self.spec = spec_of(rules)
+        self.specs: Records = self.spec.base
         self.rows = np.arange(count, dtype=np.int64)
-        self.observation_size = observation_size(rules)
-        self.actions = len(move_names(rules.slots))
+        self.actions = len(move_names(rules))
         self.state: Records = np.zeros(count, TABLE)
-        self.state["public"]["players"] = rules.players
-        self.state["deals"] = 1 if episode == "deal" else rules.deals or MAX_DEALS
-        self.histories: list[list[Move]] | None = [[] for _ in range(count)] if record else None
-        self._rules_in_view = short_form(rules)
+        self.public["players"] = rules.players
+        self.match["deals"] = 1 if episode == "deal" else rules.deals or MAX_DEALS
+        dealt = rules.player_counts[-1] * rules.slots
+        self.logs = new_logs(count, MOST_AT_ONCE if record else history_length and history_length + dealt)
         self.seed(seed)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "spec"}
+        return {name: value for name, value in vars(self).items() if name not in ("spec", "specs")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, spec=spec_of(state["rules"]), state=state["state"].copy().view(TABLE))
+        vars(self).update(state, spec=spec_of(state["rules"]))
+        self.specs = self.spec.base
+        self.state, self.logs = self.state.copy().view(TABLE), self.logs.copy().view(EVENT)
 
     @property
     def public(self) -> Records:
         """What all know at each table: `mover`, `over`, `closer`, `legal` and the rest of a sight."""
         return self.state["public"]
 
+    @property
+    def match(self) -> Records:
+        """How each table's match stands: `totals`, `deal`, `deals` and `over`."""
+        return self.state["public"]["match"]
+
+    @property
+    def in_opening(self) -> Flags:
+        return np.asarray(self.public["phase"] == Phase.OPENING)
+
     def seed(self, seed: Seed) -> None:
-        """Restarts the cards' random streams. Tables with an equal `state["seed"]` get the same cards."""
-        self.state["seed"] = streams(checked_seed(seed), len(self.state))
+        """Restarts the cards' random streams."""
+        self.set_streams(streams(checked_seed(seed), len(self.state)))
+
+    def set_streams(self, seeds: ArrayLike, rows: Ints | None = None) -> None:
+        """Tables with an equal 64-bit seed get the same cards in every later deal."""
+        self.state["seed"][self.rows if rows is None else rows] = seeds
 
     def deal(self, rows: Ints, *, new_match: bool = True, deck: Sequence[str] | None = None) -> None:
         """Starts a match, or its next deal. `deck` lists the hands in order, then the stock from its top."""
-        if deck is not None:
-            cards = self._prepared(deck)
-            self.state["stock"][rows, : len(cards)] = cards[::-1]
-        kernels.deal_tables(self.spec, self.state, rows, new_match, deck is not None)
-        if self.histories is not None:
-            for row in rows:
-                self.histories[row] = []
+        cards = np.array([] if deck is None else self._prepared(deck), np.int64)
+        if new_match:
+            self.match["over"][rows] = True
+        kernels.deal_tables(self.specs, self.state, self.logs, rows, cards)
+        self.make_room(self.rules.player_counts[-1] * self.rules.slots + 1)
 
-    def play(self, rows: Ints, actions: Ints) -> None:
+    def play(self, rows: Ints, actions: ArrayLike) -> None:
         """Makes a move at each of those tables; or at none, if one of the moves is illegal."""
-        if len(rows) != len(actions):
-            raise GolfError(f"got {len(actions)} actions for {len(rows)} tables; give one for each")
-        if self.histories is not None:
-            public = self.public
-            seats, tops = public["mover"][rows].tolist(), public["top"][rows].tolist()
-        wrong = kernels.play_tables(self.spec, self.state, rows, actions)
+        given = np.asarray(actions)
+        if given.shape != rows.shape or (given.size and given.dtype.kind not in "iu"):
+            raise GolfError(f"actions: give {len(rows)} integers, not {given.dtype} of shape {given.shape}")
+        moves = np.ascontiguousarray(given, np.int64)
+        wrong, events = kernels.play_tables(self.specs, self.state, self.logs, rows, moves)
         if wrong != NONE:
-            raise illegal_move(self.rules.slots, int(actions[wrong]), int(self.public["legal"][rows[wrong]]))
-        if self.histories is not None:
-            for row, move in zip(rows.tolist(), map(Move, seats, actions.tolist(), tops), strict=True):
-                self.histories[row].append(move)
+            raise illegal_move(self.rules, int(moves[wrong]), int(self.public["legal"][rows[wrong]]))
+        self.make_room(events)
+
+    def play_one(self, row: int, action: int) -> tuple[int, bool]:
+        """A quick `play` for one table. Gives the next mover, and whether the deal is over."""
+        mover, over, events = kernels.play_table(self.specs, self.state, self.logs, row, action)
+        if mover == NONE:
+            raise illegal_move(self.rules, action, int(self.public["legal"][row]))
+        self.make_room(events)
+        return mover, over
+
+    def make_room(self, events: int) -> None:
+        """Lengthens whole logs, so that one with that many events can take another move."""
+        if self.record and events + MOST_AT_ONCE > self.logs.shape[1]:
+            old, self.logs = self.logs, new_logs(len(self.logs), events + MOST_AT_ONCE)
+            self.logs[:, : old.shape[1]] = old
 
     def movers(self, rows: Ints) -> Ints:
         return self.public["mover"][rows].astype(np.int64)
 
-    def sights(self, rows: Ints, seats: Ints | None = None) -> Records:
-        """What those seats know; by default, the movers."""
+    def sights(self, rows: Ints, seats: Ints | None = None, *, least: Flags | None = None) -> Records:
+        """What those seats know; by default, the movers. Where `least`, only what a least view holds."""
         sights = np.zeros(len(rows), SIGHT)
         kernels.look_tables(
-            self.spec, self.state, rows, self.movers(rows) if seats is None else seats, sights
+            self.specs, self.state, rows, self.movers(rows) if seats is None else seats, sights
         )
+        if least is not None:
+            kernels.forget_sights(self.spec, sights, least)
         return sights
 
     def decisions(self, rows: Ints) -> Decisions:
-        sights = self.sights(rows)
-        return Decisions(sights, lambda index: self.view(int(rows[index]), int(sights["seat"][index])))
-
-    def observe(self, rows: Ints, seats: Ints) -> tuple[Floats, Masks]:
-        """Those seats' observations and action masks, in new arrays."""
-        observations = np.empty((len(rows), self.observation_size), np.float32)
-        masks = np.empty((len(rows), self.actions), np.int8)
-        kernels.observe_tables(self.spec, self.state, rows, seats, observations, masks)
-        return observations, masks
-
-    def view(self, row: int, seat: int) -> View:
-        if self.histories is None:
-            raise RuntimeError("views need the moves' history: make the tables with record=True")
-        table = self.state[row]
-        sight = self.sights(self.rows[row : row + 1], np.array([seat], np.int64))[0]
-        deals_left = int(table["deals"] - table["deal"]) - (not sight["over"])
-        if sight["over"] and self.match_is_over(self.rows[row : row + 1])[0]:
-            deals_left = 0
-        return write_view(
-            self.rules,
-            self._rules_in_view,
-            sight,
-            pile=table["pile"][: table["pile_size"]].tolist(),
-            totals=table["totals"][: sight["players"]].tolist(),
-            deals_left=None if self.episode == "match" and self.rules.deals is None else deals_left,
-            history=self.histories[row],
+        seats = self.movers(rows)
+        return Decisions(
+            self.sights(rows, seats),
+            lambda index: self.view(int(rows[index]), int(seats[index])),
+            lambda length: self.histories(rows, seats, length),
         )
 
-    def match_is_over(self, rows: Ints) -> Flags:
-        """Where the last deal has ended. A time limit is the caller's to keep."""
-        finished = np.empty(len(rows), np.bool_)
-        kernels.find_finished_matches(self.spec, self.state, rows, finished)
-        return finished
+    def histories(self, rows: Ints, seats: Ints, length: int, out: Ints | None = None) -> Ints:
+        """The latest events as those seats saw them, as the raw observation has them."""
+        if not self.record and length > self.history_length:
+            raise RuntimeError(f"these tables keep a history of {self.history_length} events, not {length}")
+        return histories(self.state, self.logs, rows, seats, length, out)
 
-    def rewards(self, rows: Ints, reward: Reward, last_deal: Flags) -> Floats:
-        """By table and seat, the rewards for the deals that just ended there."""
-        rewards = np.zeros((len(rows), self.public["players"].max()), np.float32)
-        kernels.pay_tables(self.state, rows, int(reward), last_deal, rewards)
-        return rewards
+    def log(self, row: int) -> Log:
+        """Every event of a table's deal, with its secrets."""
+        if not self.record:
+            raise RuntimeError("this needs the whole log: make the tables with record=True")
+        return np.asarray(self.logs[row, : self.state["events"][row]])
+
+    def events(self, row: int, seat: int) -> list[Event]:
+        return events_seen(self.rules, self.log(row), seat)
+
+    def view(self, row: int, seat: int) -> View:
+        table = self.state[row]
+        sight = self.sights(self.rows[row : row + 1], np.array([seat], np.int64))[0]
+        pile = table["pile"][: table["pile_size"]].tolist()
+        return write_view(self.rules, sight, pile, *logged_facts(self.rules, self.log(row)))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The tables as plain arrays by name, so that a checkpoint outlives changes to their layout."""
+        return {name: array.copy() for name, array in self._fields()}
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        """The reverse of `arrays`. A field that is newer than the checkpoint stays as a fresh deal has it."""
+        if "tables.cards" not in arrays:
+            raise KeyError("tables")
+        if "logs.kind" in arrays:
+            self.logs = new_logs(len(self.logs), arrays["logs.kind"].shape[1])
+        for name, array in self._fields():
+            if name in arrays:
+                array[...] = arrays[name]
+
+    def _fields(self) -> Iterator[tuple[str, NDArray[Any]]]:
+        yield from named_fields("tables", self.state)
+        yield from named_fields("logs", self.logs) if self.logs.size else ()
 
     def _prepared(self, deck: Sequence[str]) -> list[int]:
         ranks = self.rules.ranks
@@ -167,22 +212,17 @@ class Tables:
         return cards
 
 
+def named_fields(name: str, records: Records) -> Iterator[tuple[str, NDArray[Any]]]:
+    """Each plain field of some records, at any depth, as a view. Torch has little use for uint64."""
+    if records.dtype.names is None:
+        yield name, records.view(np.int64) if records.dtype == np.uint64 else records
+    for field in records.dtype.names or ():
+        yield from named_fields(f"{name}.{field}", records[field])
+
+
 def checked_seed(seed: Seed) -> Seed:
     if seed is None or isinstance(seed, np.random.SeedSequence):
         return seed
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise GolfError(f"seed: {seed!r} is not a whole number from 0 up")
     return int(seed)
-
-
-def reward_named(name: str) -> Reward:
-    kinds = {kind.name.lower(): kind for kind in Reward}
-    if name not in kinds:
-        raise GolfError(f"reward: {name!r} is unknown; {suggestion(name, kinds)}")
-    return kinds[name]
-
-
-def places(totals: ArrayLike) -> NDArray[np.int64]:
-    """The place of each total along the last axis. The lowest wins, and equal totals share (1, 1, 3)."""
-    totals = np.asarray(totals)
-    return np.asarray(1 + (totals[..., None, :] < totals[..., :, None]).sum(axis=-1), np.int64)

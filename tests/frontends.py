@@ -8,7 +8,6 @@ import numpy as np
 
 from golf_agents import load
 from golf_env import load_rules
-from golf_env.engine.kernels import forget_sights
 from golf_env.moves import action_of
 from golf_env.tables import Tables
 
@@ -34,10 +33,9 @@ def positions(rules, count, seed=0, *, patient=False):
     tables.deal(tables.rows)
     for _ in range(count):
         if tables.public["over"][0]:
-            tables.deal(tables.rows, new_match=bool(tables.match_is_over(tables.rows)[0]))
+            tables.deal(tables.rows, new_match=False)
         decisions = tables.decisions(tables.rows)
-        view, least_sights = decisions.view(0), tables.sights(tables.rows)
-        forget_sights(tables.spec, least_sights, np.ones(1, bool))
+        view, least_sights = decisions.view(0), tables.sights(tables.rows, least=np.ones(1, bool))
         hands = tables.state["cards"][0, : rules.players, : rules.slots]
         yield Position(
             view, decisions.sights, least_sights, [[rules.ranks[c] for c in hand] for hand in hands]
@@ -48,7 +46,7 @@ def positions(rules, count, seed=0, *, patient=False):
         }
         weights = np.array([liking.get(move, 1 / rules.slots) for move in view["legal"]])
         move = random.choice(view["legal"], p=weights / weights.sum())
-        tables.play(tables.rows, np.array([action_of(rules.slots, move)]))
+        tables.play(tables.rows, np.array([action_of(rules, move)]))
 
 
 def without(view, *fields):

@@ -25,7 +25,7 @@ class Answer:
 
 
 def write_answer(reading: Reading, action: int, probabilities: Floats, margin: float | None) -> Answer:
-    names = move_names(reading.rules.slots)
+    names = move_names(reading.rules)
     if reading.picked_up:
         names = tuple(name.replace("take", "place") for name in names)
     legal = int(reading.sights["legal"][0])

@@ -10,11 +10,10 @@ import numpy as np
 from golf_agents.answer import Answer, write_answer
 from golf_env import GolfError, Rules
 from golf_env.arrays import Floats, Ints
-from golf_env.engine.structs import SIGHT
 from golf_env.moves import move_names
 from golf_env.rules.compare import differences
 from golf_env.tables import Decisions, Seed, checked_seed
-from golf_env.views.reading import Reading, read_view
+from golf_env.views.reading import Reading, decisions_of, read_view
 from golf_env.views.schema import parse_view
 from golf_env.views.stated_rules import stated_rules
 from golf_env.views.writing import View
@@ -45,6 +44,9 @@ class Bot(ABC):
     needs_views = False
     """Whether it reads `Decisions.view`, for which tables must record their moves."""
 
+    history_length = 0
+    """The longest `Decisions.history` that it reads."""
+
     samples = False
     """Whether it draws a move by its probabilities, rather than taking the likeliest."""
 
@@ -71,7 +73,7 @@ class Bot(ABC):
         """A legal action for each decision."""
 
     def judge(self, decisions: Decisions) -> Judgement:
-        probabilities = np.zeros((len(decisions), len(move_names(self.rules.slots))), np.float32)
+        probabilities = np.zeros((len(decisions), len(move_names(self.rules))), np.float32)
         probabilities[np.arange(len(decisions)), self.choose(decisions)] = 1
         return Judgement(probabilities, None)
 
@@ -158,10 +160,7 @@ class Bot(ABC):
         return sibling
 
     def _answer(self, readings: Sequence[Reading]) -> list[Answer]:
-        sights = np.zeros(len(readings), SIGHT)
-        for row, reading in enumerate(readings):
-            sights[row] = reading.sights[0]
-        probabilities, margins = self.judge(Decisions(sights, lambda row: readings[row].view()))
+        probabilities, margins = self.judge(decisions_of(readings))
         return [
             write_answer(
                 reading, int(action), probabilities[row], None if margins is None else float(margins[row])

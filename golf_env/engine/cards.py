@@ -1,21 +1,28 @@
-"""Cards moving between the stock, the pile and the hands, and who sees them on the way."""
+"""Cards moving between the stock, the pile and the hands, and who sees them on the way.
+
+A card between two places counts as unseen.
+"""
 
 from golf_env.engine.chance import STRIDE, below
 from golf_env.engine.compiler import compiled
-from golf_env.engine.sight import erase_card, note_card
-from golf_env.engine.structs import Hand, Sight, Spec, Table
+from golf_env.engine.events import write, write_card, write_top
+from golf_env.engine.intrinsics import lowest
+from golf_env.engine.sight import erase_card, everybody, note_card
+from golf_env.engine.structs import NONE, Hand, Incident, Log, Sight, Spec, Table
+
+
+@compiled
+def roll(table: Table, limit: int) -> int:
+    """The next number of the deal's random stream, from 0 up to but not including `limit`."""
+    table.shuffle += STRIDE
+    return below(table.shuffle, limit)
 
 
 @compiled
 def from_stock(table: Table) -> int:
     """Takes the stock's top card, which nobody sees yet. The shuffle happens here, a card at a time."""
     public = table.public
-    if public.stock == 0:
-        restock(table)
-    position = public.stock - 1
-    if not table.stacked:
-        table.shuffle += STRIDE
-        position = below(table.shuffle, int(public.stock))
+    position = public.stock - 1 if table.stacked else roll(table, int(public.stock))
     rank = table.stock[position]
     public.stock -= 1
     table.stock[position] = table.stock[public.stock]
@@ -23,9 +30,10 @@ def from_stock(table: Table) -> int:
 
 
 @compiled
-def restock(table: Table) -> None:
+def restock(table: Table, log: Log) -> None:
     """Shuffles the discards under the top one into a new stock."""
     public = table.public
+    write(table, log, Incident.RESTOCKED.value, NONE, NONE)
     public.restocked[:] = 0
     public.stock = table.pile_size - 1
     for position in range(public.stock):
@@ -39,28 +47,31 @@ def restock(table: Table) -> None:
 
 
 @compiled
-def show_drawn(public: Sight, rank: int) -> None:
-    """All see a card that came from the stock."""
-    public.unseen[rank] -= 1
+def draw(table: Table, log: Log, seen_by: int) -> None:
+    """Holds the stock's top card, as the latest event's."""
+    table.drawn, table.drawn_origin = from_stock(table), table.events - 1
+    write_card(table, log, int(table.drawn), int(table.drawn_origin), seen_by)
+
+
+@compiled
+def discard_drawn(table: Table, log: Log) -> None:
+    note_drawn_shown(table.public, int(table.drawn))
+    write_card(table, log, int(table.drawn), int(table.drawn_origin), everybody(table.public))
+    onto_pile(table, log, int(table.drawn), int(table.drawn_origin))
+
+
+@compiled
+def note_drawn_shown(public: Sight, rank: int) -> None:
     public.restocked[rank] = max(public.restocked[rank] - 1, 0)
 
 
 @compiled
-def show_slot(spec: Spec, table: Table, seat: int, slot: int) -> None:
-    """All see the card in a slot."""
-    hand = table.public.hands[seat]
-    if not hand.public >> slot & 1:
-        rank = int(table.cards[seat, slot])
-        hand.public |= 1 << slot
-        table.public.unseen[rank] -= 1
-        note_card(spec, hand, slot, rank)
-
-
-@compiled
-def onto_pile(table: Table, rank: int) -> None:
+def onto_pile(table: Table, log: Log, rank: int, origin: int) -> None:
     table.pile[table.pile_size] = table.public.top = rank
     table.pile_size += 1
     table.public.discards[rank] += 1
+    table.public.unseen[rank] -= 1
+    write_top(table, log, origin)
 
 
 @compiled
@@ -68,37 +79,103 @@ def from_pile(table: Table) -> int:
     """Takes the top discard. The card that it replaces becomes the top."""
     table.pile_size -= 1
     table.public.discards[table.public.top] -= 1
+    table.public.unseen[table.public.top] += 1
     return int(table.public.top)
 
 
 @compiled
-def flip(spec: Spec, table: Table, seat: int, slot: int) -> None:
-    show_slot(spec, table, seat, slot)
-    hand = table.public.hands[seat]
-    hand.face_up |= 1 << slot
-    lock_full_column(spec, hand, slot)
+def lay(
+    spec: Spec, table: Table, log: Log, seat: int, slot: int, rank: int, origin: int, seen_by: int
+) -> None:
+    """Puts a card in an empty slot."""
+    table.cards[seat, slot] = rank
+    if len(log):
+        table.origins[seat, slot] = origin
+    if seen_by:
+        tell(spec, table, seat, slot, seen_by)
 
 
 @compiled
-def replace(spec: Spec, table: Table, seat: int, slot: int, rank: int, shown: bool) -> None:
-    """Puts a card in a slot, and the old one on the pile. `shown`: all have seen the new card."""
-    hand = table.public.hands[seat]
-    old, bit = int(table.cards[seat, slot]), 1 << slot
-    if hand.public & bit:
+def lift(spec: Spec, table: Table, seat: int, slot: int) -> int:
+    """Takes the card out of a slot."""
+    hand, rank = table.public.hands[seat], int(table.cards[seat, slot])
+    if hand.public >> slot & 1:
         erase_card(spec, hand, slot)
-    else:
-        table.public.unseen[old] -= 1
-    onto_pile(table, old)
+        table.public.unseen[rank] += 1
+    hand.public &= ~(1 << slot)
+    hand.secret &= ~(1 << slot)
+    hand.seen_by[slot] = 0
+    return rank
 
-    table.cards[seat, slot] = rank
+
+@compiled
+def tell(spec: Spec, table: Table, seat: int, slot: int, seats: int) -> None:
+    """From now on those seats know the card in a slot. Nothing else adds to what anybody knows of a hand."""
+    hand, bit = table.public.hands[seat], 1 << slot
+    hand.seen_by[slot] |= seats
+    if hand.seen_by[slot] != everybody(table.public):
+        hand.secret |= bit
+    elif not hand.public & bit:
+        hand.public |= bit
+        hand.secret &= ~bit
+        table.public.unseen[table.cards[seat, slot]] -= 1
+        note_card(spec, hand, slot, int(table.cards[seat, slot]))
+
+
+@compiled
+def show(spec: Spec, table: Table, log: Log, seat: int, slot: int, seats: int) -> None:
+    """Those seats see the card in a slot, as the latest event's."""
+    tell(spec, table, seat, slot, seats)
+    write_card(table, log, int(table.cards[seat, slot]), int(table.origins[seat, slot]), seats)
+
+
+@compiled
+def show_all(spec: Spec, table: Table, log: Log, seat: int, slots: int) -> None:
+    while slots:
+        write(table, log, Incident.SHOWN.value, seat, lowest(slots))
+        show(spec, table, log, seat, lowest(slots), everybody(table.public))
+        slots &= slots - 1
+
+
+@compiled
+def replace(
+    spec: Spec, table: Table, log: Log, seat: int, slot: int, rank: int, origin: int, seen_by: int
+) -> None:
+    """Puts a card in a slot, and the old one on the pile."""
+    hand, bit = table.public.hands[seat], 1 << slot
+    write_card(table, log, rank, origin, seen_by)
+    onto_pile(table, log, lift(spec, table, seat, slot), int(table.origins[seat, slot]))
+    lay(spec, table, log, seat, slot, rank, origin, seen_by)
     hand.replaced |= bit
-    hand.public = hand.public | bit if shown else hand.public & ~bit
     hand.face_up = hand.face_up | bit if spec.new_cards_face_up else hand.face_up & ~bit
-    if shown:
-        note_card(spec, hand, slot, rank)
     if spec.replace_once:
         hand.locked |= bit & ~hand.looked_at
-    lock_full_column(spec, hand, slot)
+
+
+@compiled
+def remove(spec: Spec, table: Table, log: Log, seat: int, slots: int) -> None:
+    """The cards in those slots go onto the pile, and the slots are gone."""
+    hand = table.public.hands[seat]
+    hand.present &= ~slots
+    hand.face_up &= ~slots
+    hand.looked_at &= ~slots
+    hand.replaced &= ~slots
+    hand.locked &= ~slots
+    while slots:
+        slot = lowest(slots)
+        slots &= slots - 1
+        rank, origin = lift(spec, table, seat, slot), int(table.origins[seat, slot])
+        write(table, log, Incident.GONE.value, seat, slot)
+        write_card(table, log, rank, origin, everybody(table.public))
+        onto_pile(table, log, rank, origin)
+
+
+@compiled
+def are_equal(table: Table, seat: int, slots: int) -> bool:
+    rank = table.cards[seat, lowest(slots)]
+    while slots and table.cards[seat, lowest(slots)] == rank:
+        slots &= slots - 1
+    return not slots
 
 
 @compiled
@@ -106,3 +183,14 @@ def lock_full_column(spec: Spec, hand: Hand, slot: int) -> None:
     column = spec.column[slot]
     if spec.column_locks and hand.face_up & column == column:
         hand.locked |= column
+
+
+@compiled
+def clear_equal_column(spec: Spec, table: Table, log: Log, seat: int, slot: int) -> None:
+    column = int(spec.column[slot])
+    if (
+        spec.clear_columns
+        and table.public.hands[seat].face_up & column == column
+        and are_equal(table, seat, column)
+    ):
+        remove(spec, table, log, seat, column)

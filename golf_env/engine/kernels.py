@@ -1,43 +1,64 @@
-"""Loops over many tables: the only compiled functions that Python calls often."""
+"""Loops over many tables, which Python calls.
+
+`specs` is the array whose one record is the spec: Numba takes an array ten times as fast as a bare record.
+`logs` has a row for each table.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from golf_env.arrays import Flags, Floats, Ints, Masks
+from golf_env.arrays import Flags, Floats, Ints, Records
 from golf_env.engine.chance import STRIDE, below
-from golf_env.engine.compiler import compiled, kernel
-from golf_env.engine.intrinsics import count, scratch
-from golf_env.engine.legal import nth_action
-from golf_env.engine.outcome import match_is_over, pay
+from golf_env.engine.compiler import kernel
+from golf_env.engine.intrinsics import count
+from golf_env.engine.legal import is_legal, nth_action
+from golf_env.engine.match import add_scores, next_deal, pay
 from golf_env.engine.sight import forget, look
-from golf_env.engine.structs import NONE, SIGHT, Records, Sight, Spec, Table
-from golf_env.engine.turns import deal, play, start_match
-from golf_env.observers.features import describe_match, observe
+from golf_env.engine.structs import NONE, Spec, Starter
+from golf_env.engine.turns import deal, gather_cards, play
 
 
 @kernel
-def deal_tables(spec: Spec, tables: Records, rows: Ints, new_match: bool, stacked: bool) -> None:
+def deal_tables(specs: Records, tables: Records, logs: Records, rows: Ints, deck: Ints) -> None:
+    """Starts the next deal at those tables, with the cards in the order of `deck` unless that is empty."""
     for row in rows:
-        if new_match:
-            start_match(tables[row])
-        deal(spec, tables[row], stacked)
+        table = tables[row]
+        next_deal(specs[0], table)
+        gather_cards(specs[0], table)
+        table.stacked = len(deck) > 0
+        for depth, rank in enumerate(deck):
+            table.stock[len(deck) - 1 - depth] = rank
+        deal(specs[0], table, logs[row])
 
 
 @kernel
-def play_tables(spec: Spec, tables: Records, rows: Ints, actions: Ints) -> int:
-    """Plays all the actions and returns NONE, or plays none and returns the position of an illegal one."""
+def play_table(
+    specs: Records, tables: Records, logs: Records, row: int, action: int
+) -> tuple[int, bool, int]:
+    """Gives the next mover (NONE if the action is illegal), whether the deal is over, and its events."""
+    table = tables[row]
+    if not is_legal(table.public.legal, action):
+        return NONE, False, 0
+    play(specs[0], table, logs[row], action)
+    return int(table.public.mover), table.public.over, int(table.events)
+
+
+@kernel
+def play_tables(specs: Records, tables: Records, logs: Records, rows: Ints, actions: Ints) -> tuple[int, int]:
+    """Plays all the actions, or none. Gives the position of an illegal one or NONE, and the most events."""
+    events = 0
     for index, row in enumerate(rows):
         if not is_legal(tables[row].public.legal, actions[index]):
-            return index
+            return index, events
     for index, row in enumerate(rows):
-        play(spec, tables[row], actions[index])
-    return NONE
+        events = max(events, play_table(specs, tables, logs, row, actions[index])[2])
+    return NONE, events
 
 
 @kernel
-def look_tables(spec: Spec, tables: Records, rows: Ints, seats: Ints, sights: Records) -> None:
+def look_tables(specs: Records, tables: Records, rows: Ints, seats: Ints, sights: Records) -> None:
     for index, row in enumerate(rows):
-        look(spec, tables[row], seats[index], sights[index])
+        look(specs[0], tables[row], seats[index], sights[index])
 
 
 @kernel
@@ -48,60 +69,50 @@ def forget_sights(spec: Spec, sights: Records, which: Flags) -> None:
 
 
 @kernel
-def observe_sights(spec: Spec, sights: Records, observations: Floats, masks: Masks) -> None:
-    for index in range(len(sights)):
-        write_observation(spec, sights[index], observations[index], masks[index])
+def pay_tables(tables: Records, rows: Ints, reward: int, rewards: Floats) -> None:
+    for index, row in enumerate(rows):
+        pay(tables[row], reward, rewards[index])
 
 
 @kernel
-def observe_tables(
-    spec: Spec, tables: Records, rows: Ints, seats: Ints, observations: Floats, masks: Masks
-) -> None:
-    for index, row in enumerate(rows):
-        observe_table(spec, tables[row], seats[index], observations[index], masks[index])
-
-
-@kernel
-def pay_tables(tables: Records, rows: Ints, reward: int, last_deal: Flags, rewards: Floats) -> None:
-    for index, row in enumerate(rows):
-        pay(tables[row], reward, last_deal[index], rewards[index])
-
-
-@kernel
-def find_finished_matches(spec: Spec, tables: Records, rows: Ints, finished: Flags) -> None:
-    for index, row in enumerate(rows):
-        finished[index] = tables[row].public.over and match_is_over(spec, tables[row])
+def enter_scores(specs: Records, tables: Records, rows: Ints, scores: Ints) -> None:
+    for row in rows:
+        table, players = tables[row], tables[row].public.players
+        next_deal(specs[0], table)
+        starter = table.public.match.starter if specs[0].starter == Starter.ROTATE else 0
+        for seat in range(players):
+            table.scores[seat] = scores[(row - starter) % players, (seat - starter) % players]
+        add_scores(specs[0], table)
 
 
 @kernel
 def step_tables(
-    spec: Spec,
-    reward: int,
+    specs: Records,
     tables: Records,
+    logs: Records,
+    rows: Ints,
+    reward: int,
     actions: Ints,
     legal: Ints,
-    observations: Floats,
-    masks: Masks,
     seats: Ints,
     rewards: Floats,
     terminated: Flags,
     hit_limit: Flags,
 ) -> None:
-    """At every table: plays the action, deals again if that ends the deal, and observes for the mover."""
-    for row in range(len(tables)):
-        table = tables[row]
-        play(spec, table, actions[row])
+    """At each of those tables: plays its action, and pays and deals again if that ends the deal."""
+    spec = specs[0]
+    for row in rows:
+        table, public = tables[row], tables[row].public
+        play(spec, table, logs[row], actions[row])
         for seat in range(rewards.shape[1]):
             rewards[row, seat] = 0
-        terminated[row], hit_limit[row] = False, table.hit_limit
-        if table.public.over:
-            terminated[row] = match_is_over(spec, table)
-            pay(table, reward, terminated[row], rewards[row])
-            if terminated[row]:
-                start_match(table)
-            deal(spec, table, False)
-        legal[row], seats[row] = table.public.legal, table.public.mover
-        observe_table(spec, table, seats[row], observations[row], masks[row])
+        terminated[row], hit_limit[row] = public.match.over, table.hit_limit
+        if public.over:
+            pay(table, reward, rewards[row])
+            next_deal(spec, table)
+            gather_cards(spec, table)
+            deal(spec, table, logs[row])
+        legal[row], seats[row] = public.legal, public.mover
 
 
 @kernel
@@ -120,25 +131,3 @@ def pick_at_random(legal: Ints, stream: NDArray[np.uint64], actions: Ints) -> No
         state += STRIDE
         actions[index] = nth_action(legal[index], below(state, count(legal[index])))
     stream[0] = state
-
-
-@compiled
-def is_legal(legal: int, action: int) -> bool:
-    return 0 <= action < 63 and legal >> action & 1 == 1
-
-
-@compiled
-def observe_table(spec: Spec, table: Table, seat: int, observation: Floats, mask: Masks) -> None:
-    sight = scratch(SIGHT)
-    look(spec, table, seat, sight)
-    write_observation(spec, sight, observation, mask)
-    if table.deals > 1:
-        describe_match(spec, table, seat, observation)
-
-
-@compiled
-def write_observation(spec: Spec, sight: Sight, observation: Floats, mask: Masks) -> None:
-    observe(spec, sight, observation)
-    legal = sight.legal
-    for action in range(spec.actions):
-        mask[action] = legal >> action & 1

@@ -12,11 +12,12 @@ def blank(spec: Spec, sight: Sight, players: int) -> None:
     clear_bytes(sight, HANDS_OFFSET + players * HAND_BYTES)
     sight.players = players
     sight.seat = sight.closer = sight.top = sight.drawn = NONE
+    sight.power = sight.target = sight.given = NONE
     for rank in range(MAX_RANKS):
         sight.unseen[rank] = spec.copies[players, rank]
     for seat in range(players):
         hand = sight.hands[seat]
-        hand.lowest_declined = spec.highest_value
+        hand.present, hand.lowest_declined = spec.all_slots, spec.highest_value
         for slot in range(MAX_SLOTS):
             hand.cards[slot] = NONE
 
@@ -55,6 +56,11 @@ def seat_after(sight: Sight, seat: int) -> int:
 
 
 @compiled
+def everybody(sight: Sight) -> int:
+    return int((1 << sight.players) - 1)
+
+
+@compiled
 def look(spec: Spec, table: Table, seat: int, sight: Sight) -> None:
     """Fills `sight` with what all know, and the secrets that `seat` has seen.
 
@@ -62,14 +68,18 @@ def look(spec: Spec, table: Table, seat: int, sight: Sight) -> None:
     """
     copy_bytes(sight, table.public, HANDS_OFFSET + table.public.players * HAND_BYTES)
     sight.seat = seat
-    hand = sight.hands[seat]
-    secrets = (hand.looked_at | hand.replaced) & ~hand.public
-    while secrets:
-        slot = lowest(secrets)
-        secrets &= secrets - 1
-        rank = int(table.cards[seat, slot])
-        note_card(spec, hand, slot, rank)
-        sight.unseen[rank] -= 1
+    # Only a power can show a seat the secrets of another hand.
+    first, last = (0, sight.players - 1) if spec.has_powers else (seat, seat)
+    for owner in range(first, last + 1):
+        hand = sight.hands[owner]
+        secrets = int(hand.secret)
+        while secrets:
+            slot = lowest(secrets)
+            secrets &= secrets - 1
+            if hand.seen_by[slot] >> seat & 1:
+                rank = int(table.cards[owner, slot])
+                note_card(spec, hand, slot, rank)
+                sight.unseen[rank] -= 1
     if seat != sight.mover:
         sight.legal = 0
     elif sight.phase == Phase.DRAWN:
@@ -79,7 +89,7 @@ def look(spec: Spec, table: Table, seat: int, sight: Sight) -> None:
 
 @compiled
 def forget(spec: Spec, sight: Sight) -> None:
-    """Cuts a sight down to what the least view holds: the hands and the top discard."""
+    """Cuts a sight down to what the least view holds: the hands and the top discard. The match stays."""
     for rank in range(spec.ranks):
         buried = sight.discards[rank] - (rank == sight.top)
         sight.discards[rank] -= buried
@@ -91,3 +101,7 @@ def forget(spec: Spec, sight: Sight) -> None:
         hand = sight.hands[seat]
         hand.declined = hand.replaced = 0
         hand.lowest_declined = spec.highest_value
+        if not spec.has_powers:  # Then no slot says who knows it, and only a history shows a drawn card.
+            hand.secret &= hand.looked_at | hand.known
+            for slot in range(spec.slots):
+                hand.seen_by[slot] *= (hand.secret | hand.public) >> slot & 1

@@ -4,18 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from golf_env.engine.structs import SLOT_VERBS, SPEC, AfterDiscard, Spec, Verb
+from golf_env.engine.structs import NONE, SPEC, AfterDiscard, Power, Spec, Starter, ZeroFor
+from golf_env.moves import moves_of
 from golf_env.rules import Rules, score_table
-from golf_env.rules.scoring import shapes
-
-
-def actions(slots: int) -> list[tuple[Verb, int | None]]:
-    """The verb and slot of each action."""
-    verbs = list(Verb)
-    with_slot: list[tuple[Verb, int | None]] = [
-        (v, slot) for v in verbs[:SLOT_VERBS] for slot in range(slots)
-    ]
-    return with_slot + [(verb, None) for verb in verbs[SLOT_VERBS:]]
+from golf_env.rules.scoring import shapes, unit_of
 
 
 @lru_cache(maxsize=64)
@@ -30,46 +22,41 @@ def spec_of(rules: Rules) -> Spec:
 
 
 def _fill_options(spec: Spec, rules: Rules) -> None:
-    options = {
-        "slots": rules.slots,
+    derived = {
         "ranks": len(rules.ranks),
         "lanes": -(-len(rules.ranks) // 4) * 4,
+        "most_players": rules.player_counts[-1],
         "all_slots": (1 << rules.slots) - 1,
         "peek_slots": sum(1 << slot for slot in rules.peek_slots),
-        "opening_flips": rules.opening_flips,
+        "flip_slots": sum(1 << slot for slot in rules.flip_slots),
         "opening_moves": rules.opening_flips + rules.opening_peeks,
         "after_discard": AfterDiscard[rules.after_discard.upper()],
-        "max_rounds": rules.max_rounds,
-        "points_limit": np.iinfo(np.int64).max if rules.points_limit is None else rules.points_limit,
-        "closer_penalty": rules.closer_penalty,
-        "closer_bonus": rules.closer_bonus,
-        "rotates": rules.starter == "rotate",
-        "start_pile": rules.start_pile,
+        "starter": Starter[rules.starter.upper()],
+        "zero_for": ZeroFor[rules.zero_for.upper()],
+        "points_limit": rules.points_limit or np.iinfo(np.int64).max,
         "passes": rules.stock == "pass",
-        "discard_drawn": rules.discard_drawn,
-        "flip_turn": rules.flip_turn,
         "new_cards_face_up": rules.new_cards == "face_up",
-        "column_locks": rules.column_locks,
-        "replace_once": rules.replace_once,
-        "stall_guard": rules.stall_guard,
         "may_knock": rules.ends_by != "all_face_up",
         "ends_face_up": rules.ends_by != "knock",
-        "last_turn": rules.last_turn,
         "knocker_scores": rules.scoring == "knocker",
-        "others_score_hand": rules.others_score_hand,
-        "closer_doubled": rules.closer_doubled,
+        "ties_are_right": rules.closer_ties == "right",
+        "has_powers": bool(rules.powers),
     }
-    for name, value in options.items():
-        spec[name] = value
+    for name in SPEC.names or ():
+        if name in derived or (SPEC[name].shape == () and hasattr(rules, name)):
+            spec[name] = derived[name] if name in derived else getattr(rules, name)
     for column in shapes(rules)["column"]:
         spec["column"][column] = sum(1 << slot for slot in column)
+    spec["power"] = NONE
+    for index, rank in enumerate(rules.ranks):
+        if power := rules.powers.get(rank):
+            spec["power"][index] = Power[power.upper()]
 
 
 def _fill_actions(spec: Spec, rules: Rules) -> None:
-    for action, (verb, slot) in enumerate(actions(rules.slots)):
-        spec["verb"][action] = verb
-        spec["slot"][action] = slot or 0
-        if not slot:
+    for action, (verb, slot) in enumerate(moves_of(rules)):
+        spec["verb"][action], spec["slot"][action] = verb, slot
+        if slot <= 0:
             spec["first_action"][verb] = action
         spec["actions"] += 1
 
@@ -83,7 +70,7 @@ def _fill_deck(spec: Spec, rules: Rules) -> None:
     spec["deck"] = np.resize(pack, len(spec["deck"]))
     spec["values"][:ranks] = [rules.values[rank] for rank in rules.ranks]
     spec["highest_value"] = spec["values"][:ranks].max()
-    spec["unit"] = 1 / max(1.0, spec["values"][pack].std())
+    spec["unit"] = unit_of(rules)
 
 
 def _fill_scoring(spec: Spec, rules: Rules) -> None:

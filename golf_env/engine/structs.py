@@ -1,6 +1,7 @@
 """The engine's data, as NumPy records of fixed size: one compilation serves all rules.
 
-A rank is its position in `Rules.ranks`. A set of slots is a mask with bit i for slot i.
+A rank is its position in `Rules.ranks`. A set of slots is a mask with bit i for slot i, and so is a set of
+seats.
 """
 
 from enum import IntEnum
@@ -20,10 +21,15 @@ class Phase(IntEnum):
     TURN = 1
     DRAWN = 2
     FLIP = 3
+    PEEK = 4
+    TARGET = 5
+    SPY = 6
+    GIVE = 7
+    GET = 8
 
 
 class Verb(IntEnum):
-    """The first four take a slot. Actions are numbered in this order, slot by slot."""
+    """`golf_env.moves` says which of these some rules have, and numbers their actions."""
 
     FLIP = 0
     PEEK = 1
@@ -34,10 +40,33 @@ class Verb(IntEnum):
     PASS = 6
     KNOCK = 7
     SKIP = 8
+    TARGET = 9
+    SPY = 10
+    GIVE = 11
+    GET = 12
+    MARK = 13
 
 
-SLOT_VERBS = 4
-MAX_ACTIONS = SLOT_VERBS * MAX_SLOTS + len(Verb) - SLOT_VERBS
+class Incident(IntEnum):
+    """An event that is no move. The numbers go on from those of the verbs."""
+
+    DEALT = 14  # a card is dealt to a slot
+    TURNED = 15  # a card starts the pile
+    RESTOCKED = 16
+    SHOWN = 17  # after a failed exchange, or at the end
+    GONE = 18  # a slot goes, and its card onto the pile
+
+
+INCIDENTS = int(Incident.DEALT)
+"""The first kind of event that is no move."""
+MAX_ACTIONS = 63
+"""A set of actions is a mask in a signed 64-bit number."""
+
+
+class Power(IntEnum):
+    PEEK = 0
+    SPY = 1
+    SWAP = 2
 
 
 class AfterDiscard(IntEnum):
@@ -45,6 +74,19 @@ class AfterDiscard(IntEnum):
     MAY_FLIP = 1
     MUST_FLIP = 2
     MUST_FLIP_UNLESS_LAST = 3
+
+
+class Starter(IntEnum):
+    ROTATE = 0
+    FIXED = 1
+    CLOSER = 2
+    HIGHEST = 3
+
+
+class ZeroFor(IntEnum):
+    NOBODY = 0
+    CLOSER = 1
+    LOWEST = 2
 
 
 class Reward(IntEnum):
@@ -58,8 +100,10 @@ def record(**fields: Any) -> np.dtype[np.void]:
 
 
 HAND = record(
+    present=np.int16,  # slots that are not gone; every other mask is a part of this one
     known=np.int16,  # slots whose card this sight knows
-    public=np.int16,  # slots whose card every seat knows
+    public=np.int16,  # slots whose `seen_by` is the whole table
+    secret=np.int16,  # slots whose `seen_by` is a part of it
     face_up=np.int16,
     looked_at=np.int16,
     replaced=np.int16,
@@ -69,13 +113,22 @@ HAND = record(
     known_sum=np.int16,  # the sum of the known cards, with their combinations
     cards=(np.int8, MAX_SLOTS),  # NONE where unknown
     holds=(np.int16, MAX_RANKS),  # by rank, the slots known to hold it
+    seen_by=(np.int16, MAX_SLOTS),  # by slot, the seats that know its card
+)
+
+MATCH = record(
+    deal=np.int32,  # deals completed
+    deals=np.int32,  # the most that it can have; 1 for a lone deal
+    starter=np.int16,  # who has the first turn of the latest deal; NONE for the highest sum
+    over=np.bool_,
+    totals=(np.int32, MAX_PLAYERS),
 )
 
 SIGHT = record(
     legal=np.int64,  # mask of the actions that `seat` has now
     seat=np.int16,  # whose knowledge this is; NONE for what all know
     players=np.int16,
-    starter=np.int16,
+    starter=np.int16,  # the seat from which the opening, and then the rounds, are counted
     mover=np.int16,
     closer=np.int16,
     phase=np.int16,
@@ -84,7 +137,12 @@ SIGHT = record(
     stock=np.int16,  # how many cards it has
     top=np.int16,  # of the discard pile
     drawn=np.int16,
+    power=np.int16,  # the one being used
+    target=np.int16,  # the seat that it is used on
+    given=np.int16,  # the mover's slot in a swap
+    marked=np.int16,  # the mover's slots that are marked for an exchange
     over=np.bool_,
+    match=MATCH,
     unseen=(np.int16, MAX_RANKS),  # by rank, the cards whose place this sight does not know
     discards=(np.int16, MAX_RANKS),  # by rank, the cards on the pile
     restocked=(np.int16, MAX_RANKS),  # by rank, the cards shuffled into the stock and not shown since
@@ -92,7 +150,7 @@ SIGHT = record(
 )
 """All that one seat knows. Bots and observations get this, and never a table."""
 
-HAND_BYTES = HAND.itemsize
+HAND_BYTES, MATCH_BYTES = HAND.itemsize, MATCH.itemsize
 HANDS_OFFSET = SIGHT.fields["hands"][1]  # type: ignore[index]
 
 TABLE = record(
@@ -103,34 +161,49 @@ TABLE = record(
     drawn=np.int16,
     pile_size=np.int16,
     turns=np.int32,
-    deal=np.int32,  # deals completed in this match
-    deals=np.int32,  # the most that it can have
-    scores=(np.int32, MAX_PLAYERS),  # of this deal, once it is over
-    totals=(np.int32, MAX_PLAYERS),
+    events=np.int32,  # how many this deal has had
+    drawn_origin=np.int32,  # see `EVENT.origin`
+    scores=(np.int32, MAX_PLAYERS),  # of the latest deal that is over
     cards=(np.int8, (MAX_PLAYERS, MAX_SLOTS)),
     public=SIGHT,  # what every seat knows; its `legal` is the mover's
     stock=(np.int8, MAX_CARDS),  # top last
     pile=(np.int8, MAX_CARDS),  # top last
+    origins=(np.int32, (MAX_PLAYERS, MAX_SLOTS)),  # of `cards`, where there is a log
 )
 """One table, with its secrets."""
+
+EVENT = record(
+    kind=np.int8,  # a `Verb` or an `Incident`
+    seat=np.int8,
+    slot=np.int8,  # for `target n`, n - 1
+    card=np.int8,  # the one that was dealt, drawn, taken, placed, discarded, looked at or shown
+    top=np.int8,  # of the pile, afterwards
+    seen_by=np.int16,  # the seats that saw `card`
+    origin=np.int32,  # the event in which `card` left the stock; NONE once it has been on the pile
+    top_origin=np.int32,  # the same for the card that this event put on the pile
+)
+"""One thing that happened in a deal. A log is an array of them."""
 
 SPEC = record(
     slots=np.int64,
     ranks=np.int64,
     lanes=np.int64,  # `ranks` rounded up to a multiple of 4, so that loops over them are vectorised
     actions=np.int64,
+    most_players=np.int64,
     all_slots=np.int64,
     peek_slots=np.int64,
+    flip_slots=np.int64,
     opening_flips=np.int64,
     opening_moves=np.int64,  # flips and peeks by each seat
     after_discard=np.int64,
+    starter=np.int64,
+    zero_for=np.int64,
     max_rounds=np.int64,
     points_limit=np.int64,
     closer_penalty=np.int64,
     closer_bonus=np.int64,
     highest_value=np.int64,
     unit=np.float32,  # 1 / the standard deviation of a card's value
-    rotates=np.bool_,
     start_pile=np.bool_,
     passes=np.bool_,
     discard_drawn=np.bool_,
@@ -145,23 +218,29 @@ SPEC = record(
     knocker_scores=np.bool_,
     others_score_hand=np.bool_,
     closer_doubled=np.bool_,
+    ties_are_right=np.bool_,
+    clear_columns=np.bool_,
+    exchange_sets=np.bool_,
+    closer_immune=np.bool_,
+    has_powers=np.bool_,
     combines=np.bool_,  # the rules have combinations
     first_action=(np.int8, len(Verb)),
     verb=(np.int8, MAX_ACTIONS),  # by action
     slot=(np.int8, MAX_ACTIONS),  # by action
     column=(np.int16, MAX_SLOTS),  # by slot, the slots of its column
     values=(np.float32, MAX_RANKS),
+    power=(np.int8, MAX_RANKS),
     copies=(np.int16, (MAX_PLAYERS + 1, MAX_RANKS)),  # by number of players
     deck_size=(np.int16, MAX_PLAYERS + 1),  # by number of players
     deck=(np.int8, MAX_CARDS),  # the first `deck_size` are in play
     sums=(np.int16, (1 << MAX_SLOTS, MAX_RANKS)),  # the score table
     completes=(np.int16, (1 << MAX_SLOTS, MAX_RANKS)),  # slots where one more of the rank would combine
 )
-"""The rules, as compiled code reads them."""
+"""The rules, as compiled code reads them. A field with the name of an option is filled from it."""
 
 # Type checkers cannot see a record's fields; these names say which record is meant.
 Hand: TypeAlias = Any
 Sight: TypeAlias = Any
 Table: TypeAlias = Any
 Spec: TypeAlias = Any
-Records: TypeAlias = NDArray[Any]
+Log: TypeAlias = NDArray[Any]

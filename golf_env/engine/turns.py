@@ -1,102 +1,205 @@
 """The course of a deal: dealing, the opening, turns and last turns."""
 
-from golf_env.engine.cards import flip, from_pile, from_stock, onto_pile, replace, show_drawn
+from golf_env.engine import cards
 from golf_env.engine.chance import STRIDE, scramble
 from golf_env.engine.compiler import compiled
-from golf_env.engine.intrinsics import count
+from golf_env.engine.events import write
+from golf_env.engine.intrinsics import copy_bytes, count, scratch
 from golf_env.engine.legal import face_down, legal_moves
-from golf_env.engine.outcome import end_deal
-from golf_env.engine.sight import blank, note_declined, seat_after
-from golf_env.engine.structs import NONE, AfterDiscard, Phase, Spec, Table, Verb
+from golf_env.engine.match import add_scores
+from golf_env.engine.outcome import score_deal
+from golf_env.engine.powers import start_power, use_power
+from golf_env.engine.sight import blank, everybody, note_declined, seat_after
+from golf_env.engine.structs import (
+    MATCH,
+    MATCH_BYTES,
+    NONE,
+    AfterDiscard,
+    Incident,
+    Log,
+    Phase,
+    Sight,
+    Spec,
+    Starter,
+    Table,
+    Verb,
+)
 
 
 @compiled
-def start_match(table: Table) -> None:
-    table.deal = 0
-    table.totals[:] = 0
-
-
-@compiled
-def deal(spec: Spec, table: Table, stacked: bool) -> None:
-    """Starts the match's next deal. `stacked`: the caller has laid the whole deck into the stock."""
-    public = table.public
-    players = int(public.players)
-    blank(spec, public, players)
-    public.stock = spec.deck_size[players]
-    if not stacked:
-        for position in range(public.stock):
-            table.stock[position] = spec.deck[position]
+def gather_cards(spec: Spec, table: Table) -> None:
+    """Clears the table for a deal, with the whole deck in the stock. The match stays."""
+    public, match = table.public, scratch(MATCH)
+    copy_bytes(match, public.match, MATCH_BYTES)
+    blank(spec, public, int(public.players))
+    copy_bytes(public.match, match, MATCH_BYTES)
+    public.stock = spec.deck_size[public.players]
+    for position in range(public.stock):
+        table.stock[position] = spec.deck[position]
     table.seed += STRIDE
     table.shuffle = scramble(table.seed)
-    table.stacked, table.hit_limit = stacked, False
-    table.pile_size = table.turns = 0
+    table.stacked = table.hit_limit = False
+    table.pile_size = table.turns = table.events = 0
 
-    for seat in range(players):
-        public.hands[seat].looked_at = spec.peek_slots
+
+@compiled
+def deal(spec: Spec, table: Table, log: Log) -> None:
+    """Deals the gathered cards."""
+    public = table.public
+    for seat in range(public.players):
+        public.hands[seat].looked_at, public.hands[seat].face_up = spec.peek_slots, spec.flip_slots
         for slot in range(spec.slots):
-            table.cards[seat, slot] = from_stock(table)
+            seen_by = (
+                everybody(public) if spec.flip_slots >> slot & 1 else (spec.peek_slots >> slot & 1) << seat
+            )
+            write(table, log, Incident.DEALT.value, seat, slot)
+            cards.draw(table, log, seen_by)
+            cards.lay(spec, table, log, seat, slot, int(table.drawn), int(table.drawn_origin), seen_by)
     if spec.start_pile:
-        discard_from_stock(table, from_stock(table))
-    public.starter = public.mover = table.deal % players if spec.rotates else 0
-    public.phase = Phase.OPENING if spec.opening_moves else Phase.TURN
+        write(table, log, Incident.TURNED.value, NONE, NONE)
+        cards.draw(table, log, 0)
+        cards.discard_drawn(table, log)
+    public.starter = public.mover = public.match.starter if spec.starter == Starter.ROTATE else 0
+    if not spec.opening_moves:
+        end_opening(spec, public)
     public.legal = legal_moves(spec, public)
 
 
 @compiled
-def play(spec: Spec, table: Table, action: int) -> None:
+def play(spec: Spec, table: Table, log: Log, action: int) -> None:
     """Makes the mover's move, which must be legal."""
     public = table.public
-    verb, slot = int(spec.verb[action]), int(spec.slot[action])
-    if public.phase == Phase.OPENING:
-        play_opening(spec, table, verb, slot)
-    elif play_turn(spec, table, verb, slot):
-        end_turn(spec, table, verb, slot)
+    if move(spec, table, log, action):
+        table.hit_limit = public.closer == NONE and public.round >= spec.max_rounds
+        closed = public.closer != NONE and (public.mover == public.closer or not spec.last_turn)
+        if closed or table.hit_limit:
+            end_deal(spec, table, log)
     public.legal = 0 if public.over else legal_moves(spec, public)
 
 
 @compiled
-def play_opening(spec: Spec, table: Table, verb: int, slot: int) -> None:
+def move(spec: Spec, table: Table, log: Log, action: int) -> bool:
+    """What a move does, short of ending the deal. Says whether it ended a turn."""
+    public = table.public
+    verb, slot = int(spec.verb[action]), int(spec.slot[action])
+    if public.stock == 0 and uses_stock(verb):
+        cards.restock(table, log)
+    write(table, log, verb, int(public.mover), slot)
+    if public.phase == Phase.OPENING:
+        play_opening(spec, table, log, verb, slot)
+    elif play_turn(spec, table, log, verb, slot):
+        end_turn(spec, table, verb, slot)
+        return True
+    return False
+
+
+@compiled
+def uses_stock(verb: int) -> bool:
+    return verb == Verb.DRAW or verb == Verb.PASS
+
+
+@compiled
+def play_opening(spec: Spec, table: Table, log: Log, verb: int, slot: int) -> None:
     public = table.public
     seat = int(public.mover)
     hand = public.hands[seat]
     if verb == Verb.FLIP:
-        flip(spec, table, seat, slot)
+        flip(spec, table, log, seat, slot)
     else:
         hand.looked_at |= 1 << slot
-    if count((hand.face_up | hand.looked_at) & ~spec.peek_slots) == spec.opening_moves:
+        cards.show(spec, table, log, seat, slot, 1 << seat)
+    untouched = face_down(hand) & ~hand.looked_at | spec.peek_slots | spec.flip_slots
+    if spec.slots - count(untouched) == spec.opening_moves:
         public.mover = seat_after(public, seat)
         if public.mover == public.starter:
-            public.phase = Phase.TURN
+            end_opening(spec, public)
 
 
 @compiled
-def play_turn(spec: Spec, table: Table, verb: int, slot: int) -> bool:
+def end_opening(spec: Spec, public: Sight) -> None:
+    starter = public.match.starter
+    public.starter = public.mover = highest_showing(spec, public) if starter == NONE else starter
+    public.phase = Phase.TURN
+
+
+@compiled
+def highest_showing(spec: Spec, public: Sight) -> int:
+    """The first seat with the highest sum of face-up values."""
+    best, highest = 0, -1e9
+    for seat in range(public.players):
+        hand, showing = public.hands[seat], 0.0
+        for slot in range(spec.slots):
+            showing += spec.values[hand.cards[slot]] * (hand.face_up >> slot & 1)
+        if showing > highest:
+            best, highest = seat, showing
+    return best
+
+
+@compiled
+def play_turn(spec: Spec, table: Table, log: Log, verb: int, slot: int) -> bool:
     """Makes one move of a turn, and says whether the turn is complete."""
     public = table.public
     seat = int(public.mover)
     hand = public.hands[seat]
-    if verb == Verb.FLIP:
-        flip(spec, table, seat, slot)
-    elif verb == Verb.TAKE:
-        replace(spec, table, seat, slot, from_pile(table), True)
-    elif verb == Verb.PLACE:
-        if spec.new_cards_face_up:
-            show_drawn(public, int(table.drawn))
-        replace(spec, table, seat, slot, int(table.drawn), spec.new_cards_face_up)
-    elif verb == Verb.DRAW:
+    if verb == Verb.TAKE or verb == Verb.PLACE:
+        exchange(spec, table, log, seat, slot, verb == Verb.TAKE)
+    elif verb == Verb.FLIP:
+        flip(spec, table, log, seat, slot)
+    elif uses_stock(verb):
         note_declined(spec, hand, int(public.top))
-        table.drawn = from_stock(table)
-        public.phase = Phase.DRAWN
-        return False
-    elif verb == Verb.DISCARD:
-        discard_from_stock(table, int(table.drawn))
-        if spec.after_discard != AfterDiscard.NOTHING and face_down(spec, hand):
-            public.phase = Phase.FLIP
+        cards.draw(table, log, 1 << seat)
+        if verb == Verb.DRAW:
+            public.phase = Phase.DRAWN
             return False
-    elif verb == Verb.PASS:
-        note_declined(spec, hand, int(public.top))
-        discard_from_stock(table, from_stock(table))
+        cards.discard_drawn(table, log)
+    elif verb == Verb.DISCARD:
+        cards.discard_drawn(table, log)
+        if spec.power[table.drawn] != NONE:
+            start_power(public, int(spec.power[table.drawn]))
+        elif spec.after_discard != AfterDiscard.NOTHING and face_down(hand):
+            public.phase = Phase.FLIP
+        else:
+            return True
+        return False
+    elif verb == Verb.MARK:
+        public.marked |= 1 << slot
+        return False
+    elif verb != Verb.KNOCK and verb != Verb.SKIP:
+        return use_power(spec, table, log, verb, slot)
     return True
+
+
+@compiled
+def flip(spec: Spec, table: Table, log: Log, seat: int, slot: int) -> None:
+    hand = table.public.hands[seat]
+    hand.face_up |= 1 << slot
+    cards.show(spec, table, log, seat, slot, everybody(table.public))
+    cards.lock_full_column(spec, hand, slot)
+    cards.clear_equal_column(spec, table, log, seat, slot)
+
+
+@compiled
+def exchange(spec: Spec, table: Table, log: Log, seat: int, slot: int, from_pile: bool) -> None:
+    """The top discard, or the drawn card, in place of the cards in `slot` and in the marked slots."""
+    public = table.public
+    marked = int(public.marked)
+    if marked and not cards.are_equal(table, seat, marked | 1 << slot):
+        if not from_pile:
+            cards.discard_drawn(table, log)
+        cards.show_all(spec, table, log, seat, marked | 1 << slot)
+        return
+    rank, origin, seen_by = int(table.drawn), int(table.drawn_origin), everybody(public)
+    if from_pile:
+        rank, origin = cards.from_pile(table), NONE
+    elif spec.new_cards_face_up:
+        cards.note_drawn_shown(public, rank)
+    else:
+        seen_by = 1 << seat
+    cards.replace(spec, table, log, seat, slot, rank, origin, seen_by)
+    if marked:
+        cards.remove(spec, table, log, seat, marked)
+    cards.lock_full_column(spec, public.hands[seat], slot)
+    cards.clear_equal_column(spec, table, log, seat, slot)
 
 
 @compiled
@@ -106,21 +209,24 @@ def end_turn(spec: Spec, table: Table, verb: int, slot: int) -> None:
     hand = public.hands[seat]
     stalls = spec.stall_guard and verb == Verb.TAKE and hand.looked_at >> slot & 1 == 1
     public.stall = public.stall + 1 if stalls else 0
-    finished = spec.ends_face_up and not face_down(spec, hand)
+    finished = spec.ends_face_up and not face_down(hand)
     if public.closer == NONE and (verb == Verb.KNOCK or finished):
         public.closer = seat
 
     table.turns += 1
-    public.phase = Phase.TURN
+    public.phase, public.marked = Phase.TURN, 0
+    public.power = public.target = public.given = NONE
     public.mover = seat_after(public, seat)
     public.round += public.mover == public.starter
-    table.hit_limit = public.closer == NONE and public.round >= spec.max_rounds
-    closed = public.closer != NONE and (public.mover == public.closer or not spec.last_turn)
-    if closed or table.hit_limit:
-        end_deal(spec, table)
 
 
 @compiled
-def discard_from_stock(table: Table, rank: int) -> None:
-    show_drawn(table.public, rank)
-    onto_pile(table, rank)
+def end_deal(spec: Spec, table: Table, log: Log) -> None:
+    public = table.public
+    for seat in range(public.players):
+        hand = public.hands[seat]
+        cards.show_all(spec, table, log, seat, int(hand.present & ~hand.public))
+        hand.face_up = hand.present
+    score_deal(spec, table)
+    add_scores(spec, table)
+    public.over = True

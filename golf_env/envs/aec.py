@@ -1,7 +1,6 @@
 """Golf as a PettingZoo AEC environment."""
 
 import operator
-import time
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -12,15 +11,15 @@ from pettingzoo import AECEnv
 from golf_env import moves
 from golf_env.arrays import Floats
 from golf_env.envs import spaces
-from golf_env.envs.one_table import observe_seat, play_move, settle_deal
 from golf_env.envs.sampling import QuickDiscrete
-from golf_env.envs.seat import Observation
 from golf_env.errors import GolfError, suggestion
-from golf_env.observers.critic import state_space, states
+from golf_env.match import Matches, places
+from golf_env.observers import Observation, observer_for
+from golf_env.observers.critic import critic_states
 from golf_env.rendering import RENDERING, Camera, Frame
 from golf_env.rules import Rules
-from golf_env.tables import Tables, places, reward_named
-from golf_env.views.writing import Move, View
+from golf_env.state import State
+from golf_env.views.writing import View
 
 
 class GolfEnv(AECEnv):  # type: ignore[misc]
@@ -36,18 +35,20 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
         episode: str,
         render_mode: str | None,
         render_view: int | str | None,
+        observation: str = "features",
+        history_length: int | None = None,
     ) -> None:
         super().__init__()
-        self._tables = tables = Tables(rules, 1, episode=episode, record=True)
-        self._reward = int(reward_named(reward))
+        self._tables = tables = Matches(rules, 1, episode=episode, reward=reward, record=True)
+        self.observer = observer_for(rules, observation, history_length)
         self._camera = Camera(rules, render_mode, render_view)
         self._seats = {f"player_{seat}": seat for seat in range(rules.players)}
-        self._started: float | None = None
+        self._dealt = False
         self.rules, self.render_mode = rules, render_mode
         self.possible_agents = list(self._seats)
-        self.observation_spaces = {agent: spaces.observation_space(rules) for agent in self._seats}
+        self.observation_spaces = {agent: spaces.observation_space(self.observer) for agent in self._seats}
         self.action_spaces = {agent: QuickDiscrete(tables.actions) for agent in self._seats}
-        self.state_space = state_space(rules)
+        self.state_space = spaces.state_space(self.observer)
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
         self.scores: list[int] | None = None
@@ -63,8 +64,8 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
         """Starts an episode. `options={"deck": [ranks]}` prepares its first deal."""
         if seed is not None:
             self._tables.seed(seed)
-        self._tables.deal(self._tables.rows, deck=(options or {}).get("deck"))
-        self._started, self.scores = time.monotonic(), None
+        self._tables.start(self._tables.rows, (options or {}).get("deck"))
+        self._dealt, self.scores = True, None
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -92,11 +93,7 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
             raise self._illegal(action) from None
         if not 0 <= action < tables.actions:
             raise self._illegal(action)
-        legal, top, mover, over = play_move(self._specs, tables.state, action)
-        if not legal:
-            raise self._illegal(action)
-        assert tables.histories is not None
-        tables.histories[0].append(Move(self._seats[agent], action, top))
+        mover, over = tables.play_one(0, action)
         self.agent_selection = self.possible_agents[mover]
         self._cumulative_rewards[agent] = 0.0
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -106,19 +103,21 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
             self._end_deal()
 
     def observe(self, agent: str) -> Observation:
-        tables = self._tables
-        observation, mask = np.empty(tables.observation_size, np.float32), np.empty(tables.actions, np.int8)
-        observe_seat(self._specs, tables.state, self._seat(agent), observation, mask)
-        return {"observation": observation, "action_mask": mask}
+        return self.observer.of_seat(self._tables, 0, self._seat(agent))
 
     def view(self, agent: str) -> View:
         """All that the agent's seat knows, as bots and frontends exchange it."""
         return self._tables.view(0, self._seat(agent))
 
+    def snapshot(self) -> State:
+        """The deal under way, as a state of its own."""
+        self._check_dealt()
+        return State(self._tables)
+
     def state(self) -> Floats:
         """The whole table with its secrets, for a centralised critic."""
         self._check_dealt()
-        return np.asarray(states(self._tables, np.zeros(1, np.int64))[0])
+        return np.asarray(critic_states(self.observer, self._tables, np.zeros(1, np.int64))[0])
 
     def render(self) -> Frame:
         return self._camera.render(self._tables, 0, self._seat(self.agent_selection))
@@ -127,28 +126,23 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
         """There is no window or process to release."""
 
     def action_of(self, move: str) -> int:
-        return moves.action_of(self.rules.slots, move)
+        return moves.action_of(self.rules, move)
 
     def move_of(self, action: int) -> str:
-        return moves.move_of(self.rules.slots, action)
+        return moves.move_of(self.rules, action)
 
     @property
     def totals(self) -> list[int]:
         """The points of the match so far, by seat."""
-        return list(self._tables.state["totals"][0, : self.rules.players].tolist())
+        return list(self._tables.match["totals"][0, : self.rules.players].tolist())
 
     @property
     def places(self) -> list[int]:
         """By seat: the lowest total is first, and equal totals share a place."""
         return list(places(self.totals).tolist())
 
-    @property
-    def _specs(self) -> Any:
-        """The array whose one record is the spec."""
-        return self._tables.spec.base
-
     def _check_dealt(self) -> None:
-        if self._started is None:
+        if not self._dealt:
             raise GolfError("no cards are dealt yet; call reset() first")
 
     def _seat(self, agent: str) -> int:
@@ -158,7 +152,7 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
         return self._seats[agent]
 
     def _illegal(self, action: object) -> GolfError:
-        return moves.illegal_move(self.rules.slots, action, int(self._tables.public["legal"][0]))
+        return moves.illegal_move(self.rules, action, int(self._tables.public["legal"][0]))
 
     def _open_deal(self) -> None:
         self.agent_selection = self.possible_agents[self._tables.public["mover"][0]]
@@ -166,22 +160,17 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def _end_deal(self) -> None:
-        tables, rewards = self._tables, np.empty(self.rules.players)
-        last_deal = settle_deal(self._specs, tables.state, self._reward, self._time_is_up(), rewards)
-        self.rewards = dict(zip(self.agents, rewards.tolist(), strict=True))
+        results = self._tables.settle(self._tables.rows)
+        self.rewards = dict(zip(self.agents, results.rewards[0].tolist(), strict=True))
         self._accumulate_rewards()
-        self.scores = scores = tables.state["scores"][0, : self.rules.players].tolist()
-        hit_limit = int(tables.state["hit_limit"][0])
+        self.scores = scores = results.scores[0].tolist()
+        hit_limit = int(results.hit_limit[0])
         self.infos = {
             agent: {"points": points, "total": total, "place": place, "hit_limit": hit_limit}
             for agent, points, total, place in zip(self.agents, scores, self.totals, self.places, strict=True)
         }
-        if last_deal:
+        if results.over[0]:
             self.terminations = dict.fromkeys(self.agents, True)
         else:
-            tables.deal(tables.rows, new_match=False)
+            self._tables.go_on(self._tables.rows)
             self._open_deal()
-
-    def _time_is_up(self) -> bool:
-        limit = self.rules.time_limit
-        return limit is not None and time.monotonic() - (self._started or 0) >= limit

@@ -4,7 +4,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,9 +16,14 @@ from golf_env.engine.structs import NONE
 from golf_env.envs import spaces
 from golf_env.errors import GolfError
 from golf_env.limits import MAX_THREADS
-from golf_env.moves import illegal_move
+from golf_env.match import Matches
+from golf_env.moves import illegal_move, random_actions
+from golf_env.observers import observer_for
 from golf_env.rules import Rules
-from golf_env.tables import Tables, reward_named
+from golf_env.tables import Seed, checked_seed
+
+TABLES_AT_ONCE = 1024
+"""So many are played and then observed, while they are still in the processor's cache."""
 
 
 class Step(NamedTuple):
@@ -37,6 +42,12 @@ class Step(NamedTuple):
     """This call ended a deal at the round limit."""
 
 
+class RawStep(Step):
+    """A step of the raw observation. It unpacks as any other, so `history` is only an attribute."""
+
+    history: Ints
+
+
 class Batch:
     """Self-play at many tables: each call takes one move at every table, by whichever seat is to move."""
 
@@ -44,12 +55,14 @@ class Batch:
         self,
         rules: Rules,
         tables: int,
-        seed: int | None,
+        seed: Seed,
         *,
         reward: str,
         episode: str,
         threads: int,
         shared_buffers: bool,
+        observation: str = "features",
+        history_length: int | None = None,
     ) -> None:
         if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
             raise GolfError(f"threads: {threads!r} is not a whole number from 1 to {MAX_THREADS}")
@@ -57,29 +70,33 @@ class Batch:
             raise GolfError(
                 "a batch keeps no clock, so these matches would not end; set deals or points_limit"
             )
-        self._tables = Tables(rules, tables, seed, episode=episode)
+        self.observer = observer = observer_for(rules, observation, history_length)
+        self._tables = Matches(
+            rules, tables, episode=episode, reward=reward, history_length=observer.history_length
+        )
         self.rules, self.tables = rules, tables
-        self.observation_space = spaces.observation_space(rules)
+        self.observation_space = spaces.observation_space(observer)
         self.action_space = spaces.action_space(rules)
-        self._reward = int(reward_named(reward))
         cuts = np.linspace(0, tables, min(threads, tables) + 1).astype(int).tolist()
-        self._shares = [slice(start, stop) for start, stop in pairwise(cuts)]
+        self._shares = [
+            [slice(start, min(start + TABLES_AT_ONCE, stop)) for start in range(first, stop, TABLES_AT_ONCE)]
+            for first, stop in pairwise(cuts)
+        ]
         self._shared = self._new_step() if shared_buffers else None
-        self._seed_moves(seed)
+        self._seed(seed)
         self._legal: Ints | None = None
 
-    def reset(self, seed: int | None = None) -> Step:
+    def reset(self, seed: Seed = None) -> Step:
         """Starts a new episode at every table. Without a seed, the random streams go on."""
         tables = self._tables
-        if seed is not None:
-            tables.seed(seed)
-            self._seed_moves(seed)
-        tables.deal(tables.rows)
+        if seed is not None or not self._seeded:  # So that copies of an unseeded batch part ways.
+            self._seed(seed)
+        tables.start(tables.rows)
         self._legal = tables.public["legal"].copy()
         step = self._shared or self._new_step()
         step.seat[:] = tables.movers(tables.rows)
-        step.observation[:], step.action_mask[:] = tables.observe(tables.rows, step.seat)
         step.rewards[:] = step.terminated[:] = step.hit_limit[:] = False
+        self._observe(step, slice(None))
         return step
 
     def step(self, actions: ArrayLike) -> Step:
@@ -89,12 +106,15 @@ class Batch:
             raise GolfError(f"actions: give {self.tables} integers, not {moves.dtype} of shape {moves.shape}")
         moves = np.ascontiguousarray(moves, np.int64)
         if (wrong := kernels.first_illegal(legal, moves)) != NONE:
-            raise illegal_move(self.rules.slots, int(moves[wrong]), int(legal[wrong]), f" at table {wrong}")
-        step = self._shared or self._new_step()
+            raise illegal_move(self.rules, int(moves[wrong]), int(legal[wrong]), f" at table {wrong}")
+        step, tables = self._shared or self._new_step(), self._tables
 
-        def advance(share: slice) -> None:
-            arrays: list[Any] = [array[share] for array in (self._tables.state, moves, legal, *step)]
-            kernels.step_tables(self._tables.spec, self._reward, *arrays)
+        def advance(share: list[slice]) -> None:
+            for part in share:
+                tables.step(
+                    tables.rows[part], moves, legal, step.seat, step.rewards, step.terminated, step.hit_limit
+                )
+                self._observe(step, part)
 
         own, *others = self._shares
         pending = [_threads(os.getpid()).submit(advance, share) for share in others]
@@ -105,27 +125,39 @@ class Batch:
 
     def random_actions(self) -> Ints:
         """A random legal action for each table, from a stream apart from the cards'."""
-        actions = np.empty(self.tables, np.int64)
-        kernels.pick_at_random(self._legal_moves(), self._move_stream, actions)
-        return actions
+        return random_actions(self._legal_moves(), self._move_stream)
 
     def _legal_moves(self) -> Ints:
         if self._legal is None:
             raise GolfError("no cards are dealt yet; call reset() first")
         return self._legal
 
-    def _seed_moves(self, seed: int | None) -> None:
-        self._move_stream = streams(np.random.SeedSequence(seed).spawn(1)[0], 1)
+    def _seed(self, seed: Seed) -> None:
+        self._tables.seed(seed)
+        self._seeded = seed is not None
+        given = (
+            seed if isinstance(seed, np.random.SeedSequence) else np.random.SeedSequence(checked_seed(seed))
+        )
+        self._move_stream = streams(np.random.SeedSequence(given.entropy, spawn_key=(*given.spawn_key, 0)), 1)
+
+    def _observe(self, step: Step, part: slice) -> None:
+        keys = ("observation", "action_mask", "history")[: 3 if self.observer.is_raw else 2]
+        out = {key: getattr(step, key)[part] for key in keys}
+        self.observer.of_tables(self._tables, self._tables.rows[part], step.seat[part], out)
 
     def _new_step(self) -> Step:
-        return Step(
-            np.empty((self.tables, self._tables.observation_size), np.float32),
-            np.empty((self.tables, self._tables.actions), np.int8),
+        seen = self.observer.empty(self.tables)
+        step = (RawStep if "history" in seen else Step)(
+            seen["observation"],
+            seen["action_mask"],
             np.empty(self.tables, np.int64),
             np.empty((self.tables, self.rules.players), np.float32),
             np.empty(self.tables, np.bool_),
             np.empty(self.tables, np.bool_),
         )
+        if isinstance(step, RawStep):
+            step.history = seen["history"]
+        return step
 
 
 @cache

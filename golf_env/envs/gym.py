@@ -7,10 +7,12 @@ import numpy as np
 
 from golf_env import moves
 from golf_env.arrays import Flags, Floats
-from golf_env.envs.seat import Observation, SeatTables
-from golf_env.observers.critic import state_space
+from golf_env.envs.seat import SeatTables
+from golf_env.envs.spaces import state_space
+from golf_env.observers import Observation
 from golf_env.rendering import RENDERING, Camera, Frame
 from golf_env.rules import RulesLike
+from golf_env.state import State
 from golf_env.views.writing import View
 
 
@@ -31,7 +33,7 @@ class GolfGymEnv(gymnasium.Env[Observation, Any]):
         self._camera = Camera(solo.rules, render_mode, render_view)
         self.rules, self.render_mode, self.metadata = solo.rules, render_mode, dict(RENDERING)
         self.observation_space, self.action_space = solo.observation_space, solo.action_space
-        self.state_space = state_space(solo.rules)
+        self.state_space = state_space(solo.observer)
         self.illegal_penalty = solo.referee.penalty
 
     def reset(
@@ -63,11 +65,16 @@ class GolfGymEnv(gymnasium.Env[Observation, Any]):
         self._solo.check_dealt()
         return self._solo.tables.view(0, int(self._solo.episodes["seat"][0]))
 
+    def snapshot(self) -> State:
+        """The deal under way, as a state of its own."""
+        self._solo.check_dealt()
+        return State(self._solo.tables)
+
     def action_of(self, move: str) -> int:
-        return moves.action_of(self.rules.slots, move)
+        return moves.action_of(self.rules, move)
 
     def move_of(self, action: int) -> str:
-        return moves.move_of(self.rules.slots, action)
+        return moves.move_of(self.rules, action)
 
     def render(self) -> Frame:
         return self._solo.render(self._camera)[0]

@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 
 from golf_env.arrays import Flags, Ints
-from golf_env.engine.structs import Reward
 from golf_env.errors import GolfError, suggestion
 from golf_env.moves import illegal_move, legal_masks, move_names
 from golf_env.rules import Rules, score_table
@@ -20,21 +19,21 @@ class IllegalMoveWarning(UserWarning):
 class Referee:
     """Raises, or puts the first legal move in an illegal one's place."""
 
-    def __init__(self, rules: Rules, reward: Reward, policy: str) -> None:
+    def __init__(self, rules: Rules, reward: str, policy: str) -> None:
         if policy not in POLICIES:
             raise GolfError(f"illegal: {policy!r} is unknown; {suggestion(policy, POLICIES)}")
         self.penalty = reward_span(rules, reward)
         """So large that a deal with an illegal move pays no more than the worst deal without one."""
-        self._slots, self._raises, self._warned = rules.slots, policy == "raise", False
+        self._rules, self._raises, self._warned = rules, policy == "raise", False
 
     def check(self, actions: Ints, legal: Ints) -> tuple[Ints, Flags]:
         """The actions to play, and which of the given ones were illegal. `legal` has a mask for each."""
         illegal = legal >> actions & 1 == 0  # NumPy gives 0 for a shift that is negative or too long.
         if not illegal.any():
             return actions, illegal
-        unknown = (actions < 0) | (actions >= len(move_names(self._slots)))
+        unknown = (actions < 0) | (actions >= len(move_names(self._rules)))
         first = (unknown if unknown.any() else illegal).argmax()
-        error = illegal_move(self._slots, int(actions[first]), int(legal[first]))
+        error = illegal_move(self._rules, int(actions[first]), int(legal[first]))
         if self._raises or unknown.any():
             raise error
         if not self._warned:
@@ -46,12 +45,12 @@ class Referee:
                 stacklevel=4,
             )
             self._warned = True
-        return np.where(illegal, legal_masks(self._slots, legal).argmax(axis=1), actions), illegal
+        return np.where(illegal, legal_masks(self._rules, legal).argmax(axis=1), actions), illegal
 
 
-def reward_span(rules: Rules, reward: Reward) -> float:
+def reward_span(rules: Rules, reward: str) -> float:
     """A bound on how much the rewards of any two deals differ."""
-    if reward == Reward.WIN:
+    if reward == "win":
         return 1.0
     table = score_table(rules)[1:]
     per_card = table / np.bitwise_count(np.arange(1, len(table) + 1))[:, None]
@@ -60,4 +59,4 @@ def reward_span(rules: Rules, reward: Reward) -> float:
         lowest, highest = lowest - highest, max(highest, -lowest)
     lowest -= rules.closer_bonus
     highest = highest * (2 if rules.closer_doubled else 1) + rules.closer_penalty
-    return float(np.ceil(highest - lowest) * (2 if reward == Reward.MARGIN else 1))
+    return float(np.ceil(highest - lowest) * (2 if reward == "margin" else 1))

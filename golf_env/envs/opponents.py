@@ -17,6 +17,7 @@ class Opponent(Protocol):
     """What an environment needs of a `golf_agents.Bot`."""
 
     needs_views: bool
+    history_length: int
 
     def choose(self, decisions: Decisions) -> Ints: ...
 

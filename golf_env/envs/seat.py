@@ -3,28 +3,27 @@
 The Gymnasium environments and Stable-Baselines3's `VecEnv` are thin adapters of this.
 """
 
-import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import Space
 from numpy.typing import ArrayLike, NDArray
 
-from golf_env.arrays import Flags, Floats, Ints
+from golf_env.arrays import Flags, Floats, Ints, Records
 from golf_env.engine.chance import scramble, streams
-from golf_env.engine.structs import Records, record
+from golf_env.engine.structs import record
 from golf_env.envs import spaces
 from golf_env.envs.illegal import Referee
 from golf_env.envs.opponents import Pool, PoolLike
 from golf_env.errors import GolfError
+from golf_env.match import Matches, places
 from golf_env.moves import action_of, legal_masks
-from golf_env.observers.critic import states
+from golf_env.observers import Observation, observer_for
+from golf_env.observers.critic import critic_states
 from golf_env.rendering import Camera, Frame
 from golf_env.rules import RulesLike, load_rules
-from golf_env.tables import Tables, checked_seed, places, reward_named
-
-Observation = dict[str, NDArray[Any]]
+from golf_env.tables import checked_seed, named_fields
 
 EPISODE = record(
     seat=np.int64,  # the learner's
@@ -35,7 +34,6 @@ EPISODE = record(
     hit_limit=np.int64,
     illegal_moves=np.int64,
     owed=np.float64,  # rewards that the next step pays
-    started=np.float64,
     over=np.bool_,  # its last deal has ended
     live=np.bool_,  # it awaits a step
 )
@@ -59,27 +57,37 @@ class SeatTables:
         reward: str = "margin",
         episode: str = "deal",
         illegal: str = "penalize",
+        observation: str = "features",
+        history_length: int | None = None,
         record_moves: bool = False,
         **options: Any,
     ) -> None:
         self.rules = rules = load_rules(rules, **options)
         if seat is not None and seat not in range(rules.players):
             raise GolfError(f"seat: give 0 to {rules.players - 1}, or None for a random one, not {seat!r}")
-        self._seat, self._reward = seat, reward_named(reward)
-        self._skip = action_of(rules.slots, "skip")
-        self.referee = Referee(rules, self._reward, illegal)
+        self._seat, self.observer = seat, observer_for(rules, observation, history_length)
+        self._skip = action_of(rules, "skip")
         self.pool = Pool(opponent, rules)
-        self.tables = Tables(rules, count, episode=episode, record=record_moves or self.pool.needs_views)
+        self.tables = Matches(
+            rules,
+            count,
+            episode=episode,
+            reward=reward,
+            record=record_moves or self.pool.needs_views,
+            history_length=max(self.observer.history_length, *(bot.history_length for bot in self.pool.bots)),
+        )
+        self.referee = Referee(rules, reward, illegal)
         self.rows = self.tables.rows
         self.episodes: Records = np.zeros(count, EPISODE)
-        self.observation_space: Space[Any] = spaces.observation_space(rules)
+        self.observation_space: Space[Any] = spaces.observation_space(self.observer)
         self.action_space = spaces.action_space(rules)
 
     def seed(self, rows: Ints, seeds: Sequence[int | None]) -> None:
         """A table's cards, seats and opponents follow from its own seed alone. None leaves it as it is."""
         given = {row: seed for row, seed in zip(rows.tolist(), seeds, strict=True) if seed is not None}
         if given:
-            self.tables.state["seed"][list(given)] = [streams(checked_seed(s), 1)[0] for s in given.values()]
+            cards = [streams(checked_seed(seed), 1)[0] for seed in given.values()]
+            self.tables.set_streams(cards, np.array(list(given)))
             self.pool.seed(next(iter(given.values())))
 
     def start(self, rows: Ints, deck: Sequence[str] | None = None) -> None:
@@ -87,11 +95,11 @@ class SeatTables:
         # Seats and opponents are drawn by a second hash of each table's seed, which leaves its cards alone.
         seeds: Any = self.tables.state["seed"][rows]
         lots = np.asarray(scramble(~seeds) >> 1, np.int64)
-        self.tables.deal(rows, deck=deck)
+        self.tables.start(rows, deck)
         fresh = np.zeros(len(rows), EPISODE)
         fresh["seat"] = lots % self.rules.players if self._seat is None else self._seat
         fresh["opponent"] = (lots >> 32) % len(self.pool.bots)
-        fresh["place"], fresh["started"] = 1, time.monotonic()
+        fresh["place"] = 1
         self.episodes[rows] = fresh
         self._advance(rows)
         self.episodes["live"][rows] = True
@@ -123,21 +131,21 @@ class SeatTables:
         return rewards, over
 
     def observe(self, rows: Ints) -> Observation:
-        observations, masks = self.tables.observe(rows, self.episodes["seat"][rows])
-        masks[:, self._skip] |= self.episodes["over"][rows]
-        return {"observation": observations, "action_mask": masks}
+        seen = self.observer.of_tables(self.tables, rows, self.episodes["seat"][rows])
+        seen["action_mask"][:, self._skip] |= self.episodes["over"][rows]
+        return seen
 
     def observe_each(self, rows: Ints) -> list[Observation]:
-        pairs = zip(*self.observe(rows).values(), strict=True)
-        return [{"observation": observation, "action_mask": mask} for observation, mask in pairs]
+        seen = self.observe(rows)
+        return [dict(zip(seen, arrays, strict=True)) for arrays in zip(*seen.values(), strict=True)]
 
     def action_masks(self) -> Flags:
         self.check_dealt()
-        return legal_masks(self.rules.slots, self._legal(self.rows))
+        return legal_masks(self.rules, self._legal(self.rows))
 
     def states(self) -> Floats:
         self.check_dealt()
-        return states(self.tables, self.episodes["seat"])
+        return critic_states(self.observer, self.tables, self.episodes["seat"])
 
     def render(self, camera: Camera) -> list[Frame]:
         self.check_dealt()
@@ -147,6 +155,17 @@ class SeatTables:
 
     def infos(self, rows: Ints) -> list[dict[str, Any]]:
         return [dict(zip(INFO, facts, strict=False)) for facts in self.episodes[rows].tolist()]
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The tables and their episodes as plain arrays by name, for a checkpoint."""
+        return self.tables.arrays() | {
+            name: array.copy() for name, array in named_fields("episodes", self.episodes)
+        }
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self.tables.restore(arrays)
+        for name, array in named_fields("episodes", self.episodes):
+            array[...] = arrays[name]
 
     def check_dealt(self) -> None:
         if not self.episodes["place"].all():
@@ -165,13 +184,10 @@ class SeatTables:
             self.pool.move(self.tables, rows, episodes["opponent"][rows])
 
     def _end_deal(self, rows: Ints) -> None:
-        tables, episodes = self.tables, self.episodes
-        seats, over = episodes["seat"][rows], tables.match_is_over(rows)
-        if self.rules.time_limit is not None:
-            over |= time.monotonic() - episodes["started"][rows] >= self.rules.time_limit
-        own, totals = (np.arange(len(rows)), seats), tables.state["totals"][rows, : self.rules.players]
-        episodes["owed"][rows] += tables.rewards(rows, self._reward, over)[own]
-        episodes["points"][rows] = tables.state["scores"][rows, seats]
-        episodes["total"][rows], episodes["place"][rows] = totals[own], places(totals)[own]
-        episodes["hit_limit"][rows], episodes["over"][rows] = tables.state["hit_limit"][rows], over
-        tables.deal(rows[~over], new_match=False)
+        results, episodes = self.tables.settle(rows), self.episodes
+        own = np.arange(len(rows)), episodes["seat"][rows]
+        episodes["owed"][rows] += results.rewards[own].astype(np.float32)
+        episodes["points"][rows] = results.scores[own]
+        episodes["total"][rows], episodes["place"][rows] = results.totals[own], places(results.totals)[own]
+        episodes["hit_limit"][rows], episodes["over"][rows] = results.hit_limit, results.over
+        self.tables.go_on(rows[~results.over])

@@ -4,21 +4,37 @@ import numpy as np
 from gymnasium import spaces
 
 from golf_env.engine.spec import spec_of
+from golf_env.events import KINDS
+from golf_env.limits import MAX_PLAYERS, MAX_RANKS, MAX_SLOTS
 from golf_env.moves import move_names
-from golf_env.observers.layout import observation_size
+from golf_env.observers import Observer
+from golf_env.observers.critic import critic_size
+from golf_env.observers.raw import HISTORY_COLUMNS
 from golf_env.rules import Rules, score_table
 
 
 def action_space(rules: Rules) -> "spaces.Discrete[np.int64]":
-    return spaces.Discrete(len(move_names(rules.slots)))
+    return spaces.Discrete(len(move_names(rules)))
 
 
-def observation_space(rules: Rules) -> spaces.Dict:
-    # No number exceeds a few times what a whole grid can score, in the observation's units.
-    bound = float(
-        np.ceil(10 + 10 * rules.slots * int(np.abs(score_table(rules)).max()) * spec_of(rules)["unit"])
-    )
-    return spaces.Dict(
-        observation=spaces.Box(-bound, bound, (observation_size(rules),), np.float32),
-        action_mask=spaces.Box(0, 1, (len(move_names(rules.slots)),), np.int8),
-    )
+def observation_space(observer: Observer) -> spaces.Dict:
+    bound = _bound(observer)
+    parts = {
+        "observation": spaces.Box(-bound, bound, (observer.size,), np.float32),
+        "action_mask": spaces.Box(0, 1, (observer.actions,), np.int8),
+    }
+    if observer.is_raw:
+        highest = max(len(KINDS), MAX_PLAYERS, MAX_SLOTS, MAX_RANKS)
+        parts["history"] = spaces.Box(0, highest, (observer.history_length, len(HISTORY_COLUMNS)), np.int64)
+    return spaces.Dict(**parts)  # type: ignore[arg-type]
+
+
+def state_space(observer: Observer) -> spaces.Box:
+    return spaces.Box(-_bound(observer), _bound(observer), (critic_size(observer),), np.float32)
+
+
+def _bound(observer: Observer) -> float:
+    """No feature exceeds a few times what a whole grid can score, in its units. Raw totals are 32-bit."""
+    rules = observer.rules
+    grid = rules.slots * int(np.abs(score_table(rules)).max()) * spec_of(rules)["unit"]
+    return 2.0**31 if observer.is_raw else float(np.ceil(10 + 10 * grid))

@@ -9,9 +9,10 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from golf_env.arrays import Flags, Floats, Ints
-from golf_env.envs.seat import INFO, Observation, SeatTables
+from golf_env.envs.seat import INFO, SeatTables
+from golf_env.envs.spaces import state_space
 from golf_env.errors import GolfError, suggestion
-from golf_env.observers.critic import state_space
+from golf_env.observers import Observation
 from golf_env.rendering import RENDERING, Camera
 from golf_env.rules import RulesLike
 from golf_env.tables import checked_seed
@@ -42,7 +43,7 @@ class GolfVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.single_observation_space, self.single_action_space = solo.observation_space, solo.action_space
         self.observation_space = batch_space(solo.observation_space, num_envs)
         self.action_space = batch_space(solo.action_space, num_envs)
-        self.single_state_space = state_space(solo.rules)
+        self.single_state_space = state_space(solo.observer)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None

@@ -1,1 +1,14 @@
-"""From what a seat knows to the numbers that a network reads."""
+"""From what a seat knows to the numbers that a network reads.
+
+observer  the layouts by name, and an `Observer` that writes one
+layout    the names and places of the features
+outlook   what a hand stands to gain; the bots use it too
+features  layout 1, which is frozen
+extended  layout 2: layout 1, and more
+raw       no derived numbers; also the inputs of a bot file
+critic    the whole table with its secrets
+"""
+
+from golf_env.observers.observer import Observation, Observer, observer_for
+
+__all__ = ["Observation", "Observer", "observer_for"]

@@ -1,27 +1,27 @@
 """The whole table as numbers, for centralised critics. It holds secrets, so no policy may read it."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from gymnasium.spaces import Box
 
 from golf_env.arrays import Floats, Ints
-from golf_env.envs.spaces import observation_space
-from golf_env.observers.layout import observation_size
-from golf_env.rules import Rules
-from golf_env.tables import Tables
+from golf_env.observers.observer import Observer
+
+if TYPE_CHECKING:
+    from golf_env.tables import Tables
 
 
-def state_space(rules: Rules) -> Box:
-    seen = observation_space(rules)["observation"]
-    assert isinstance(seen, Box)
-    size = rules.players * (observation_size(rules) + rules.slots * len(rules.ranks))
-    return Box(seen.low.min(), seen.high.max(), (size,), np.float32)
+def critic_size(observer: Observer) -> int:
+    rules = observer.rules
+    return rules.players * (observer.size + rules.slots * len(rules.ranks))
 
 
-def states(tables: Tables, first: Ints) -> Floats:
+def critic_states(observer: Observer, tables: "Tables", first: Ints, rows: Ints | None = None) -> Floats:
     """For each table, each seat from `first` on: its observation, then the rank in each slot, one-hot."""
     rules = tables.rules
-    rows = tables.rows.repeat(rules.players)
+    rows = (tables.rows if rows is None else rows).repeat(rules.players)
     seats = ((first[:, None] + np.arange(rules.players)) % rules.players).ravel()
-    observations, _ = tables.observe(rows, seats)
+    observations = observer.of_tables(tables, rows, seats)["observation"]
     cards = np.eye(len(rules.ranks), dtype=np.float32)[tables.state["cards"][rows, seats, : rules.slots]]
+    cards[tables.public["hands"]["present"][rows, seats, None] >> np.arange(rules.slots) & 1 == 0] = 0
     return np.hstack([observations, cards.reshape(len(rows), -1)]).reshape(len(first), -1)

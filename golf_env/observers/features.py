@@ -1,15 +1,15 @@
-"""From a sight to an observation. Exported bots compute the same numbers; a test holds them equal."""
+"""Layout 1, whose numbers are frozen. Exported bots compute the same numbers; a test holds them equal."""
 
 from typing import Any
 
 import numpy as np
 
-from golf_env.arrays import Floats
-from golf_env.engine.compiler import compiled
+from golf_env.arrays import Floats, Ints, Masks, Records
+from golf_env.engine.compiler import compiled, kernel
 from golf_env.engine.intrinsics import clear_bytes, copy_bytes, count, rows, scratch
-from golf_env.engine.legal import face_down, unlocked
+from golf_env.engine.legal import face_down, unknown, unlocked
 from golf_env.engine.sight import seat_after
-from golf_env.engine.structs import NONE, Hand, Phase, Records, Sight, Spec, Table
+from golf_env.engine.structs import NONE, SIGHT, Hand, Phase, Sight, Spec
 from golf_env.observers.layout import (
     DEAL,
     DEAL_SIZE,
@@ -38,6 +38,7 @@ from golf_env.observers.outlook import (
     one_more,
     survey,
 )
+from golf_env.observers.sources import sight_at, write_mask
 
 HALF = np.float32(1 / 2)
 THIRD = np.float32(1 / 3)
@@ -45,11 +46,22 @@ ODDS_SCALE = np.float32(10)
 LUCK_SCALE = np.float32(3)
 
 
+@kernel
+def write(
+    specs: Records, tables: Records, at: Ints, seats: Ints, sights: Records, out: Floats, masks: Masks
+) -> None:
+    spec, spare, odds, own = specs[0], scratch(SIGHT), scratch(ODDS), scratch(OUTLOOK)
+    for index in range(len(out)):
+        sight = sight_at(spec, tables, at, seats, sights, index, spare)
+        describe(spec, sight, odds, own, out[index])
+        write_mask(spec, sight, masks[index])
+
+
 @compiled
-def observe(spec: Spec, sight: Sight, out: Floats) -> None:
-    """Writes a whole observation. The match block is left at zero, since a sight is of one deal."""
+def describe(spec: Spec, sight: Sight, odds: Odds, own: Outlook, out: Floats) -> int:
+    """Writes layout 1, and says where it ended. It leaves the odds and the seat's own outlook filled."""
     hand, next_hand = sight.hands[sight.seat], sight.hands[seat_after(sight, int(sight.seat))]
-    odds, own, following = scratch(ODDS), scratch(OUTLOOK), scratch(OUTLOOK)
+    following = scratch(OUTLOOK)
     offer = card_on_offer(sight)
     count_unseen(spec, sight, odds)
     survey(spec, hand, odds, offer, own)
@@ -67,8 +79,8 @@ def observe(spec: Spec, sight: Sight, out: Floats) -> None:
     start += spec.slots * NEXT_SLOT_SIZE
     describe_ranks(odds, offer, rows(out, start, spec.ranks, RANK))
     start += spec.ranks * RANK_SIZE
-    match = rows(out, start, 1, MATCH)[0]
-    match.lead = match.lead_over_best = match.deals_left = 0
+    describe_match(spec, sight, rows(out, start, 1, MATCH)[0])
+    return int(start + MATCH_SIZE)
 
 
 @compiled
@@ -106,9 +118,9 @@ def describe_offer(
 
 
 @compiled
-def expected_sum(spec: Spec, hand: Hand, odds: Odds) -> np.float32:
+def expected_sum(hand: Hand, odds: Odds) -> np.float32:
     """The known cards with their combinations, and the mean for each unknown one."""
-    return np.float32(hand.known_sum + np.float32(spec.slots - count(hand.known)) * odds.mean)
+    return np.float32(hand.known_sum + np.float32(count(unknown(hand))) * odds.mean)
 
 
 @compiled
@@ -133,14 +145,14 @@ def describe_seats(spec: Spec, sight: Sight, odds: Odds, deal: Any, seats: Recor
 @compiled
 def describe_seat(spec: Spec, sight: Sight, odds: Odds, seat: int, relative_to: np.float32, row: Any) -> None:
     hand = sight.hands[seat]
-    secret, down = ~hand.public, count(face_down(spec, hand))
-    row.sum = expected_sum(spec, hand, odds) * spec.unit * HALF - relative_to
-    row.unknown = np.float32(spec.slots - count(hand.known)) * THIRD
+    secret, down = ~hand.public, count(face_down(hand))
+    row.sum = expected_sum(hand, odds) * spec.unit * HALF - relative_to
+    row.unknown = np.float32(count(unknown(hand))) * THIRD
     row.kept = np.float32(count(secret & hand.looked_at & ~hand.replaced)) * HALF
     row.drawn_in = np.float32(count(secret & hand.replaced)) * HALF
     row.face_down = np.float32(down) * THIRD
     row.one_left = down == 1
-    row.unlocked = np.float32(count(unlocked(spec, hand))) * THIRD
+    row.unlocked = np.float32(count(unlocked(hand))) * THIRD
     row.done = sight.closer != NONE and turns_until(sight, seat) >= turns_until(sight, int(sight.closer))
     row.declined = np.float32(spec.highest_value - hand.lowest_declined) * spec.unit * HALF
 
@@ -177,7 +189,7 @@ def describe_own(
     unit, mean = spec.unit, odds.mean
     for slot in range(spec.slots):
         row, rank = slots[slot], max(hand.cards[slot], 0)
-        row.known, row.face_down = flag(hand.known, slot), ONE - flag(hand.face_up, slot)
+        row.known, row.face_down = flag(hand.known, slot), flag(face_down(hand), slot)
         row.locked, row.looked_at = flag(hand.locked, slot), flag(hand.looked_at, slot)
         row.public = flag(hand.public, slot)
         row.value = (spec.values[rank] - mean) * unit * row.known
@@ -190,7 +202,7 @@ def describe_own(
         row.equals_offer = row.known * np.float32(rank == offer)
         row.gain = own.gain[slot] * unit
         row.offer_luck = row.offer_prospect = 0
-        if spec.combines and offer != NONE and not row.locked:
+        if spec.combines and offer != NONE and unlocked(hand) >> slot & 1:
             luck, prospect = one_more(spec, hand, odds, own, offer, hand.holds[offer] | 1 << slot, False)
             row.offer_luck = luck * unit * LUCK_SCALE
             row.offer_prospect = prospect * odds.rank[offer] * ODDS_SCALE * unit * THIRD
@@ -214,14 +226,16 @@ def describe_ranks(odds: Odds, offer: int, ranks: Records) -> None:
 
 
 @compiled
-def describe_match(spec: Spec, table: Table, seat: int, out: Floats) -> None:
-    """Fills the match block of an observation. The totals are public."""
-    players, others, best = table.public.players, 0, 1 << 62
-    for other in range(players):
-        if other != seat:
-            others += table.totals[other]
-            best = min(best, table.totals[other])
-    match, scale = rows(out, len(out) - MATCH_SIZE, 1, MATCH)[0], spec.unit / 10
-    match.lead = np.tanh((others / (players - 1) - table.totals[seat]) * scale)
-    match.lead_over_best = np.tanh((best - table.totals[seat]) * scale)
-    match.deals_left = min(table.deals - table.deal - (not table.public.over), 20) / 10
+def describe_match(spec: Spec, sight: Sight, row: Any) -> None:
+    """All zero for a lone deal."""
+    match, others, best = sight.match, 0, 1 << 62
+    row.lead = row.lead_over_best = row.deals_left = 0
+    if match.deals > 1:
+        for other in range(sight.players):
+            if other != sight.seat:
+                others += match.totals[other]
+                best = min(best, match.totals[other])
+        own, scale = match.totals[sight.seat], spec.unit / 10
+        row.lead = np.tanh((others / (sight.players - 1) - own) * scale)
+        row.lead_over_best = np.tanh((best - own) * scale)
+        row.deals_left = min(match.deals - match.deal - (not sight.over), 20) / 10

@@ -1,15 +1,17 @@
-"""The observation's layout. docs/environment.md explains each number.
+"""The layouts of the features. docs/environment.md defines each number.
 
-An observation is the blocks of `blocks(rules)` one after another. Its size does not depend on
+An observation is its blocks one after another. Its size does not depend on
 the number of players.
 """
 
 import numpy as np
 
 from golf_env.engine.structs import record
+from golf_env.moves import TARGETS
 from golf_env.rules import Rules
 
-OBSERVATION_VERSION = 1
+Blocks = dict[str, tuple[int | None, tuple[str, ...]]]
+"""For each block, how many rows it has (None for a single one) and the names of a row's numbers."""
 
 
 def _numbers(names: str) -> np.dtype[np.void]:
@@ -31,6 +33,18 @@ NEXT_SLOT = _numbers("known locked value gain")
 RANK = _numbers("unseen offer")
 MATCH = _numbers("lead lead_over_best deals_left")
 
+ENDING = _numbers(
+    "lowest_chance if_lowest if_not_lowest closing_margin behind_closer"
+    " urgency standing final_standing own_limit nearest_limit"
+)
+COLUMN_SLOT = _numbers("gone closes partners offer_partners clear_gain")
+POWER = _numbers(
+    "peek target spy give get marking swapping holds_peek holds_spy holds_swap look_gain swap_gain set_gain"
+)
+SECRET_SLOT = _numbers("marked exposed look_gain give_gain fits twins set_gain")
+THEIR_SLOT = _numbers("present known owner_knows value get_gain")
+TARGET = _numbers("seated closer lead unknown kept swap_gain")
+
 SEAT_ROWS = 4
 """The observer, the next seat, the previous seat, and the mean of all opponents."""
 
@@ -41,29 +55,34 @@ def names(numbers: np.dtype[np.void]) -> tuple[str, ...]:
 
 DEAL_SIZE, SEAT_SIZE, OWN_SLOT_SIZE = len(names(DEAL)), len(names(SEAT)), len(names(OWN_SLOT))
 NEXT_SLOT_SIZE, RANK_SIZE, MATCH_SIZE = len(names(NEXT_SLOT)), len(names(RANK)), len(names(MATCH))
+ENDING_SIZE, COLUMN_SLOT_SIZE, POWER_SIZE = len(names(ENDING)), len(names(COLUMN_SLOT)), len(names(POWER))
+SECRET_SLOT_SIZE, THEIR_SLOT_SIZE = len(names(SECRET_SLOT)), len(names(THEIR_SLOT))
+TARGET_SIZE = len(names(TARGET))
 
 
-def blocks(rules: Rules) -> dict[str, tuple[int, tuple[str, ...]]]:
-    """For each block, how many rows it has and the names of a row's numbers."""
+def blocks(rules: Rules) -> Blocks:
+    """Layout 1."""
     return {
-        "deal": (1, names(DEAL)),
+        "deal": (None, names(DEAL)),
         "seats": (SEAT_ROWS, names(SEAT)),
         "own": (rules.slots, names(OWN_SLOT)),
         "next": (rules.slots, names(NEXT_SLOT)),
         "ranks": (len(rules.ranks), names(RANK)),
-        "match": (1, names(MATCH)),
+        "match": (None, names(MATCH)),
     }
 
 
-def observation_size(rules: Rules) -> int:
-    return sum(rows * len(numbers) for rows, numbers in blocks(rules).values())
-
-
-def observation_names(rules: Rules) -> list[str]:
-    """A name for each number of an observation, such as `own[2].gain`."""
-    return [
-        f"{block}[{row}].{number}" if block not in ("deal", "match") else f"{block}.{number}"
-        for block, (rows, numbers) in blocks(rules).items()
-        for row in range(rows)
-        for number in numbers
-    ]
+def extended_blocks(rules: Rules) -> Blocks:
+    """Layout 2."""
+    hidden: Blocks = {
+        "power": (None, names(POWER)),
+        "secrets": (rules.slots, names(SECRET_SLOT)),
+        "theirs": (rules.slots, names(THEIR_SLOT)),
+        "targets": (TARGETS, names(TARGET)),
+    }
+    return {
+        **blocks(rules),
+        "ending": (None, names(ENDING)),
+        "columns": (rules.slots, names(COLUMN_SLOT)),
+        **(hidden if rules.powers or rules.exchange_sets else {}),
+    }

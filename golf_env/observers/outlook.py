@@ -6,7 +6,7 @@ import numpy as np
 
 from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import lowest
-from golf_env.engine.legal import unlocked
+from golf_env.engine.legal import unknown, unlocked
 from golf_env.engine.structs import NONE, Hand, Sight, Spec, record
 from golf_env.limits import MAX_RANKS, MAX_SLOTS
 
@@ -74,7 +74,7 @@ def survey(spec: Spec, hand: Hand, odds: Odds, offer: int, outlook: Outlook) -> 
         rank = int(hand.cards[slot])
         worth = odds.mean if rank == NONE else cost(spec, int(hand.holds[rank]), rank, slot)
         gain = ZERO
-        if not hand.locked >> slot & 1:
+        if unlocked(hand) >> slot & 1:
             worst = max(worst, worth)
             if offer != NONE:
                 gain = worth - cost(spec, int(hand.holds[offer]), offer, slot)
@@ -116,16 +116,42 @@ def one_more(
     With `share_luck`, each unknown slot's part of that luck is added to its own.
     """
     luck, prospect = ZERO, ZERO
-    free, unknown = unlocked(spec, hand), ~hand.known
+    free, hidden = unlocked(hand), unknown(hand)
     before, value, chance = spec.sums[holds, rank], spec.values[rank], odds.rank[rank]
-    slots = spec.completes[holds, rank] & (free | unknown)
+    slots = spec.completes[holds, rank] & (free | hidden)
     while slots:
         slot = lowest(slots)
         slots &= slots - 1
         added = np.float32(spec.sums[unsigned(holds | 1 << slot), unsigned(rank)] - before)
-        share = chance * (added - value) * flag(unknown, slot)
+        share = chance * (added - value) * flag(hidden, slot)
         luck += share
         if share_luck:
             outlook.luck[slot] += share
         prospect = max(prospect, (outlook.worth[slot] - added) * flag(free, slot))
     return luck, prospect
+
+
+@compiled
+def value_in(spec: Spec, hand: Hand, odds: Odds, slot: int) -> np.float32:
+    """The value of a slot's card, or the mean if it is unknown."""
+    return np.float32(odds.mean if hand.cards[slot] == NONE else spec.values[hand.cards[slot]])
+
+
+@compiled
+def value_range(spec: Spec, hand: Hand, odds: Odds) -> tuple[np.float32, np.float32]:
+    """The lowest and the highest `value_in` the slots that are not gone."""
+    least, most = np.float32(1e9), np.float32(-1e9)
+    for slot in range(spec.slots):
+        if hand.present >> slot & 1:
+            value = value_in(spec, hand, odds, slot)
+            least, most = min(least, value), max(most, value)
+    return least, most
+
+
+@compiled
+def gain_from_looking(spec: Spec, odds: Odds) -> np.float32:
+    """The gain from seeing an unknown card, if one of the mean's value could then take its place."""
+    gain = ZERO
+    for rank in range(spec.lanes):
+        gain += odds.rank[rank] * max(spec.values[rank] - odds.mean, ZERO)
+    return gain

@@ -50,7 +50,8 @@ def _draw_seat(picture: Image.Image, seat: Seat, box: tuple[int, int, int, int])
     for row, cards in enumerate(seat.rows):
         start = (left + right + GAP - len(cards) * (WIDTH + GAP)) // 2
         for column, card in enumerate(cards):
-            _lay(picture, card, start + column * (WIDTH + GAP), top + LABEL + row * (HEIGHT + GAP))
+            if not card.gone:
+                _lay(picture, card, start + column * (WIDTH + GAP), top + LABEL + row * (HEIGHT + GAP))
 
 
 def _draw_piles(picture: Image.Image, scene: Scene, top: int) -> None:

@@ -11,6 +11,7 @@ class Card(NamedTuple):
     """None if the viewer does not know it."""
     face_up: bool
     locked: bool = False
+    gone: bool = False
 
 
 class Seat(NamedTuple):
@@ -36,14 +37,17 @@ def scene_of(tables: Tables, row: int, viewer: int | None) -> Scene:
     view = tables.view(row, mover if viewer is None else viewer)
     seats = []
     for seat, hand in enumerate(view["hands"]):
-        cards = [Card(slot["card"], slot["face_up"], slot["locked"] and not over) for slot in hand]
+        cards = [
+            Card(slot["card"], slot["face_up"], slot["locked"] and not over, slot.get("gone", False))
+            for slot in hand
+        ]
         if viewer is None:
             ranks = table["cards"][seat, : rules.slots]
             cards = [card._replace(rank=rules.ranks[rank]) for card, rank in zip(cards, ranks, strict=True)]
         notes = {
             f"scores {table['scores'][seat]}": over,
             "closer": view["closer"] == seat and not over,
-            f"total {view['totals'][seat]}": tables.episode == "match",
+            f"total {view['totals'][seat]}": table["public"]["match"]["deals"] > 1,
         }
         seats.append(
             Seat(

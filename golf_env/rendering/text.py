@@ -19,5 +19,7 @@ def as_text(scene: Scene) -> str:
 
 def _card(card: Card) -> str:
     """`[ 7]` lies face up, `( 7)` face down, and `[##]` is unknown. A star marks a locked slot."""
+    if card.gone:
+        return " --  "
     left, right = "[]" if card.face_up or card.rank is None else "()"
     return f"{left}{card.rank or '##':>2}{right}{'*' if card.locked else ' '}"

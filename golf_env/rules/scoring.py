@@ -105,3 +105,9 @@ def _tilings(rules: Rules) -> NDArray[np.int64]:
 
 def _mask(slots: Iterable[int]) -> int:
     return sum(1 << slot for slot in slots)
+
+
+def unit_of(rules: Rules) -> float:
+    """1 over the standard deviation of a card's value, and at most 1. Learners count points in this unit."""
+    pack = np.repeat([rules.values[rank] for rank in rules.ranks], [rules.deck[rank] for rank in rules.ranks])
+    return float(np.float32(1 / max(1.0, pack.astype(np.float32).std())))

@@ -6,12 +6,24 @@ Sets of slots are masks, as in the engine. Nothing here looks at a rank before i
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from golf_env import Rules, ViewError
-from golf_env.views.history import Marks
+from golf_env.errors import ViewError
+from golf_env.rules import Rules
 from golf_env.views.schema import Slot
 from golf_env.views.spelling import ranks_in
 
 ALL = -1
+
+
+class Marks(NamedTuple):
+    """A hand's masks of slots, and `declined`, its mask of ranks. The names are the engine's."""
+
+    present: int
+    face_up: int
+    public: int
+    looked_at: int
+    locked: int
+    replaced: int
+    declined: int
 
 
 class Flag(NamedTuple):
@@ -30,7 +42,12 @@ class Claims:
                 f"{field}: has {len(slots)} slots, but these rules have {rules.slots}"
                 f" ({rules.rows} by {rules.columns}); list them row by row, with null for an unknown card"
             )
+        self.present, self.marked = (1 << rules.slots) - 1 & ~_flag(slots, "gone").yes, _flag(slots, "marked")
+        if self.present.bit_count() < rules.slots:
+            _check_gone(field, self.present, rules)
+            slots = [slot if self.present >> index & 1 else {} for index, slot in enumerate(slots)]
         self.field, self.cards = field, [slot.get("card") for slot in slots]
+        self.seen_by = [slot.get("seen_by") for slot in slots]
         self.ranked = sum(1 << index for index, card in enumerate(self.cards) if card is not None)
         self.face_up, self.public = _flag(slots, "face_up"), _flag(slots, "public")
         self.looked_at, self.locked = _flag(slots, "looked_at"), _flag(slots, "locked")
@@ -52,7 +69,11 @@ class Claims:
 class Evidence(NamedTuple):
     """What the rest of the view says of a hand."""
 
-    own: bool
+    seat: int
+    """The view's."""
+    owner: int
+    players: int
+    past_seen_by: list[int]
     past: Marks
     """From the history, which may be missing or partial."""
     past_is_whole: bool
@@ -61,9 +82,14 @@ class Evidence(NamedTuple):
     lockable: int
     """Face-up slots to take as locked, where slots are once-only and the view does not say."""
 
+    @property
+    def own(self) -> bool:
+        return self.seat == self.owner
+
 
 class Hand(NamedTuple):
     cards: list[int]
+    seen_by: list[int]
     marks: Marks
     known: int
     guessed_locks: bool
@@ -104,12 +130,42 @@ def read_hand(claims: Claims, evidence: Evidence, rules: Rules) -> Hand:
     if rules.replace_once:
         by_play = past.replaced | guessed_locks & (seen | evidence.lockable)
         locked = claims.locked.yes | by_play & ~looked_at & ~claims.unlocked
-    marks = Marks(
-        face_up, face_up | seen & brought & from_pile, looked_at, locked, past.replaced, past.declined
-    )
+    public = face_up | seen & brought & from_pile
+    replaced, everybody = past.replaced & claims.present, (1 << evidence.players) - 1
+    if rules.powers:
+        seen_by = [_knowers(claims, evidence, looked_at, slot) for slot in range(rules.slots)]
+        known = sum(1 << slot for slot, seats in enumerate(seen_by) if seats >> evidence.seat & 1)
+        public = sum(1 << slot for slot, seats in enumerate(seen_by) if seats == everybody)
+    else:
+        owner_knows = known | (looked_at | replaced) * (not evidence.own)
+        seen_by = [
+            everybody if public >> slot & 1 else (owner_knows >> slot & 1) << evidence.owner
+            for slot in range(rules.slots)
+        ]
+    marks = Marks(claims.present, face_up, public, looked_at, locked, replaced, past.declined)
     kept = [card if known >> slot & 1 else None for slot, card in enumerate(claims.cards)]
     cards = ranks_in(claims.field + "[{}]", kept, rules)
-    return Hand(cards, marks, known, bool(guessed_locks), bool(guessed_looks))
+    return Hand(cards, seen_by, marks, known, bool(guessed_locks), bool(guessed_looks))
+
+
+def _knowers(claims: Claims, evidence: Evidence, looked_at: int, slot: int) -> int:
+    """The seats that know a slot's card, where powers move knowledge about. A rank not sent is not known."""
+    viewer, is_sent = 1 << evidence.seat, claims.ranked >> slot & 1
+    if not claims.present >> slot & 1:
+        return 0
+    if (stated := claims.seen_by[slot]) is not None:
+        if max(stated, default=0) >= evidence.players:
+            raise ViewError(
+                f"{claims.field}[{slot}].seen_by: there are only {evidence.players} hands, counted from 0"
+            )
+        seats = sum({1 << seat for seat in stated})
+    elif evidence.past_is_whole:
+        seats = evidence.past_seen_by[slot]
+    elif claims.public.yes >> slot & 1:
+        seats = (1 << evidence.players) - 1
+    else:
+        seats = viewer | (looked_at >> slot & 1) << evidence.owner
+    return seats if is_sent else seats & ~viewer
 
 
 def _replaceable(claims: Claims, evidence: Evidence, rules: Rules) -> int:
@@ -118,7 +174,7 @@ def _replaceable(claims: Claims, evidence: Evidence, rules: Rules) -> int:
         return 0
     saw_draws = evidence.own and rules.stock == "draw"
     if evidence.past_is_whole:
-        slots = evidence.past.replaced & (ALL if saw_draws else evidence.past.public)
+        slots = evidence.past.public | (evidence.past.replaced if saw_draws else 0)
     else:
         slots = ALL if evidence.has_had_a_turn else claims.public.yes
     return slots if saw_draws else slots & ~claims.public.no
@@ -126,7 +182,7 @@ def _replaceable(claims: Claims, evidence: Evidence, rules: Rules) -> int:
 
 def _looks(claims: Claims, evidence: Evidence, rules: Rules) -> tuple[int, int, int]:
     """The slots certainly looked at, those that may have been, and how many more looks the rules give."""
-    looked_at = evidence.past.looked_at
+    looked_at = evidence.past.looked_at & claims.present
     if not rules.opening_peeks:
         return looked_at, 0, 0
     looked_at |= claims.looked_at.yes
@@ -135,7 +191,7 @@ def _looks(claims: Claims, evidence: Evidence, rules: Rules) -> tuple[int, int, 
         raise ViewError(
             f"{claims.field}: {looked_at.bit_count()} slots are looked_at; the rules allow {allowed}"
         )
-    unsaid = (1 << rules.slots) - 1 & ~looked_at & ~claims.looked_at.no & ~claims.locked.yes
+    unsaid = claims.present & ~looked_at & ~claims.looked_at.no & ~claims.locked.yes
     return looked_at, 0 if evidence.past_is_whole else unsaid, allowed - looked_at.bit_count()
 
 
@@ -144,6 +200,19 @@ def _check_flags(claims: Claims, face_up: int, rules: Rules) -> None:
         raise ViewError(f"{claims.field}[{wrong.bit_length() - 1}].card: missing, though it is face up")
     if not rules.replace_once and (wrong := claims.locked.yes & ~(face_up if rules.column_locks else 0)):
         raise ViewError(f"{claims.field}[{wrong.bit_length() - 1}].locked: these rules cannot lock this slot")
+
+
+def _check_gone(field: str, present: int, rules: Rules) -> None:
+    gone = [slot for slot in range(rules.slots) if not present >> slot & 1]
+    if rules.clear_columns:
+        if len(gone) != len({slot % rules.columns for slot in gone}) * rules.rows:
+            raise ViewError(f"{field}: only whole columns can be gone, and the gone slots are {gone}")
+    elif not rules.exchange_sets:
+        raise ViewError(
+            f"{field}[{gone[0]}]: gone, but these rules take no slot away; send null for an unknown card"
+        )
+    elif not present:
+        raise ViewError(f"{field}: every slot is gone, but an exchange always leaves one")
 
 
 def _flag(slots: Sequence[Slot], name: str) -> Flag:

@@ -1,119 +1,150 @@
-"""What a view's `history` adds to its cards: who replaced and declined what, and what is in the stock."""
+"""What a view's `history` adds to its cards. The engine makes its moves, and this reads the table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
-from golf_env import Rules, ViewError
-from golf_env.engine.structs import NONE
-from golf_env.views.schema import PastMove
-from golf_env.views.spelling import moves_in_view, ranks_in
+import numpy as np
+
+from golf_env.arrays import Records
+from golf_env.engine.spec import spec_of
+from golf_env.engine.structs import NONE, TABLE, Incident, Phase
+from golf_env.errors import GolfError, ViewError
+from golf_env.events import draws, most_events, moves_made, new_logs
+from golf_env.moves import move_names
+from golf_env.rules import Rules, load_rules
+from golf_env.state import State, tables_of
+from golf_env.views.entering import PAST_MOVE, follow
+from golf_env.views.hands import Claims, Marks
+from golf_env.views.schema import ViewForm
+from golf_env.views.spelling import Parts, moves_in_view, ranks_in
 from golf_env.views.writing import Move
 
 
-@dataclass(slots=True)
-class Marks:
-    """A hand's masks of slots, and `declined`, its mask of ranks."""
-
-    face_up: int = 0
-    public: int = 0
-    looked_at: int = 0
-    locked: int = 0
-    replaced: int = 0
-    declined: int = 0
-
-    def as_row(self) -> tuple[int, ...]:
-        return self.face_up, self.public, self.looked_at, self.locked, self.replaced, self.declined
-
-
 class History:
-    """The deal replayed without its hidden cards, up to the decision of `seat` with `top` on the pile."""
+    """The deal as far as the view's moves tell it. They may be missing, or only the latest."""
 
-    def __init__(self, rules: Rules, players: int, past: Sequence[PastMove], seat: int, top: int) -> None:
-        self._rules = rules
-        peeks = sum(1 << slot for slot in rules.peek_slots)
-        self.hands = [Marks(looked_at=peeks) for _ in range(players)]
-        self.closer, self.stall = NONE, 0
-        self.discarder = NONE
-        """The seat whose `discard` is the latest move."""
-        self._restocked = [0] * len(rules.ranks)
-        self._from_restock: set[tuple[int, int]] = set()
-        self._stock = sum(rules.copies(players)) - players * rules.slots - rules.start_pile
-
-        self._tops = [*ranks_in("history[{}].top", [move.get("top") for move in past], rules), top]
-        self._seats = [*(move["seat"] for move in past), seat]
-        self._parts = moves_in_view("history[{}].move", [move["move"] for move in past], rules.slots)
-        if (last := max(self._seats)) >= players:
+    def __init__(self, view: ViewForm, rules: Rules, claims: Sequence[Claims], pile: Sequence[int]) -> None:
+        self._view, self._rules, self._claims = view, rules, claims
+        past, players = view.history or (), len(claims)
+        self.top = pile[-1] if pile else NONE
+        self._tops = [*ranks_in("history[{}].top", [move.get("top") for move in past], rules), self.top]
+        self._seats = [move["seat"] for move in past]
+        self._parts = moves_in_view("history[{}].move", [move["move"] for move in past], rules)
+        if (last := max(self._seats, default=0)) >= players:
             raise ViewError(f"history[{self._seats.index(last)}].seat: there are only {players} hands")
-        self.starter, self.pile = self._seats[0], self._tops[:1] * rules.start_pile
-        self.round = self._replay(players * (rules.opening_flips + rules.opening_peeks)) // players
+        self.buried = ranks_in("buried[{}]", view.buried or (), rules)
 
+        tables, logs = np.zeros(1, TABLE), new_logs(1, players * rules.slots + most_events(len(past)) + 1)
+        tables["public"]["players"] = players
+        self._ranks = np.full(logs.shape[1], NONE, np.int64)
+        followed = follow(spec_of(rules).base, tables, logs, self._past_moves(), self._ranks)
+        self._table, self._log = tables[0], logs[0, : tables["events"][0]]
+
+        public = self._table["public"]
+        hands = public["hands"][:players]
+        self.hands = [Marks(*masks) for masks in hands[list(Marks._fields)].tolist()]
+        self.seen_by: list[list[int]] = hands["seen_by"].tolist()
+        self.closer, self.stall = int(public["closer"]), int(public["stall"])
+        self.round = int(self._table["turns"]) // players
+        opening = players * (rules.opening_flips + rules.opening_peeks)
+        has_turns = len(past) > opening or (len(past) == opening and rules.starter in ("closer", "highest"))
+        self.starter: int = [*self._seats, view.seat][opening if has_turns else 0]
+        """The seat that made the first opening move; after the opening, the one that had the first turn."""
+        goes_on = bool(past) and followed == len(past) and public["mover"] == self._seats[-1] == view.seat
+        self.phase = Phase(
+            public["phase"] if goes_on else Phase.OPENING if len(past) < opening else Phase.TURN
+        )
+        self.target, self.given = (int(public[name]) if goes_on else NONE for name in ("target", "given"))
+        self.marked = int(public["marked"]) if goes_on else 0
+        self.is_whole = view.history is not None and followed == len(past) and self._explains_the_table(pile)
+        """If not, it lacks moves, and a move that it does not have may still have been made."""
+
+    @property
     def moves(self) -> list[Move]:
-        return list(map(Move, self._seats, (parts.action for parts in self._parts), self._tops))
+        names = move_names(self._rules)
+        return list(map(Move, self._seats, (names[parts.action] for parts in self._parts), self._tops))
 
-    def restocked(self, cards: Sequence[Sequence[int]]) -> list[int]:
-        """By rank, the cards shuffled into the stock and not shown since. `cards` is by seat and slot."""
-        counts = self._restocked.copy()
-        for seat, slot in self._from_restock:
-            if (rank := cards[seat][slot.bit_length() - 1]) != NONE:
-                counts[rank] -= 1
-        return [max(count, 0) for count in counts]
+    def restocked(self) -> Records | int:
+        """By rank, the cards shuffled into the stock and not shown since."""
+        if self.is_whole and (self._log["kind"] == Incident.RESTOCKED).any() and self.state:
+            return np.asarray(tables_of([self.state]).public["restocked"][0])
+        return 0
 
-    def _replay(self, opening_moves: int) -> int:
-        """Returns how many turns are complete."""
-        seats, tops, turns, last_verb = self._seats, self._tops, 0, ""
-        for index, (_, verb, slot) in enumerate(self._parts):
-            seat = seats[index]
-            if verb == "place" and last_verb != "draw":  # The second step of a two-step take.
-                verb = "take"
-            self._play(seat, verb, slot, tops[index], tops[index + 1])
-            if index >= opening_moves and seats[index + 1] != seat:
-                turns += 1
-                self.stall = self.stall + 1 if verb == "take" and slot & self.hands[seat].looked_at else 0
-            last_verb = verb
-        self.discarder = seats[-2] if last_verb == "discard" else NONE
-        return turns
+    @cached_property
+    def state(self) -> State | None:
+        """The deal that these moves make of the view's cards; None if the rules do not allow one."""
+        rules, view, ranks, table = self._rules, self._view, self._ranks.copy(), self._table
+        is_over = view.legal == [] and all(claims.face_up.yes == claims.present for claims in self._claims)
+        try:
+            for claims, seen_by, origins in zip(self._claims, self.seen_by, table["origins"], strict=False):
+                cards = [
+                    card if is_over or seats >> view.seat & 1 else None
+                    for card, seats in zip(claims.cards, seen_by, strict=False)
+                ]
+                for origin, rank in zip(origins, ranks_in("hands[{}]", cards, rules), strict=False):
+                    if NONE not in (origin, rank):
+                        ranks[origin] = rank
+            if self.phase == Phase.DRAWN:
+                (ranks[table["drawn_origin"]],) = ranks_in("drawn", [view.drawn], rules)
+            ranks[np.flatnonzero(self._log["kind"] == Incident.TURNED)] = self._tops[0]
+            names = (*rules.ranks, None)
+            return State.replay(
+                load_rules(rules, players=len(self._claims)),
+                [names[rank] for rank in ranks[draws(self._log)].tolist()],
+                moves_made(self._log),
+                starter=self._first_turn(),
+            )
+        except GolfError:
+            return None
 
-    def _play(self, seat: int, verb: str, slot: int, top: int, next_top: int) -> None:
-        hand = self.hands[seat]
-        if verb in ("draw", "pass"):
-            hand.declined |= 0 if top == NONE else 1 << top
-            self._take_from_stock()
-        if verb in ("discard", "pass"):
-            self._show(next_top)
-            self.pile.append(next_top)
-        elif verb in ("take", "place"):
-            self._replace(seat, slot, verb == "take", next_top)
-        elif verb == "flip":
-            hand.face_up |= slot
-            hand.public |= slot
-        elif verb == "peek":
-            hand.looked_at |= slot
-        elif verb == "knock" and self.closer == NONE:
-            self.closer = seat
+    def _first_turn(self) -> int | None:
+        """None where the view does not show it: the rules then decide, as in a match's first deal."""
+        rules, view = self._rules, self._view
+        opening, seats = len(self._claims) * (rules.opening_flips + rules.opening_peeks), self._seats
+        if view.legal != []:
+            seats = [*seats, view.seat]
+        if rules.starter == "rotate":
+            return seats[0] if seats else int(view.seat == 0)
+        return seats[opening] if rules.starter == "closer" and len(seats) > opening else None
 
-    def _replace(self, seat: int, slot: int, from_pile: bool, old: int) -> None:
-        hand, face_up = self.hands[seat], self._rules.new_cards == "face_up"
-        hand.replaced |= slot
-        hand.face_up = hand.face_up | slot if face_up else hand.face_up & ~slot
-        hand.public = hand.public | slot if face_up or from_pile else hand.public & ~slot
-        # A history does not name a card that was placed face up. It turns up here, or in the hands.
-        if (seat, slot) in self._from_restock:
-            self._from_restock.remove((seat, slot))
-            self._show(old)
-        if from_pile:
-            del self.pile[-1:]
-        elif face_up:
-            self._from_restock.add((seat, slot))
-        self.pile.append(old)
+    def _past_moves(self) -> Records:
+        removing, buried, rows = self._removing_moves(), iter(self.buried), []
+        for index, (seat, parts) in enumerate(zip(self._seats, self._parts, strict=True)):
+            top, next_top, removes = self._tops[index], self._tops[index + 1], index in removing
+            covers = removes and self._rules.clear_columns and parts.verb != "flip"
+            rows.append(
+                (seat, parts.action, top, next(buried, NONE) if covers else next_top, next_top, removes)
+            )
+        return np.array(rows, PAST_MOVE)
 
-    def _take_from_stock(self) -> None:
-        if self._stock <= 0:
-            buried, self.pile = self.pile[:-1], self.pile[-1:]
-            self._stock = len(buried)
-            self._restocked = [buried.count(rank) for rank in range(len(self._restocked))]
-            self._from_restock.clear()
-        self._stock -= 1
+    def _removing_moves(self) -> set[int]:
+        """A slot that is gone went with the last move that named it, or that completed its column."""
+        rules, removing, exchange = self._rules, set(), NONE
+        gone = [(1 << rules.slots) - 1 & ~claims.present for claims in self._claims]
+        for index in reversed(range(len(self._parts) if any(gone) else 0)):
+            seat, parts = self._seats[index], self._parts[index]
+            if parts.verb in ("take", "place", "flip"):
+                exchange = index
+            if (
+                parts.verb in (("mark",) if rules.exchange_sets else ("take", "place", "flip"))
+                and gone[seat] & parts.slot
+            ):
+                removing.add(exchange)
+                gone[seat] &= ~self._goes_with(parts)
+        return removing
 
-    def _show(self, rank: int) -> None:
-        if rank != NONE:
-            self._restocked[rank] -= 1
+    def _goes_with(self, parts: Parts) -> int:
+        column = spec_of(self._rules)["column"][parts.slot.bit_length() - 1]
+        return int(column) if self._rules.clear_columns else parts.slot
+
+    def _explains_the_table(self, pile: Sequence[int]) -> bool:
+        is_over = self._view.legal == []
+        return (
+            len(pile) <= self._table["pile_size"]
+            and (self._view.round or 0) <= self.round
+            and all(
+                claims.present == past.present
+                and (is_over or not claims.played(self._rules) & ~(past.public | past.replaced))
+                for claims, past in zip(self._claims, self.hands, strict=True)
+            )
+        )

@@ -1,14 +1,19 @@
 """Puts the parts of a view together into a sight, and refuses one that cannot be."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from golf_env import Rules, ViewError
+from golf_env.arrays import Ints, Records
 from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import NONE, SIGHT, Phase, Records
+from golf_env.engine.structs import NONE, SIGHT, Phase
+from golf_env.errors import ViewError
+from golf_env.match import set_match
 from golf_env.moves import moves_in
-from golf_env.rules.loading import short_form
+from golf_env.observers.raw import HISTORY_COLUMNS
+from golf_env.rules import Rules
+from golf_env.tables import Decisions
 from golf_env.views import turn
 from golf_env.views.entering import enter_cards, find_legal
 from golf_env.views.hands import ALL, Claims, Evidence, Hand, read_hand
@@ -28,26 +33,42 @@ class Reading:
     picked_up: bool
     """The frontend says `place` for the sight's `take` moves."""
     pile: list[int]
-    history: History | None
+    past: History | None
+    """The view's history, if it is whole."""
     totals: list[int]
     deals_left: int | None
 
     def view(self) -> View:
         """The view again, spelled as the engine does and without the ranks that were dropped."""
+        past = self.past
         view = write_view(
-            self.rules,
-            short_form(self.rules),
-            self.sights[0],
-            pile=self.pile,
-            totals=self.totals,
-            deals_left=self.deals_left,
-            history=self.history.moves() if self.history else (),
+            self.rules, self.sights[0], self.pile, *((past.moves, past.buried) if past else ((), ()))
         )
-        if self.history is None:
+        view |= {"totals": self.totals, "deals_left": self.deals_left}
+        if self.rules.deals is None and self.sights["match"]["deals"][0] == 1:
+            view["deals_left"] = 0  # Under these rules, null would make a match of a lone deal.
+        if past is None:
             del view["history"]
         if view["round"] == NONE:
             del view["round"]
         return view
+
+    def history(self, length: int) -> Ints:
+        """As the raw observation has it; all zeros unless the view's history is whole."""
+        if self.past and self.past.state:
+            return self.past.state.observation(int(self.sights["seat"][0]), "raw", length)["history"]
+        return np.zeros((length, len(HISTORY_COLUMNS)), np.int64)
+
+
+def decisions_of(readings: Sequence[Reading]) -> Decisions:
+    sights = np.zeros(len(readings), SIGHT)
+    for row, reading in enumerate(readings):
+        sights[row] = reading.sights[0]
+    return Decisions(
+        sights,
+        lambda row: readings[row].view(),
+        lambda length: np.stack([each.history(length) for each in readings]),
+    )
 
 
 def read_view(view: ViewForm, rules: Rules) -> Reading:
@@ -55,10 +76,30 @@ def read_view(view: ViewForm, rules: Rules) -> Reading:
     return _Reader(view, rules).read()
 
 
+def check_seats(view: ViewForm, rules: Rules) -> None:
+    counts, players = rules.player_counts, len(view.hands)
+    if players not in counts:
+        raise ViewError(f"hands: has {players}, but these rules seat {counts[0]} to {counts[-1]}")
+    if view.seat >= players:
+        raise ViewError(f"seat: {view.seat}, but there are only {players} hands, counted from 0")
+
+
+def stated_match(view: ViewForm, rules: Rules) -> tuple[list[int], int | None]:
+    """The totals and the deals left, if the view sends both; otherwise those of a lone deal."""
+    is_open = rules.deals is None and "deals_left" in view.model_fields_set
+    if (
+        view.totals is None
+        or len(view.totals) != len(view.hands)
+        or (view.deals_left is None and not is_open)
+    ):
+        return [0] * len(view.hands), 0
+    return view.totals, view.deals_left
+
+
 class _Reader:
     def __init__(self, view: ViewForm, rules: Rules) -> None:
         self.view, self.rules, self.players = view, rules, len(view.hands)
-        self._check_seats()
+        check_seats(view, rules)
         self.offer = turn.read_offer(view, rules)
         self.claims = [
             Claims(f"hands[{seat}]", slots, rules, self.offer.replaceable if seat == view.seat else 0)
@@ -70,12 +111,10 @@ class _Reader:
         (self.drawn,) = ranks_in("drawn", [view.drawn], rules)
         if self.offer.picked_up:
             self.pile, self.drawn = [*self.pile, self.drawn], NONE
-        top = self.pile[-1] if self.pile else NONE
-        self.history = History(rules, self.players, view.history or (), view.seat, top)
-        self.history_is_whole = view.history is not None and self._history_explains_the_table()
+        self.history = History(view, rules, self.claims, self.pile)
 
     def read(self) -> Reading:
-        view, rules, history, whole = self.view, self.rules, self.history, self.history_is_whole
+        view, rules, history, whole = self.view, self.rules, self.history, self.history.is_whole
         phase = turn.stated_phase(view, self.offer, rules)
         if phase is None:
             phase = turn.infer_phase(view, self.offer, self._hand(view.seat, None), history, rules)
@@ -84,8 +123,9 @@ class _Reader:
         cards = [hand.cards for hand in hands]
 
         spec, sights = spec_of(rules), np.zeros(1, SIGHT)
-        marks = np.array([hand.marks.as_row() for hand in hands], np.int64)
-        enter_cards(spec, sights, np.array(cards, np.int64), marks, np.array(self.pile, np.int64), self.drawn)
+        slots = np.array([(hand.cards, hand.seen_by) for hand in hands], np.int64)
+        marks = np.array([hand.marks for hand in hands], np.int64)
+        enter_cards(spec.base, sights, slots, marks, np.array(self.pile, np.int64), self.drawn)
         sight = sights[0]
         self._check_cards(sights, cards)
         sight["seat"] = sight["mover"] = view.seat
@@ -93,45 +133,31 @@ class _Reader:
         sight["starter"] = history.starter if whole else turn.find_starter(view.seat, phase, hands, rules)
         rounds = view.round if view.round is not None else history.round if whole else NONE
         sight["round"] = min(rounds, rules.max_rounds)
-        if whole:
-            sight["restocked"][: len(rules.ranks)] = history.restocked(cards)
+        sight["power"], sight["target"], sight["given"] = turn.find_picks(
+            view, phase, hands[view.seat], history, rules
+        )
+        sight["marked"] = turn.find_marked(self.claims[view.seat], phase, history, rules)
+        sight["restocked"] = history.restocked()
+        set_match(sight["match"], *stated_match(view, rules))
 
         # The guard's count is entered after a view's own `legal` is checked: there the app is the judge.
-        offered = self._offered(find_legal(spec, sights), phase)
+        offered = self._offered(find_legal(spec.base, sights), phase)
         sight["stall"] = self._stall(hands[view.seat], phase, int(sight["closer"]))
-        sight["legal"] = offered or self._own_moves(find_legal(spec, sights))
+        sight["legal"] = offered or self._own_moves(find_legal(spec.base, sights))
         totals = view.totals or [0] * self.players
         past = history if whole else None
         return Reading(rules, sights, self.offer.picked_up, self.pile, past, totals, view.deals_left)
-
-    def _check_seats(self) -> None:
-        counts = self.rules.player_counts
-        if self.players not in counts:
-            raise ViewError(f"hands: has {self.players}, but these rules seat {counts[0]} to {counts[-1]}")
-        if self.view.seat >= self.players:
-            raise ViewError(
-                f"seat: {self.view.seat}, but there are only {self.players} hands, counted from 0"
-            )
-
-    def _history_explains_the_table(self) -> bool:
-        """If not, it lacks moves, and a move that it does not have may still have been made."""
-        history = self.history
-        return (
-            len(self.pile) <= len(history.pile)
-            and (self.view.round or 0) <= history.round
-            and not any(
-                claims.played(self.rules) & ~(past.public | past.replaced)
-                for claims, past in zip(self.claims, history.hands, strict=True)
-            )
-        )
 
     def _hand(self, seat: int, phase: Phase | None) -> Hand:
         own, offer = seat == self.view.seat, self.offer
         legal_shows_locks = offer.replaceable or offer.verbs & {"skip", "discard"}
         evidence = Evidence(
-            own=own,
+            seat=self.view.seat,
+            owner=seat,
+            players=self.players,
+            past_seen_by=self.history.seen_by[seat],
             past=self.history.hands[seat],
-            past_is_whole=self.history_is_whole,
+            past_is_whole=self.history.is_whole,
             has_had_a_turn=phase != Phase.OPENING and not (own and self.view.round == 0),
             opening_is_over=phase not in (None, Phase.OPENING),
             lockable=ALL if own and legal_shows_locks and phase != Phase.FLIP else 0,
@@ -152,7 +178,7 @@ class _Reader:
                     f"{' and '.join(field for field, count in places.items() if count)}:"
                     f" {copies[rank] - unseen} cards are {rules.ranks[rank]}, but the deck has {copies[rank]}"
                 )
-        undealt = sum(copies) - self.players * rules.slots
+        undealt = sum(copies) - sum(claims.present.bit_count() for claims in self.claims)
         if sight["stock"] < 0:
             raise ViewError(f"discards: too many; only {undealt} cards are outside the hands")
         if (self.view.stock or 0) > undealt:
@@ -164,7 +190,7 @@ class _Reader:
         if phase == Phase.TURN and may_take and not self.pile:
             raise ViewError("discards: empty; send at least the top card of the pile")
         if wrong := self.offer.actions & ~possible:
-            refused, allowed = (", ".join(moves_in(self.rules.slots, mask)) for mask in (wrong, possible))
+            refused, allowed = (", ".join(moves_in(self.rules, mask)) for mask in (wrong, possible))
             raise ViewError(
                 f"legal: these rules do not allow {refused} here (phase {phase.name.lower()});"
                 f" they allow {allowed}"
@@ -173,7 +199,7 @@ class _Reader:
 
     def _stall(self, hand: Hand, phase: Phase, closer: int) -> int:
         """The guard's count. Without `legal`, also insists on all that the legal moves depend on."""
-        stall = self.history.stall if self.view.stall is None and self.history_is_whole else self.view.stall
+        stall = self.history.stall if self.view.stall is None and self.history.is_whole else self.view.stall
         guarded = self.rules.stall_guard and phase == Phase.TURN and closer == NONE and bool(self.pile)
         if self.offer.actions:
             if stall is None and guarded and not self.offer.replaceable & hand.marks.looked_at:

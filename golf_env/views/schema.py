@@ -14,11 +14,11 @@ from pydantic import (
 )
 from typing_extensions import TypedDict
 
-from golf_env import ViewError
+from golf_env.errors import ViewError
 from golf_env.limits import MAX_CARDS, MAX_PLAYERS, MAX_ROUNDS, MAX_SLOTS
 
-_MAX_MOVES = MAX_PLAYERS * (MAX_SLOTS + 3 * (MAX_ROUNDS + 1))
-"""In one deal: the opening, and three moves a turn."""
+_MAX_MOVES = MAX_PLAYERS * (MAX_SLOTS + 5 * (MAX_ROUNDS + 1))
+"""In one deal: the opening, and five moves a turn."""
 
 
 def _number(value: Any) -> Any:
@@ -46,7 +46,11 @@ Total = Annotated[int, BeforeValidator(_number)]
 Flag = Literal[True, False, 1, 0] | None
 Rank = Annotated[Any, WithJsonSchema({"type": ["string", "integer"]})]
 RankOrNull = Annotated[Any, WithJsonSchema({"type": ["string", "integer", "null"]})]
-PhaseName = Annotated[Literal["opening", "turn", "drawn", "flip"], BeforeValidator(_lower_case)]
+PhaseName = Annotated[
+    Literal["opening", "turn", "drawn", "flip", "peek", "target", "spy", "give", "get"],
+    BeforeValidator(_lower_case),
+]
+PowerName = Annotated[Literal["peek", "spy", "swap"], BeforeValidator(_lower_case)]
 
 
 class Slot(TypedDict, total=False):
@@ -57,6 +61,11 @@ class Slot(TypedDict, total=False):
     looked_at: Annotated[Flag, Field(description="The slot was looked at in the opening.")]
     locked: Annotated[Flag, Field(description="It cannot be replaced any more.")]
     public: Annotated[Flag, Field(description="Every seat knows its card.")]
+    gone: Annotated[Flag, Field(description="It was cleared or exchanged away, and holds no card.")]
+    marked: Annotated[Flag, Field(description="It was marked in this turn.")]
+    seen_by: Annotated[
+        list[Seat] | None, Field(max_length=MAX_PLAYERS, description="The seats that know its card.")
+    ]
 
 
 _SLOT_FIELDS = Slot.__annotations__
@@ -64,7 +73,7 @@ _SLOT_FIELDS = Slot.__annotations__
 
 def _long_slot(slot: Any) -> Any:
     if not isinstance(slot, dict):
-        return {"card": slot}
+        return {"gone": True} if isinstance(slot, str) and slot.strip() == "-" else {"card": slot}
     if not slot.keys() <= _SLOT_FIELDS.keys():
         _refuse_misspelt(slot, _SLOT_FIELDS)
         if "card" not in slot:
@@ -105,6 +114,14 @@ class ViewForm(BaseModel, title="View"):
     history: list[PastMove] | None = Field(None, max_length=_MAX_MOVES, description="All this deal's moves.")
     totals: list[Total] | None = Field(None, max_length=MAX_PLAYERS, description="The match so far, by seat.")
     deals_left: Count | None = Field(None, description="Deals to come after this one.")
+    power: PowerName | None = Field(None, description="The power being used. Default: the top discard's.")
+    target: Seat | None = Field(None, description="The seat picked for it.")
+    given: Count | None = Field(None, description="The slot given in a swap.")
+    buried: list[Rank] | None = Field(
+        None,
+        max_length=MAX_CARDS,
+        description="The discards that a cleared column covered at once, in order.",
+    )
 
     @model_validator(mode="before")
     @classmethod

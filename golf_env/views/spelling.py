@@ -1,13 +1,13 @@
 """Ranks and moves as a view spells them, with errors that name the field."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from golf_env import GolfError, Rules, ViewError
-from golf_env.engine.spec import actions
 from golf_env.engine.structs import NONE
-from golf_env.moves import action_of, move_names
+from golf_env.errors import GolfError, ViewError
+from golf_env.moves import action_of, move_names, moves_of, name_of
+from golf_env.rules import Rules
 from golf_env.rules.ranks import read_rank
 
 LONGEST_SPELLING = 40
@@ -27,8 +27,8 @@ def ranks_in(field: str, spellings: Sequence[Any], rules: Rules) -> list[int]:
     return _read(field, spellings, _ranks(rules.ranks), lambda spelling: _rank(spelling, rules.ranks))
 
 
-def moves_in_view(field: str, spellings: Sequence[str], slots: int) -> list[Parts]:
-    return _read(field, spellings, _moves(slots), lambda spelling: _move(spelling, slots))
+def moves_in_view(field: str, spellings: Sequence[str], rules: Rules) -> list[Parts]:
+    return _read(field, spellings, _moves(rules), lambda spelling: _move(spelling, rules))
 
 
 def _read(
@@ -64,13 +64,13 @@ def _ranks(ranks: tuple[str, ...]) -> dict[str | None, int]:
     return {None: NONE, **{rank: position for position, rank in enumerate(ranks)}}
 
 
-def _move(spelling: str, slots: int) -> Parts:
-    return _moves(slots)[move_names(slots)[action_of(slots, spelling[:LONGEST_SPELLING])]]
+def _move(spelling: str, rules: Rules) -> Parts:
+    return _moves(rules)[move_names(rules)[action_of(rules, spelling[:LONGEST_SPELLING])]]
 
 
-@cache
-def _moves(slots: int) -> dict[str, Parts]:
+@lru_cache(maxsize=64)
+def _moves(rules: Rules) -> dict[str, Parts]:
     return {
-        move_names(slots)[action]: Parts(action, verb.name.lower(), 0 if slot is None else 1 << slot)
-        for action, (verb, slot) in enumerate(actions(slots))
+        name_of(verb, slot): Parts(action, verb.name.lower(), 0 if slot == NONE else 1 << slot)
+        for action, (verb, slot) in enumerate(moves_of(rules))
     }

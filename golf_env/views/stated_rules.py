@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from golf_env import VARIANTS, GolfError, Rules, RulesLike, ViewError, load_rules
 from golf_env.documents.spelling import read_name
+from golf_env.errors import GolfError, ViewError
+from golf_env.rules import VARIANTS, Rules, RulesLike, load_rules
 from golf_env.views.schema import ViewForm
 from golf_env.views.spelling import LONGEST_SPELLING
 

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from golf_env import Rules, ViewError
-from golf_env.engine.structs import NONE, Phase, Verb
-from golf_env.views.hands import Hand
+from golf_env.engine.structs import NONE, Phase, Power, Verb
+from golf_env.errors import ViewError
+from golf_env.rules import Rules
+from golf_env.views.hands import Claims, Hand
 from golf_env.views.history import History
 from golf_env.views.schema import ViewForm
 from golf_env.views.spelling import moves_in_view
+
+_POWER_OF = {Phase.PEEK: Power.PEEK, Phase.SPY: Power.SPY, Phase.GIVE: Power.SWAP, Phase.GET: Power.SWAP}
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Offer:
 def read_offer(view: ViewForm, rules: Rules) -> Offer:
     if view.legal == []:
         raise ViewError("legal: empty, so this seat is not to move; send the view of the seat that is")
-    moves = moves_in_view("legal[{}]", view.legal or (), rules.slots)
+    moves = moves_in_view("legal[{}]", view.legal or (), rules)
     verbs = frozenset(verb for _, verb, _ in moves)
     actions = sum({1 << action for action, _, _ in moves})
     replaceable = sum({slot for _, verb, slot in moves if verb in ("take", "place")})
@@ -46,8 +49,9 @@ def _came_from_the_pile(view: ViewForm, verbs: frozenset[str], rules: Rules) -> 
     if verbs != {"place"}:
         return False
     if view.history:
-        return view.history[-1]["move"].strip().lower() != "draw"
-    return rules.discard_drawn
+        made = (past["move"].strip().lower() for past in reversed(view.history))
+        return next((move for move in made if not move.startswith("mark")), "") != "draw"
+    return rules.discard_drawn and not any(slot.get("marked") for slot in view.hands[view.seat])
 
 
 def stated_phase(view: ViewForm, offer: Offer, rules: Rules) -> Phase | None:
@@ -64,18 +68,83 @@ def stated_phase(view: ViewForm, offer: Offer, rules: Rules) -> Phase | None:
         raise ViewError("drawn: missing; send the card that this seat holds")
     if view.phase is not None:
         return Phase[view.phase.upper()]
-    if "peek" in offer.verbs:
+    if named := offer.verbs & {"target", "spy", "give", "get"}:
+        return Phase[min(named).upper()]
+    if "peek" in offer.verbs and not rules.powers:
         return Phase.OPENING
-    return Phase.TURN if offer.verbs - {"flip", "skip"} else None
+    return Phase.TURN if offer.verbs - {"flip", "peek", "skip"} else None
 
 
 def infer_phase(view: ViewForm, offer: Offer, hand: Hand, history: History, rules: Rules) -> Phase:
+    if rules.powers and (phase := _phase_under_powers(view, offer, history, rules)) is not None:
+        return phase
     if not has_opened(hand, rules) and view.closer is None and not view.round:
         return Phase.OPENING
-    owes_flip = history.discarder == view.seat or "flip" in offer.verbs
-    if rules.after_discard != "nothing" and (owes_flip or offer.verbs) and has_face_down(hand, rules):
+    owes_flip = history.phase == Phase.FLIP or "flip" in offer.verbs
+    if rules.after_discard != "nothing" and (owes_flip or offer.verbs) and has_face_down(hand):
         return Phase.FLIP
     return Phase.TURN
+
+
+def _phase_under_powers(view: ViewForm, offer: Offer, history: History, rules: Rules) -> Phase | None:
+    """A swap can take away the cards that a seat looked at, so a hand does not show the opening's end."""
+    if history.is_whole or history.phase >= Phase.PEEK:
+        return history.phase
+    if view.power is None and view.target is None and "skip" not in offer.verbs:
+        has_begun = len(view.discards) > 1 or bool(view.round) or view.closer is not None
+        return (Phase.PEEK if offer.verbs else Phase.TURN) if has_begun else None
+    power = find_power(view, history, rules)
+    if power == Power.PEEK or view.target is None:
+        return Phase.PEEK if power == Power.PEEK else Phase.TARGET
+    return Phase.SPY if power == Power.SPY else Phase.GIVE if view.given is None else Phase.GET
+
+
+def find_power(view: ViewForm, history: History, rules: Rules) -> int:
+    """The power being used is that of the card just discarded."""
+    name = view.power or (rules.powers.get(rules.ranks[history.top]) if history.top != NONE else None)
+    if name not in rules.powers.values():
+        raise ViewError(
+            "power: missing, or not in these rules; send peek, spy or swap, as the discarded card has it"
+        )
+    return Power[str(name).upper()]
+
+
+def find_picks(
+    view: ViewForm, phase: Phase, hand: Hand, history: History, rules: Rules
+) -> tuple[int, int, int]:
+    """The power being used, the seat picked for it and the slot given; NONE for each that is yet to come."""
+    if phase < Phase.PEEK:
+        return NONE, NONE, NONE
+    if not rules.powers:
+        raise ViewError(f"phase: {phase.name.lower()!r}, but these rules have no powers")
+    power = find_power(view, history, rules) if phase == Phase.TARGET or view.power else _POWER_OF[phase]
+    if (
+        power != _POWER_OF.get(phase, max(power, Power.SPY))
+        or Power(power).name.lower() not in rules.powers.values()
+    ):
+        raise ViewError(f"phase: {phase.name.lower()!r} is no part of a power of this card; check `power`")
+    target = given = NONE
+    if phase > Phase.TARGET:
+        others = [seat for seat in range(len(view.hands)) if seat != view.seat]
+        target = view.target if view.target is not None else others[0] if len(others) == 1 else history.target
+        if target not in others:
+            raise ViewError("target: send the number of the other seat that was picked, as `seat` counts")
+    if phase == Phase.GET:
+        given = history.given if view.given is None else view.given
+        if given == NONE or not hand.marks.present >> given & 1:
+            raise ViewError("given: send the number of this seat's slot that was given")
+    return power, target, given
+
+
+def find_marked(claims: Claims, phase: Phase, history: History, rules: Rules) -> int:
+    marked = claims.marked.yes | history.marked & ~claims.marked.no & claims.present
+    if marked and not (
+        rules.exchange_sets and phase in (Phase.TURN, Phase.DRAWN) and marked != claims.present
+    ):
+        raise ViewError(
+            f"{claims.field}: these slots cannot be marked now; marks come before a take or a place"
+        )
+    return marked
 
 
 def check_phase(phase: Phase, hand: Hand, rules: Rules) -> None:
@@ -83,18 +152,19 @@ def check_phase(phase: Phase, hand: Hand, rules: Rules) -> None:
         raise ViewError("phase: 'opening', but this seat has no opening move left to make")
     if phase == Phase.FLIP and rules.after_discard == "nothing":
         raise ViewError("phase: 'flip', but these rules have no flip after a discard")
-    if phase == Phase.FLIP and not has_face_down(hand, rules):
+    if phase == Phase.FLIP and not has_face_down(hand):
         raise ViewError("phase: 'flip', but this seat has no card face down")
 
 
 def has_opened(hand: Hand, rules: Rules) -> bool:
     """Whether the hand shows all its opening moves. Later moves only add to the slots that count here."""
-    chosen = (hand.known | hand.marks.looked_at) & ~sum(1 << slot for slot in rules.peek_slots)
+    chosen = hand.marks.looked_at | hand.known | (1 << rules.slots) - 1 & ~hand.marks.present
+    chosen &= ~sum(1 << slot for slot in (*rules.peek_slots, *rules.flip_slots))
     return chosen.bit_count() >= rules.opening_flips + rules.opening_peeks
 
 
-def has_face_down(hand: Hand, rules: Rules) -> bool:
-    return hand.marks.face_up.bit_count() < rules.slots
+def has_face_down(hand: Hand) -> bool:
+    return hand.marks.face_up != hand.marks.present
 
 
 def find_closer(view: ViewForm, hands: Sequence[Hand], history: History, rules: Rules) -> int:
@@ -105,14 +175,14 @@ def find_closer(view: ViewForm, hands: Sequence[Hand], history: History, rules: 
         raise ViewError(f"closer: seat {closer} has closed the deal, so it has no move")
     field = "closer"
     if rules.ends_by != "knock" and rules.opening_flips < rules.slots:
-        if not has_face_down(hands[view.seat], rules):
+        if not has_face_down(hands[view.seat]):
             raise ViewError(
                 f"hands[{view.seat}]: every card is face up, so this seat has no move;"
                 " send a face-down card as null"
             )
         # Seats after the closer may have finished too, so the closer is the one that moved longest ago.
         following = [(view.seat + distance) % len(hands) for distance in range(1, len(hands))]
-        finished = [seat for seat in following if not has_face_down(hands[seat], rules)]
+        finished = [seat for seat in following if not has_face_down(hands[seat])]
         if closer == NONE and finished:
             closer, field = finished[0], f"hands[{finished[0]}]"
     if closer != NONE and not rules.last_turn:

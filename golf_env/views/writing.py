@@ -1,67 +1,95 @@
-"""The view: all that one seat knows, as plain data for JSON."""
+"""From a sight and a log to a view."""
 
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from golf_env.engine.structs import NONE, Hand, Phase, Sight
-from golf_env.moves import move_names, moves_in
+import numpy as np
+
+from golf_env.engine.structs import INCIDENTS, NONE, Hand, Incident, Log, Phase, Power, Sight, Verb
+from golf_env.moves import moves_in, name_of
 from golf_env.rules import Rules
+from golf_env.rules.loading import short_form
 
 View = dict[str, Any]
+
+_FLAGS = ("face_up", "looked_at", "locked", "public")
+_short_form = lru_cache(maxsize=64)(short_form)
 
 
 class Move(NamedTuple):
     seat: int
-    action: int
+    name: str
     top: int
     """The top discard just before the move."""
 
 
+def logged_facts(rules: Rules, log: Log) -> tuple[list[Move], list[int]]:
+    """A deal's moves, and the discards that a cleared column covered at once."""
+    kinds, made = log["kind"], np.flatnonzero(log["kind"] < INCIDENTS)
+    names = map(name_of, kinds[made].tolist(), log["slot"][made].tolist())
+    moves = list(map(Move, log["seat"][made].tolist(), names, log["top"][made - 1].tolist()))
+    if not rules.clear_columns:
+        return moves, []
+    covered = ((kinds[:-1] == Verb.TAKE) | (kinds[:-1] == Verb.PLACE)) & (kinds[1:] == Incident.GONE)
+    return moves, log["top"][:-1][covered].tolist()
+
+
 def write_view(
-    rules: Rules,
-    rules_in_view: str | dict[str, Any],
-    sight: Sight,
-    *,
-    pile: Sequence[int],
-    totals: list[int],
-    deals_left: int | None,
-    history: Sequence[Move],
+    rules: Rules, sight: Sight, pile: Sequence[int], history: Sequence[Move], buried: Sequence[int]
 ) -> View:
     """A view of a sight. The other arguments are public facts that a sight does not hold."""
-    names = (*rules.ranks, None)  # NONE is -1, so it finds the last of these.
-    moves = move_names(rules.slots)
-    return {
-        "rules": deepcopy(rules_in_view),
+    names, players = (*rules.ranks, None), int(sight["players"])  # NONE is -1, so it finds the last name.
+    marked = [int(sight["marked"]) * (seat == sight["mover"]) for seat in range(players)]
+    view = {
+        "rules": deepcopy(_short_form(rules)),
         "seat": int(sight["seat"]),
         "phase": Phase(sight["phase"]).name.lower(),
-        "hands": [_slots(hand, rules.slots, names) for hand in sight["hands"][: sight["players"]]],
+        "hands": [_slots(rules, sight["hands"][seat], marked[seat], players) for seat in range(players)],
         "discards": [names[rank] for rank in pile],
         "stock": int(sight["stock"]),
         "drawn": names[sight["drawn"]],
-        "closer": None if sight["closer"] == NONE else int(sight["closer"]),
+        "closer": _number(sight["closer"]),
         "round": int(sight["round"]),
         "stall": int(sight["stall"]),
-        "totals": totals,
-        "deals_left": deals_left,
-        "history": [
-            {"seat": seat, "move": moves[action], "top": names[top]} for seat, action, top in history
-        ],
-        "legal": moves_in(rules.slots, int(sight["legal"])),
+        "totals": sight["match"]["totals"][:players].tolist(),
+        "deals_left": deals_left(rules, sight),
+        "history": [{"seat": seat, "move": name, "top": names[top]} for seat, name, top in history],
+        "legal": moves_in(rules, int(sight["legal"])),
     }
+    if rules.clear_columns:
+        view["buried"] = [names[rank] for rank in buried]
+    if rules.powers:
+        power = None if sight["power"] == NONE else Power(sight["power"]).name.lower()
+        view |= {"power": power, "target": _number(sight["target"]), "given": _number(sight["given"])}
+    return view
 
 
-def _slots(hand: Hand, slots: int, names: Sequence[str | None]) -> list[dict[str, Any]]:
-    face_up, looked_at, locked, public = (
-        int(hand[key]) for key in ("face_up", "looked_at", "locked", "public")
-    )
-    return [
-        {
-            "card": names[rank],
-            "face_up": bool(face_up >> slot & 1),
-            "looked_at": bool(looked_at >> slot & 1),
-            "locked": bool(locked >> slot & 1),
-            "public": bool(public >> slot & 1),
-        }
-        for slot, rank in enumerate(hand["cards"][:slots].tolist())
+def deals_left(rules: Rules, sight: Sight) -> int | None:
+    """The deals to come after this one; None where only points or time end the match."""
+    match = sight["match"]
+    if rules.deals is None and match["deals"] > 1:
+        return None
+    return 0 if match["over"] else int(match["deals"] - match["deal"]) - (not sight["over"])
+
+
+def _number(field: int) -> int | None:
+    return None if field == NONE else int(field)
+
+
+def _slots(rules: Rules, hand: Hand, marked: int, players: int) -> list[dict[str, Any]]:
+    masks = {flag: int(hand[flag]) for flag in _FLAGS}
+    if rules.clear_columns or rules.exchange_sets:
+        masks["gone"] = ~int(hand["present"])
+    if rules.exchange_sets:
+        masks["marked"] = int(marked)
+    names = (*rules.ranks, None)
+    slots: list[dict[str, Any]] = [
+        {"card": names[rank], **{flag: mask >> slot & 1 == 1 for flag, mask in masks.items()}}
+        for slot, rank in enumerate(hand["cards"][: rules.slots].tolist())
     ]
+    if rules.powers:
+        for slot, seen_by in zip(slots, hand["seen_by"].tolist(), strict=False):
+            slot["seen_by"] = [seat for seat in range(players) if seen_by >> seat & 1]
+    return slots

@@ -5,6 +5,7 @@ import pytest
 import golf_agents
 import golf_env
 from rulebook.game import Game
+from rulebook.house_rules import any_rules, random_rules
 
 
 def heuristic_move(game):
@@ -65,3 +66,67 @@ def test_the_random_bot_picks_each_legal_move_about_as_often():
     counts = Counter(bot.move(view) for _ in range(600))
     assert counts.keys() == set(view["legal"])
     assert min(counts.values()) > 70
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {
+            "base": "classic6",
+            "players": 2,
+            "values": {"A": -1},
+            "opening_flips": 0,
+            "opening_peeks": 2,
+            "last_turn": False,
+        },
+        {
+            "base": "classic4",
+            "players": 2,
+            "new_cards": "face_up",
+            "ends_by": "all_face_up",
+            "last_turn": False,
+            "combinations": {"column": 0},
+        },
+        {
+            "base": "classic9",
+            "deck": dict.fromkeys(golf_env.load_rules("classic9").ranks, 4),
+            "values": {"J": 11, "Q": 12, "2": 2},
+            "combinations": {"column": None, "row": 0},
+        },
+        "skyjo",
+        "cabo",
+        *(
+            golf_env.load_rules(draw(seed), max_rounds=50)
+            for seed in range(12)
+            for draw in (random_rules, any_rules)
+        ),
+    ],
+)
+def test_the_heuristic_finishes_its_deals(rules):
+    result = golf_agents.evaluate("heuristic", "heuristic", rules, deals=400)
+    assert result.deals_at_round_limit < 0.05 * result.deals
+
+
+def cabo_moves(hands, drawn, count):
+    """The heuristic's next moves in two-player cabo, where each has looked at its first two cards."""
+    state = golf_env.State.replay(
+        golf_env.load_rules("cabo", players=2),
+        [*hands.split(), "13", drawn],
+        ["peek 0", "peek 1"] * 2 + ["draw"],
+    )
+    bot = golf_agents.load("heuristic", state.rules)
+    for _ in range(count):
+        state.play(bot.move(state.view(state.seat)))
+    return state.moves[-count:]
+
+
+def test_the_heuristic_exchanges_a_pair_that_it_knows():
+    assert cabo_moves("9 9 1 2 3 4 5 6", "4", 2) == ["mark 1", "place 0"]
+
+
+def test_the_heuristic_looks_at_a_card_that_it_does_not_know():
+    assert cabo_moves("1 2 3 4 3 4 5 6", "8", 2) == ["discard", "peek 2"]
+
+
+def test_the_heuristic_swaps_its_worst_card_for_one_that_an_opponent_kept():
+    assert cabo_moves("1 13 3 4 3 4 5 6", "12", 4) == ["discard", "target 1", "give 1", "get 0"]

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from golf_agents import Bot, evaluate, load
 from golf_agents.arena import play_out
 from golf_agents.arena.intervals import Mean, student_quantile
-from golf_agents.arena.matches import Matches
+from golf_agents.arena.stringing import StrungMatches
 from golf_agents.cli import build
 from golf_env import VARIANTS, GolfError, load_rules
 from golf_env.moves import action_of
@@ -27,7 +27,7 @@ class Always(Bot):
         super().__init__(move, rules)
 
     def choose(self, decisions):
-        return np.full(len(decisions), action_of(self.rules.slots, self.name))
+        return np.full(len(decisions), action_of(self.rules, self.name))
 
 
 def knocker_and_passer(rules):
@@ -117,7 +117,7 @@ def test_the_style_of_play_is_counted():
 )
 def test_matches_follow_the_rules_starter_and_limits(options, sets, won):
     """The bot wins 0 to 3 where it starts, and loses 2 to 0 where it does not."""
-    matches = Matches(load_rules("knock4", **options))
+    matches = StrungMatches(load_rules("knock4", **options))
     matches.add(np.array([[[0, 3], [0, 2]]] * 4))
     assert (matches.won.count, matches.won.value) == (sets, won)
 
@@ -130,9 +130,9 @@ def test_the_match_win_rate_is_that_of_matches_on_the_engine(options):
     tables.deal(going := tables.rows)
     while len(going):
         play_out(tables, bots, (np.arange(2) != seats[:, None]).astype(np.int64))
-        going = tables.rows[~tables.match_is_over(tables.rows)]
+        going = tables.rows[~tables.match["over"]]
         tables.deal(going, new_match=False)
-    totals = tables.state["totals"]
+    totals = tables.match["totals"]
     won = np.mean(np.sign(totals[tables.rows, 1 - seats] - totals[tables.rows, seats]) + 1) / 2
     assert evaluate(*bots, rules, deals=50_000).match_win_rate == pytest.approx(won, abs=0.02)
 

@@ -22,7 +22,7 @@ def positions(rules, seed=0, every=7):
             tables.deal(tables.rows)
         if step % every == 0:
             yield tables
-        legal = int(tables.public["legal"][0]) & ~(1 << action_of(rules.slots, "knock"))
+        legal = int(tables.public["legal"][0]) & ~(1 << action_of(rules, "knock"))
         tables.play(tables.rows, random.choice([bit for bit in range(63) if legal >> bit & 1], 1))
 
 
@@ -85,7 +85,7 @@ def test_it_answers_least_views_from_any_part_of_the_legal_moves(variant):
         sights["starter"] = sights["seat"]
         sights["legal"] = sights["legal"] & (sights["legal"] - 1) or sights["legal"]
         assert sights["round"] == NONE
-        probabilities, margin = bot.judge(Decisions(sights, None))
+        probabilities, margin = bot.judge(Decisions(sights, None, None))
         assert sights["legal"][0] >> probabilities.argmax() & 1
         assert np.isfinite(margin).all()
 
@@ -112,8 +112,8 @@ def test_it_expects_the_exact_margin_when_nothing_is_hidden():
         hand = sights["hands"][0, seat]
         hand["cards"][:4], hand["holds"][rank], hand["known"], hand["public"] = rank, 15, 15, 15
         hand["known_sum"], sights["unseen"][0, rank] = 4 * tables.spec["values"][rank], 0
-    probabilities, margin = SearchBot(rules, 100).judge(Decisions(sights, None))
-    assert (probabilities.argmax(), margin[0]) == (action_of(rules.slots, "knock"), 36)
+    probabilities, margin = SearchBot(rules, 100).judge(Decisions(sights, None, None))
+    assert (probabilities.argmax(), margin[0]) == (action_of(rules, "knock"), 36)
 
 
 @pytest.mark.parametrize("playouts", [100, 1000, 7777])

@@ -67,7 +67,7 @@ class Deal:
             moves = sorted(referee.legal())
             weights = [0.15 if move == "knock" else 1 if " " in move else 2 for move in moves]
             [move] = self.chance.choices(moves, weights)
-            tables.play(tables.rows, np.array([action_of(self.rules.slots, move)]))
+            tables.play(tables.rows, np.array([action_of(self.rules, move)]))
             dealt = tables.state["drawn"][0] if move == "draw" else tables.public["top"][0]
             referee.play(move, self.rules.ranks[dealt])
 
@@ -95,7 +95,7 @@ def check_against_the_referee(rules, seed):
 
         [observation], [mask] = tables.observe(tables.rows, np.array([seat]))
         assert space.contains({"observation": observation, "action_mask": mask})
-        assert [move_names(rules.slots)[action] for action in np.flatnonzero(mask)] == view["legal"]
+        assert [move_names(rules)[action] for action in np.flatnonzero(mask)] == view["legal"]
 
         held = [tables.state["drawn"][0]] if referee.drawn else []
         cards = [*(array[at] for array, at in places_of_cards(tables)), *held]

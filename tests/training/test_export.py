@@ -4,43 +4,36 @@ import pytest
 import torch
 
 import golf_agents
-from golf_agents.bot_file.format import inputs_of
 from golf_agents.bot_file.runtime import open_session
+from golf_agents.bot_file.writing import write_bot_file
 from golf_agents.bots.trained import TrainedBot
-from golf_env import VARIANTS, load_rules, observation_names
-from golf_env.engine.kernels import forget_sights, observe_sights
+from golf_env import VARIANTS, load_rules
+from golf_env.observers import observer_for
+from golf_env.observers.raw import FIELDS, fields_of
 from golf_env.tables import Decisions, Tables
 from golf_training.export.model import network_of, to_onnx
 from golf_training.networks import SlotNetwork
-from rulebook.house_rules import random_rules
+from rulebook.house_rules import any_rules, random_rules
 
-RULES = [*map(load_rules, VARIANTS), *map(random_rules, range(12))]
-
-
-class Window(SlotNetwork):
-    """Exports its observation in place of the margin."""
-
-    def trace(self, graph, observations):
-        return super().trace(graph, observations)[0], observations
+RULES = [*map(load_rules, VARIANTS), *map(random_rules, range(6)), *map(any_rules, range(10))]
 
 
 def positions(rules, players):
-    """Sights from mostly sensible play, some cut down to the least view, with their observations."""
-    tables = Tables(load_rules(rules, players=players), 24, seed=0)
+    """Sights from mostly sensible play, in matches and lone deals, some cut down to the least view."""
+    tables = Tables(load_rules(rules, players=players), 24, seed=0, episode="match")
+    tables.match["deals"][::5] = 1
     tables.deal(tables.rows)
+    tables.match["totals"][1::5] = np.arange(12) * 7 % 30
     bots = [golf_agents.load(name, rules, seed=0) for name in ("random", "heuristic", "heuristic")]
     sights = []
     for move in range(25 * players):
-        decisions = tables.decisions(tables.rows)
-        tables.play(tables.rows, bots[move % 3].choose(decisions))
-        tables.deal(np.flatnonzero(tables.public["over"]))
-        sights.append(decisions.sights[move % 6 :: 6])
-    sights = np.concatenate(sights, dtype=decisions.sights.dtype)
-    forget_sights(tables.spec, sights, np.arange(len(sights)) % 5 == 0)
-    observations = np.empty((len(sights), tables.observation_size), np.float32)
-    masks = np.empty((len(sights), tables.actions), np.int8)
-    observe_sights(tables.spec, sights, observations, masks)
-    return sights, observations, masks
+        rows = tables.rows[move % 6 :: 6]
+        sights.append(tables.sights(rows, least=(rows + move) % 7 == 0))
+        tables.play(tables.rows, bots[move % 3].choose(tables.decisions(tables.rows)))
+        tables.deal(np.flatnonzero(tables.public["over"]), new_match=False)
+    sights = np.concatenate(sights, dtype=sights[0].dtype)
+    match = sights["match"]  # A last deal without any points so far is a lone deal to a bot file.
+    return sights[match["totals"].any(axis=1) | (match["deal"] == 0)]
 
 
 def opinionated_network(rules):
@@ -51,24 +44,40 @@ def opinionated_network(rules):
     return network
 
 
+@pytest.mark.parametrize("layout", ["features-2", "raw"])
 @pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.base)
-def test_the_file_computes_the_engines_observation(rules):
-    model = onnx.load_from_string(to_onnx(Window(rules, width=8, slot_width=4)))
-    model.graph.output[1].type.tensor_type.ClearField("shape")
+def test_the_file_computes_the_engines_observation(rules, layout):
+    """Layout 2 begins with layout 1. The file gives its observation in place of the margin."""
+    observer = observer_for(rules, layout, 0)
+    content = write_bot_file(
+        rules, {}, lambda _, seen: (seen["action_mask"], seen["observation"]), {}, observer
+    )
+    model = onnx.load_from_string(content)
+    next(output for output in model.graph.output if output.name == "margin").type.tensor_type.ClearField(
+        "shape"
+    )
     session = open_session(model.SerializeToString())
     for players in {rules.player_counts[0], rules.player_counts[-1]}:
-        sights, observations, _ = positions(rules, players)
-        computed = session.run(["margin"], inputs_of(rules, sights))[0]
-        wrong = ~np.isclose(computed, observations, rtol=1e-3, atol=1e-3).all(axis=0)
-        assert [name for name, differs in zip(observation_names(rules), wrong, strict=True) if differs] == []
+        sights = positions(rules, players)
+        inputs = {
+            each.name: np.zeros((len(sights), *each.shape[1:]), np.int32)
+            for each in session.get_inputs()
+            if each.name not in FIELDS
+        }
+        computed = session.run(["margin"], inputs | fields_of(rules, sights))[0]
+        wrong = ~np.isclose(computed, observer.of_sights(sights)["observation"], rtol=1e-3, atol=1e-3).all(
+            axis=0
+        )
+        assert [name for name, differs in zip(observer.names, wrong, strict=True) if differs] == []
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_file_answers_as_the_network_does_in_training(variant):
     rules = load_rules(variant)
     network = opinionated_network(rules)
-    sights, observations, masks = positions(rules, 3)
-    judgement = TrainedBot("bot", to_onnx(network)).judge(Decisions(sights, None))
+    sights = positions(rules, 3)
+    observations, masks = network.observer.of_sights(sights).values()
+    judgement = TrainedBot("bot", to_onnx(network)).judge(Decisions(sights, None, None))
     with torch.no_grad():
         logits, margins = network(torch.from_numpy(observations))
     probabilities = logits.masked_fill(torch.from_numpy(masks == 0), -torch.inf).softmax(1)

@@ -1,9 +1,9 @@
 """Bots playing each other, on the same cards in every seating.
 
-line_up     from BOTs and RULES as users name them to bots that are ready to play
+contestants from BOTs and RULES as users name them to bots that are ready to play
 seatings    plays decks out, with the bot in each seat in turn
 intervals   running means and their 95% intervals
-matches     strings single deals together into the rules' matches
+stringing   strings single deals together into the rules' matches
 evaluation  the figures for one bot against another
 figures     results as text and as JSON
 """

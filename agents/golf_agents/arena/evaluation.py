@@ -1,6 +1,7 @@
 """The figures for one bot against another. docs/evaluation.md explains each."""
 
 import math
+import os
 import warnings
 from collections import Counter
 from collections.abc import Callable
@@ -10,8 +11,9 @@ import numpy as np
 
 from golf_agents.arena.contestants import line_up
 from golf_agents.arena.intervals import Mean
-from golf_agents.arena.matches import Matches
+from golf_agents.arena.recording import recording
 from golf_agents.arena.seatings import Outcomes, Seatings, decks_for, wins
+from golf_agents.arena.stringing import StrungMatches
 from golf_agents.loading import BotLike
 from golf_env import GolfError, Rules, RulesLike
 
@@ -64,18 +66,23 @@ def evaluate(
     seed: int = 0,
     precision: float | None = None,
     progress: Progress | None = None,
+    record: str | os.PathLike[str] | None = None,
 ) -> Evaluation:
     """`bot` in one seat and `opponent` in the rest, over all seatings of the same decks.
 
     With `precision` it plays until `margin_ci95` is that small, and `deals` is the most that it plays.
-    `seed` decides the cards, and restarts both bots' random streams.
+    `seed` decides the cards, and restarts both bots' random streams. `record` is a file for the deals.
     """
     if precision is not None and not 0 < precision < math.inf:
         raise GolfError(f"precision: {precision} is not a number of points above 0")
     if deals is None:
         deals = DEALS if precision is None else MOST_DEALS_FOR_PRECISION
-    with line_up([bot, opponent], rules) as (rules, (first, second)):
-        most, seatings, tally = decks_for(deals, rules), Seatings(first, second, rules, seed), _Tally(rules)
+    with line_up([bot, opponent], rules) as (rules, (first, second)), recording(record) as keep:
+        most, seatings, tally = (
+            decks_for(deals, rules),
+            Seatings(first, second, rules, seed, keep),
+            _Tally(rules),
+        )
         goal = most if precision is None else min(LEAST_DECKS, most)
         while tally.margin.count < goal:
             tally.add(seatings.play(goal - tally.margin.count))
@@ -97,7 +104,7 @@ class _Tally:
 
     def __init__(self, rules: Rules) -> None:
         self.margin, self._points, self._wins = Mean(), Mean(), Mean()
-        self._matches, self._players = Matches(rules), rules.players
+        self._matches, self._players = StrungMatches(rules), rules.players
         self._counts: Counter[str] = Counter()
 
     def add(self, outcomes: Outcomes) -> None:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from golf_agents.arena.recording import Keep, deck_id
 from golf_agents.bot import Bot
 from golf_agents.search import SearchBot
-from golf_env import GolfError, Rules
+from golf_env import GolfError, Record, Rules, State
 from golf_env.arrays import Flags, Ints
+from golf_env.match import Matches
 from golf_env.tables import Tables, checked_seed
 
 MAX_DEALS_PLAYED = 1_000_000_000
@@ -19,7 +21,7 @@ SLOW_TABLES_AT_ONCE = 32
 
 
 class Outcomes(NamedTuple):
-    """How deals ended, by deck and by the bot's seat. Seat 0 started each of them."""
+    """How deals ended, by deck and by the bot's seat. Each was the first of a match."""
 
     scores: Ints
     """With a last axis for the seats."""
@@ -28,7 +30,7 @@ class Outcomes(NamedTuple):
     closed: Flags
     """The bot was the closer."""
     lowest: Flags
-    """Nobody had a lower sum than the bot."""
+    """Nobody had a lower sum than the bot; under `closer_ties: wrong`, nor an equal one."""
     hit_limit: Flags
 
     @property
@@ -46,30 +48,44 @@ class Outcomes(NamedTuple):
 class Seatings:
     """An endless row of decks, which depends on `seed` alone. Each bot gets a random stream of its own."""
 
-    def __init__(self, bot: Bot, opponent: Bot, rules: Rules, seed: int) -> None:
-        self._bots, self._rules = (bot, opponent), rules
+    def __init__(self, bot: Bot, opponent: Bot, rules: Rules, seed: int, keep: Keep | None = None) -> None:
+        self._bots, self._rules, self._keep = (bot, opponent), rules, keep
         self._cards = np.random.default_rng(checked_seed(seed))
         for player, stream in zip(self._bots, np.random.SeedSequence(seed).spawn(2), strict=True):
             player.seed(stream)
-        self._record = bot.needs_views or opponent.needs_views
-        slow = self._record or isinstance(bot, SearchBot) or isinstance(opponent, SearchBot)
+        slow = any(player.needs_views or isinstance(player, SearchBot) for player in self._bots)
         self._at_once = (SLOW_TABLES_AT_ONCE if slow else TABLES_AT_ONCE) // rules.players
 
     def play(self, most: int) -> Outcomes:
         """Plays the next decks in all their seatings: as many as make a good batch, and at most `most`."""
         decks, players = min(most, self._at_once), self._rules.players
-        tables = Tables(self._rules, decks * players, 0, record=self._record)
-        tables.state["seed"] = np.repeat(self._cards.integers(0, 2**64, decks, np.uint64), players)
-        tables.deal(tables.rows)
+        tables = Matches(
+            self._rules,
+            decks * players,
+            0,
+            episode="deal",
+            record=self._keep is not None or any(bot.needs_views for bot in self._bots),
+            history_length=max(bot.history_length for bot in self._bots),
+        )
+        streams = np.repeat(self._cards.integers(0, 2**64, decks, np.uint64), players)
+        tables.set_streams(streams)
+        tables.start(tables.rows)
         seats = tables.rows % players
-        play_out(tables, self._bots, (np.arange(players) != seats[:, None]).astype(np.int64))
+        seating = (np.arange(players) != seats[:, None]).astype(np.int64)
+        play_out(tables, self._bots, seating)
+        for row, stream in enumerate(streams.tolist() if self._keep else ()):
+            names = [self._bots[position].name for position in seating[row]]
+            self._keep(Record.of(State(tables, row), names, deck_id(stream)))  # type: ignore[misc]
 
         sums = tables.public["hands"]["known_sum"][:, :players]
+        lowest = sums == sums.min(axis=1, keepdims=True)
+        is_alone = (lowest.sum(axis=1) == 1) | (self._rules.closer_ties == "right")
+        waited = (seats - tables.public["starter"]) % players
         return Outcomes(
             scores=tables.state["scores"][:, :players].astype(np.int64).reshape(decks, players, players),
-            turns=((tables.state["turns"] - seats + players - 1) // players).reshape(decks, players),
+            turns=((tables.state["turns"] - waited + players - 1) // players).reshape(decks, players),
             closed=(tables.public["closer"] == seats).reshape(decks, players),
-            lowest=(sums[tables.rows, seats] == sums.min(axis=1)).reshape(decks, players),
+            lowest=(lowest[tables.rows, seats] & is_alone).reshape(decks, players),
             hit_limit=tables.state["hit_limit"].reshape(decks, players),
         )
 

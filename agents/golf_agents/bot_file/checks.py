@@ -12,8 +12,15 @@ import onnx
 from google.protobuf.message import DecodeError
 
 from golf_agents.bot import BotError
-from golf_agents.bot_file.format import DIGEST_KEY, FORMAT_VERSION, METADATA_KEY, damaged, digest_of
-from golf_env import OBSERVATION_VERSION, Rules, load_rules
+from golf_agents.bot_file.format import (
+    DIGEST_KEY,
+    FORMAT_VERSION,
+    METADATA_KEY,
+    damaged,
+    digest_of,
+    observer_in,
+)
+from golf_env import Rules, load_rules
 from golf_env.moves import move_names
 
 
@@ -68,10 +75,9 @@ def _checked_rules(metadata: dict[str, Any]) -> Rules:
     if metadata["format"] not in range(1, FORMAT_VERSION + 1):
         raise ValueError(f"there is no format {metadata['format']}")
     rules = load_rules({**metadata["rules"]})
-    if (metadata["ranks"], metadata["moves"]) != (list(rules.ranks), list(move_names(rules.slots))):
+    if (metadata["ranks"], metadata["moves"]) != (list(rules.ranks), list(move_names(rules))):
         raise ValueError("its ranks and moves are not those of its rules")
-    if metadata["network"]["observation"] != OBSERVATION_VERSION:
-        raise ValueError(f"its observation {metadata['network']['observation']!r} is unknown")
+    observer_in(metadata, rules)
     return rules
 
 

@@ -1,4 +1,4 @@
-"""The mover's observation, computed inside the ONNX file from the table's plain integers.
+"""Layout 1 of the mover's observation, computed inside the ONNX file from the table's plain integers.
 
 This mirrors `golf_env.observers.outlook` and `golf_env.observers.features`, and a test holds the two
 equal. Comments give shapes in decisions (N), players (P), slots (S) and ranks (R); a number
@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golf_agents.bot_file.format import INPUTS
 from golf_agents.bot_file.graph import Graph, Value, whole
 from golf_env import Rules
-from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import NONE, Phase
 from golf_env.observers import layout
 from golf_env.observers.features import LUCK_SCALE, ODDS_SCALE
+from golf_env.observers.raw import FIELDS, NONE, PHASES
 from golf_env.rules import score_table
+from golf_env.rules.scoring import unit_of
+
+FAR = 1e9
+"""Added to a number, it keeps that out of a minimum."""
 
 
 class Outlook(NamedTuple):
@@ -35,18 +37,18 @@ class Outlook(NamedTuple):
 
 class Features:
     def __init__(self, graph: Graph, rules: Rules) -> None:
-        self.graph, self.rules, self.spec = graph, rules, spec_of(rules)
-        self.unit = float(self.spec["unit"])
+        self.graph, self.rules, self.unit = graph, rules, unit_of(rules)
         self.ranks = np.arange(len(rules.ranks), dtype=np.float32)
-        self.values = self.spec["values"][: len(self.ranks)].copy()
+        self.values = np.array([rules.values[rank] for rank in rules.ranks], np.float32)
         # The score table is flat, so that slot i holding rank r is at `bits[i] + r`, and masks add up.
         self.bits = (len(self.ranks) << np.arange(rules.slots)).astype(np.float32)
         self.sums = graph.constant(score_table(rules).ravel()).floats()
         self._read_inputs()
         self._count_cards()
+        self._outlooks: dict[int, Outlook] = {}
 
     def observation(self) -> Value:
-        own, following = self._survey(0), self._survey(1)
+        own, following = self.survey(0), self.survey(1)
         seats = self._seats()
         opponents = seats.columns(1)
         seat_rows = [
@@ -57,79 +59,91 @@ class Features:
         deal = {**self._progress(opponents), **self._offer(own, following)}
         ranks = {"unseen": self.odds * ODDS_SCALE, "offer": self.offer}
         blocks = [
-            self.graph.join([deal[name] for name in layout.names(layout.DEAL)], 1),
+            self.row(deal, layout.DEAL),
             *seat_rows,
             opponents.mean(1),
-            self._rows(self._own_slots(own, following), layout.OWN_SLOT).reshape(0, -1),
-            self._rows(self._next_slots(following), layout.NEXT_SLOT).reshape(0, -1),
-            self._rows(ranks, layout.RANK).reshape(0, -1),
-            self.mean * ([0] * layout.MATCH_SIZE),
+            self.rows(self._own_slots(own, following), layout.OWN_SLOT).reshape(0, -1),
+            self.rows(self._next_slots(following), layout.NEXT_SLOT).reshape(0, -1),
+            self.rows(ranks, layout.RANK).reshape(0, -1),
+            self.row(self._match(), layout.MATCH),
         ]
         return self.graph.join(blocks, 1)
 
     def _read_inputs(self) -> None:
         """Turns the table so that the mover is seat 0."""
         graph = self.graph
-        given = {name: Value(graph, name).floats() for name in INPUTS}
-        self.given = {name: value if INPUTS[name] else value.unsqueeze(1) for name, value in given.items()}
+        given = {name: Value(graph, name).floats() for name in FIELDS}
+        self.given = {name: value if FIELDS[name] else value.unsqueeze(1) for name, value in given.items()}
         players = graph.node("Shape", given["cards"]).pick(1, 0).floats()
         self.order = graph.node("Range", 0, players, 1)  # [P]
         self.players = self.given["seat"] * 0 + players
-        seats = graph.node("Mod", self.given["seat"] + self.order, players, fmod=1)
+        self.seats = seats = graph.node("Mod", self.given["seat"] + self.order, players, fmod=1)
         self.is_closer = seats.equals(self.given["closer"])  # [N, P]
-        for name, shape in INPUTS.items():
+        for name, shape in FIELDS.items():
             if shape[:1] == ("players",):
                 self.given[name] = graph.node(
                     "GatherND", given[name], seats.unsqueeze(2).indices(), batch_dims=1
                 )
+        turn = self.order.unsqueeze(1).equals(seats.unsqueeze(1))  # [N, P, P], from a seat to its new number
+        self.given["seen_by"] = self.given["seen_by"] @ turn.unsqueeze(1)
 
     def _count_cards(self) -> None:
         given, graph = self.given, self.graph
         self.known = given["cards"].at_least(0)  # [N, P, S]
+        present = 1 - given["gone"]
+        self.unknown, self.face_down, self.free = (
+            present - each for each in (self.known, given["face_up"], given["locked"])
+        )
         self.is_rank = given["cards"].unsqueeze(3).equals(self.ranks)  # [N, P, S, R]
         self.holds = (graph.constant(self.bits[None]) @ self.is_rank).pick(0, 2) + self.ranks  # [N, P, R]
         self.held = self.is_rank.sum(2)  # [N, P, R]
-        copies = graph.constant(self.spec["copies"][:, : len(self.ranks)].astype(np.float32))
+        copies = graph.constant([self.rules.copies(n) for n in range(self.rules.player_counts.stop)])
         self.deck = self.players.reshape(-1).look_up(copies)
         unseen = self.deck - given["discards"] - given["drawn"].equals(self.ranks) - self.held.sum(1)
         self.unseen = unseen.sum(1, keep=True)
         self.odds = unseen / self.unseen.floor(1)  # [N, R]
         self.mean = self.odds @ self.values[:, None]
+        self.expected = self.holds.look_up(self.sums).sum(2) + self.unknown.sum(2) * self.mean  # [N, P]
         self.offer_rank = given["drawn"] + given["drawn"].equals(NONE) * (given["top"] - NONE)
         self.offer = self.offer_rank.equals(self.ranks)  # [N, R]
         self.has_offer = self.offer_rank.at_least(0)
 
-    def _hand(self, name: str, seat: int) -> Value:
+    def hand(self, name: str, seat: int) -> Value:
         return self.given[name].pick(seat, 1)
 
-    def _of_slots(self, by_rank: Value, seat: int) -> Value:
+    def of_slots(self, by_rank: Value, seat: int) -> Value:
         """From [N, R] to [N, S]: the entry for each slot's card, or zero."""
-        return by_rank.take(self._hand("cards", seat).indices(), 1) * self.known.pick(seat, 1)
+        return by_rank.take(self.hand("cards", seat).indices(), 1) * self.known.pick(seat, 1)
 
     def _of_offer(self, by_rank: Value) -> Value:
         return (by_rank * self.offer).sum(1, keep=True)
+
+    def survey(self, seat: int) -> Outlook:
+        if seat not in self._outlooks:
+            self._outlooks[seat] = self._survey(seat)
+        return self._outlooks[seat]
 
     def _survey(self, seat: int) -> Outlook:
         is_rank, known, free = (
             self.is_rank.pick(seat, 1),
             self.known.pick(seat, 1),
-            1 - self._hand("locked", seat),
+            self.free.pick(seat, 1),
         )
         without = self.holds.pick(seat, 1).unsqueeze(1) - is_rank * self.bits[:, None]
         cost = (without + self.bits[:, None]).look_up(self.sums) - without.look_up(self.sums)  # [N, S, R]
         worth = (cost * is_rank).sum(2) + (1 - known) * self.mean
         gain = (worth - (cost * self.offer.unsqueeze(1)).sum(2)) * free * self.has_offer
-        rank_gain = ((worth - (1 - free) * 1e9).max(1, keep=True) - self.values).relu()
+        rank_gain = ((worth - (1 - free) * FAR).max(1, keep=True) - self.values).relu()
         luck = prospect = worth * 0
         best_prospect = self.mean * 0
-        if self.spec["combines"]:
+        if self.rules.combinations.exist:
             bonus = (cost - self.values) * (1 - is_rank)
-            lucks = bonus * self.odds.unsqueeze(1) * (1 - known).unsqueeze(2)
+            lucks = bonus * self.odds.unsqueeze(1) * self.unknown.pick(seat, 1).unsqueeze(2)
             prospects = (
                 ((worth.unsqueeze(2) - cost) * (1 - bonus.equals(0)) * free.unsqueeze(2)).max(1).relu()
             )
-            luck = lucks.sum(2) + self._of_slots(lucks.sum(1), seat)
-            prospect, best_prospect = self._of_slots(prospects, seat), prospects.max(1, keep=True)
+            luck = lucks.sum(2) + self.of_slots(lucks.sum(1), seat)
+            prospect, best_prospect = self.of_slots(prospects, seat), prospects.max(1, keep=True)
             rank_gain = rank_gain.floor(prospects)
         value = (is_rank * self.values).sum(2)
         offer_gain, draw_gain = gain.max(1, keep=True).relu(), (rank_gain * self.odds).sum(1, keep=True)
@@ -137,15 +151,15 @@ class Features:
 
     def _offer_chances(self, own: Outlook) -> tuple[Value, Value]:
         """The luck and the prospect that the card on offer would have in each slot."""
-        if not self.spec["combines"]:
+        if not self.rules.combinations.exist:
             return own.luck, own.prospect
-        free = (1 - self._hand("locked", 0)) * self.has_offer
-        lacks = 1 - self._of_slots(self.offer, 0)
+        free = self.free.pick(0, 1) * self.has_offer
+        lacks = 1 - self.of_slots(self.offer, 0)
         placed = (self._of_offer(self.holds.pick(0, 1)) + lacks * self.bits).unsqueeze(2)  # [N, S, 1]
         elsewhere = lacks.unsqueeze(1) * (1 - np.eye(self.rules.slots, dtype=np.float32))  # [N, S, S]
         added = (placed + elsewhere * self.bits).look_up(self.sums) - placed.look_up(self.sums)
         bonus = (added - (self.offer @ self.values[:, None]).unsqueeze(2)) * elsewhere
-        luck = (bonus * (1 - self.known.pick(0, 1)).unsqueeze(1)).sum(2) * self._of_offer(self.odds)
+        luck = (bonus * self.unknown.pick(0, 1).unsqueeze(1)).sum(2) * self._of_offer(self.odds)
         prospect = (
             ((own.worth.unsqueeze(1) - added) * (1 - bonus.equals(0)) * free.unsqueeze(1)).max(2).relu()
         )
@@ -157,8 +171,8 @@ class Features:
             opponents.pick(layout.names(layout.SEAT).index(n), 2) for n in ("sum", "face_down")
         )
         return {
-            **{phase.name.lower(): given["phase"].equals(phase.value) for phase in Phase},
-            "to_move": given["legal"].max(1, keep=True),
+            **{name: given["phase"].equals(number) for number, name in enumerate(PHASES)},
+            "to_move": self.players * 0 + 1,
             "last_turns": given["closer"].at_least(0),
             "round_known": given["round"].at_least(0),
             "early_round": rounds.cap(3) / 3,
@@ -192,11 +206,11 @@ class Features:
         """[N, P, numbers]"""
         given = self.given
         unknown, face_down, secret = (
-            (1 - self.known).sum(2),
-            (1 - given["face_up"]).sum(2),
+            self.unknown.sum(2),
+            self.face_down.sum(2),
             1 - given["public"],
         )
-        sums = (self.holds.look_up(self.sums).sum(2) + unknown * self.mean) * (self.unit / 2)
+        sums = self.expected * (self.unit / 2)
         seat = {
             "sum": sums - sums.columns(0, 1) * self.order.at_least(1),
             "unknown": unknown / 3,
@@ -204,27 +218,27 @@ class Features:
             "drawn_in": (secret * given["replaced"]).sum(2) / 2,
             "face_down": face_down / 3,
             "one_left": face_down.equals(1),
-            "unlocked": (1 - given["locked"]).sum(2) / 3,
+            "unlocked": self.free.sum(2) / 3,
             "done": self.graph.node("CumSum", self.is_closer, whole(1).reshape(())),
             "declined": (given["declined"] * (self.values.max() - self.values)).max(2) * (self.unit / 2),
         }
-        return self._rows(seat, layout.SEAT)
+        return self.rows(seat, layout.SEAT)
 
     def _own_slots(self, own: Outlook, following: Outlook) -> dict[str, Value]:
-        known, odds = self.known.pick(0, 1), self._of_slots(self.odds, 0) * ODDS_SCALE
+        known, odds = self.known.pick(0, 1), self.of_slots(self.odds, 0) * ODDS_SCALE
         offer_luck, offer_prospect = self._offer_chances(own)
         return {
             "known": known,
-            "face_down": 1 - self._hand("face_up", 0),
-            **{flag: self._hand(flag, 0) for flag in ("locked", "looked_at", "public")},
+            "face_down": self.face_down.pick(0, 1),
+            **{flag: self.hand(flag, 0) for flag in ("locked", "looked_at", "public")},
             "value": (own.value - self.mean) * known * self.unit,
             "worth": (own.worth - self.mean) * self.unit,
             "luck": own.luck * (self.unit * LUCK_SCALE),
             "odds": odds,
             "prospect": own.prospect * odds * (self.unit / 3),
-            "gift": (self._of_slots(following.rank_gain, 0) + (1 - known) * following.draw_gain) * self.unit,
-            "next_holds": self._of_slots(self.held.pick(1, 1), 0) / 2,
-            "equals_offer": self._of_slots(self.offer, 0),
+            "gift": (self.of_slots(following.rank_gain, 0) + (1 - known) * following.draw_gain) * self.unit,
+            "next_holds": self.of_slots(self.held.pick(1, 1), 0) / 2,
+            "equals_offer": self.of_slots(self.offer, 0),
             "gain": own.gain * self.unit,
             "offer_luck": offer_luck * (self.unit * LUCK_SCALE),
             "offer_prospect": offer_prospect * self._of_offer(self.odds) * (ODDS_SCALE * self.unit / 3),
@@ -234,10 +248,30 @@ class Features:
         known = self.known.pick(1, 1)
         return {
             "known": known,
-            "locked": self._hand("locked", 1),
+            "locked": self.hand("locked", 1),
             "value": (following.value - self.mean) * known * self.unit,
             "gain": following.gain * self.unit,
         }
 
-    def _rows(self, numbers: dict[str, Value], row: np.dtype[np.void]) -> Value:
+    def _match(self) -> dict[str, Value]:
+        totals = self.given["totals"]
+        leads = (totals.columns(1) - totals.columns(0, 1)) * (self.unit / 10)
+        return {
+            "lead": self.graph.node("Tanh", leads.mean(1, keep=True)),
+            "lead_over_best": self.graph.node("Tanh", leads.min(1, keep=True)),
+            "deals_left": self.given["deals_left"].cap(20) / 10,
+        }
+
+    def padded(self, rows: Value, length: int, axis: int = 1) -> Value:
+        """Lengthens the axis before the last with rows of zeros."""
+        present = self.graph.node("Shape", rows).pick(axis, 0).floats()
+        return (
+            self.graph.node("Range", 0, present, 1).equals(np.arange(length, dtype=np.float32)[:, None])
+            @ rows
+        )
+
+    def row(self, numbers: dict[str, Value], row: np.dtype[np.void]) -> Value:
+        return self.graph.join([numbers[name] for name in layout.names(row)], 1)
+
+    def rows(self, numbers: dict[str, Value], row: np.dtype[np.void]) -> Value:
         return self.graph.join([numbers[name].unsqueeze(2) for name in layout.names(row)], 2)

@@ -7,14 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golf_agents.bot_file.graph import Graph, Value
-from golf_env import Rules
-from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import SLOT_VERBS, Verb
+from golf_env import Rules, moves
 from golf_env.observers.layout import DEAL_SIZE, OWN_SLOT_SIZE, SEAT_ROWS, SEAT_SIZE
-from golf_env.rules.scoring import shapes
+from golf_env.rules.scoring import shapes, unit_of
 
 CONTEXT = DEAL_SIZE + SEAT_ROWS * SEAT_SIZE
-PLAIN_VERBS = len(Verb) - SLOT_VERBS
+SLOT_VERBS, PLAIN_VERBS = len(moves.SLOT_VERBS), len(moves.PLAIN_VERBS)
 
 
 def relations(rules: Rules) -> dict[str, NDArray[np.float32]]:
@@ -32,7 +30,7 @@ def relations(rules: Rules) -> dict[str, NDArray[np.float32]]:
 
 def points_per_unit(rules: Rules) -> float:
     """A margin of this many points is of ordinary size for the rules' deck."""
-    return 2 / float(spec_of(rules)["unit"])
+    return 2 / unit_of(rules)
 
 
 def trace_slots(graph: Graph, rules: Rules, observations: Value) -> tuple[Value, Value]:

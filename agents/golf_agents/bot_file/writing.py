@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from golf_agents.bot_file.features import Features
-from golf_agents.bot_file.format import DIGEST_KEY, FORMAT_VERSION, INPUTS, METADATA_KEY, digest_of
+from golf_agents.bot_file.format import DIGEST_KEY, FORMAT_VERSION, METADATA_KEY, digest_of
 from golf_agents.bot_file.graph import OPSET, WEIGHT_PREFIX, Graph, Value
-from golf_env import OBSERVATION_VERSION, Rules
+from golf_agents.bot_file.observing import OBSERVATIONS
+from golf_env import Rules
 from golf_env.moves import move_names
+from golf_env.observers import Observer, observer_for
+from golf_env.observers.raw import FIELDS, HISTORY_COLUMNS, field_sizes
 
 Weights = Mapping[str, NDArray[Any]]
 
@@ -24,21 +27,28 @@ _IR_VERSION = 8
 """The oldest that has `OPSET`, so that old runtimes load the file."""
 
 
-def write_bot_file(rules: Rules, weights: Weights, trace: Trace, shape: Mapping[str, Any]) -> bytes:
+def write_bot_file(
+    rules: Rules, weights: Weights, trace: Trace, shape: Mapping[str, Any], observer: Observer | None = None
+) -> bytes:
     """The file's content. `trace` finds the weights in `graph.weights`; `shape` describes the network."""
-    graph, moves = Graph(weights), move_names(rules.slots)
-    features = Features(graph, rules)
+    graph, moves = Graph(weights), move_names(rules)
+    features, observer = Features(graph, rules), observer or observer_for(rules)
     legal = graph.node("Identity", features.given["legal"], output="action_mask")
-    logits, margin = trace(graph, {"observation": features.observation(), "action_mask": legal})
+    seen = {"observation": OBSERVATIONS[observer.name](features), "action_mask": legal}
+    fields: dict[str, tuple[str | int, ...]] = {**FIELDS}
+    if observer.is_raw:
+        seen["history"] = Value(graph, "history").indices()
+        fields["history"] = (observer.history_length, len(HISTORY_COLUMNS))
+    logits, margin = trace(graph, seen)
     chances = graph.node("Softmax", logits - (1 - legal) * 1e9, axis=1)
     graph.node("Mul", chances, legal, output="probabilities")
 
-    sizes = {"slots": rules.slots, "ranks": len(rules.ranks), "moves": len(moves)}
+    sizes = field_sizes(rules)
     inputs = [
         helper.make_tensor_value_info(
-            name, TensorProto.INT32, ["decisions", *(sizes.get(axis, axis) for axis in axes)]
+            name, TensorProto.INT32, ["decisions", *(sizes.get(str(axis), axis) for axis in axes)]
         )
-        for name, axes in INPUTS.items()
+        for name, axes in fields.items()
     ]
     outputs = [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["decisions", len(moves)])]
     if margin is not None:
@@ -49,7 +59,7 @@ def write_bot_file(rules: Rules, weights: Weights, trace: Trace, shape: Mapping[
         "rules": rules.as_file(),
         "ranks": rules.ranks,
         "moves": moves,
-        "network": {"observation": OBSERVATION_VERSION, "shape": dict(shape)},
+        "network": {**observer.as_json(), "shape": dict(shape)},
     }
     return _sealed(graph.finish(inputs, outputs), json.dumps(metadata))
 

@@ -26,7 +26,7 @@ DIFFICULTIES = (*LEVELS, "hard")
 class FallibleBot(Bot):
     def __init__(self, bot: Bot, level: Level) -> None:
         self.bot, self.level, seed = bot, level, bot.last_seed
-        self.needs_views, self.samples = bot.needs_views, bot.samples
+        self.needs_views, self.history_length, self.samples = bot.needs_views, bot.history_length, bot.samples
         super().__init__(bot.name, bot.own_rules)
         self.seed(seed)
 

@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from golf_agents.bot import Bot
+from golf_agents.bots.powers import choose_power_move, gain_from_power
 from golf_env import Rules
-from golf_env.arrays import Ints
+from golf_env.arrays import Ints, Records
 from golf_env.engine.compiler import compiled, kernel
 from golf_env.engine.intrinsics import count, lowest, scratch
-from golf_env.engine.legal import face_down, moves, unlocked
+from golf_env.engine.legal import face_down, moves, unknown, unlocked
 from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import NONE, Hand, Phase, Records, Sight, Spec, Verb, record
+from golf_env.engine.structs import NONE, Hand, Phase, Sight, Spec, Verb, record
 from golf_env.limits import MAX_SLOTS
 from golf_env.observers.features import expected_sum
-from golf_env.observers.outlook import ODDS, ZERO, Odds, card_on_offer, cost, count_unseen
+from golf_env.observers.outlook import ODDS, ZERO, Odds, card_on_offer, cost, count_unseen, value_range
 from golf_env.tables import Decisions
 
 STAKES = record(slot=(np.float32, MAX_SLOTS))
@@ -22,6 +23,9 @@ STAKES = record(slot=(np.float32, MAX_SLOTS))
 
 TIE = 1e-4
 """Gains closer than this are equal, so that rounding never decides a move."""
+
+HASTE = 0.25
+"""By how many standard deviations of a card's value the wish to end an overlong deal grows each round."""
 
 
 class Nerve(NamedTuple):
@@ -71,11 +75,13 @@ def choose_move(spec: Spec, nerve: Nerve, sight: Sight) -> int:
         return lowest(sight.legal)
     hand, odds, stakes = sight.hands[sight.seat], scratch(ODDS), scratch(STAKES)
     count_unseen(spec, sight, odds)
-    closing = cost_of_closing(spec, sight, odds)
+    if sight.phase >= Phase.PEEK:
+        return choose_power_move(spec, sight, odds)
+    closing = cost_of_closing(spec, sight, odds) - impatience(spec, sight, odds)
     if sight.phase != Phase.FLIP:
         for slot in range(spec.slots):
-            stakes.slot[slot] = stake(spec, hand, odds, slot)
-            if spec.new_cards_face_up and face_down(spec, hand) >> slot & 1:
+            stakes.slot[slot] = stake(spec, hand, odds, slot) + stake_of_set(spec, sight, slot)
+            if spec.new_cards_face_up and face_down(hand) >> slot & 1:
                 stakes.slot[slot] -= closing
 
     best, best_gain, pending = lowest(sight.legal), -np.inf, sight.legal & ~moves(spec, Verb.KNOCK, 1)
@@ -86,7 +92,11 @@ def choose_move(spec: Spec, nerve: Nerve, sight: Sight) -> int:
         if verb == Verb.TAKE or verb == Verb.PLACE:
             gain = stakes.slot[slot] - expected_cost(spec, hand, odds, card_on_offer(sight), slot) - 2 * TIE
         elif verb == Verb.DRAW:
-            gain = gain_from_drawing(spec, hand, odds, stakes)
+            gain = gain_from_drawing(spec, sight, odds, stakes)
+        elif verb == Verb.DISCARD:
+            gain = gain_from_power(spec, sight, odds, int(sight.drawn))
+        elif verb == Verb.MARK:
+            gain = -np.inf
         elif verb == Verb.FLIP:  # The sum stays, but an unknown card is worth seeing.
             gain = -closing + (0 if hand.known >> slot & 1 else 2 * TIE)
         else:
@@ -95,7 +105,29 @@ def choose_move(spec: Spec, nerve: Nerve, sight: Sight) -> int:
             best, best_gain = action, gain
     if sight.legal & moves(spec, Verb.KNOCK, 1) and dares_to_knock(spec, nerve, sight, odds, best_gain):
         return int(spec.first_action[Verb.KNOCK.value])
+    if spec.exchange_sets and (spec.verb[best] == Verb.TAKE or spec.verb[best] == Verb.PLACE):
+        slot = int(spec.slot[best])
+        marks = sight.legal & moves(spec, Verb.MARK, twins(hand, slot))
+        if marks and stake_of_set(spec, sight, slot) > 0:
+            return lowest(marks)
     return best
+
+
+@compiled
+def twins(hand: Hand, slot: int) -> int:
+    """The other slots that are known to hold this one's rank."""
+    return int(hand.holds[hand.cards[slot]] & ~(1 << slot)) if hand.cards[slot] != NONE else 0
+
+
+@compiled
+def stake_of_set(spec: Spec, sight: Sight, slot: int) -> float:
+    """The points that go with a slot's equals. An exchange that is not sure to succeed is never tried."""
+    hand = sight.hands[sight.seat]
+    if not spec.exchange_sets:
+        return 0.0
+    if sight.marked & ~twins(hand, slot):
+        return -1e6
+    return float(max(spec.values[hand.cards[slot]], 0) * count(twins(hand, slot)))
 
 
 @compiled
@@ -104,8 +136,8 @@ def expected_cost(spec: Spec, hand: Hand, odds: Odds, rank: int, slot: int) -> f
     others = hand.holds[rank] & ~(1 << slot)
     points = cost(spec, others, rank, slot)
     if spec.combines:
-        unknown = ~hand.known & ~(1 << slot)
-        bonus = bonuses(spec, others | 1 << slot, rank, unknown) - bonuses(spec, others, rank, unknown)
+        hidden = unknown(hand) & ~(1 << slot)
+        bonus = bonuses(spec, others | 1 << slot, rank, hidden) - bonuses(spec, others, rank, hidden)
         points += odds.rank[rank] * bonus
     return float(points)
 
@@ -133,10 +165,10 @@ def stake(spec: Spec, hand: Hand, odds: Odds, slot: int) -> float:
 
 
 @compiled
-def gain_from_drawing(spec: Spec, hand: Hand, odds: Odds, stakes: Any) -> float:
-    total = 0.0
+def gain_from_drawing(spec: Spec, sight: Sight, odds: Odds, stakes: Any) -> float:
+    total, hand = 0.0, sight.hands[sight.seat]
     for rank in range(spec.ranks):
-        best, slots = 0.0 if spec.discard_drawn else -1e9, unlocked(spec, hand)
+        best, slots = gain_from_power(spec, sight, odds, rank) if spec.discard_drawn else -1e9, unlocked(hand)
         while slots:
             slot = lowest(slots)
             slots &= slots - 1
@@ -149,26 +181,47 @@ def gain_from_drawing(spec: Spec, hand: Hand, odds: Odds, stakes: Any) -> float:
 def cost_of_closing(spec: Spec, sight: Sight, odds: Odds) -> float:
     """The points at risk in turning the last card up while behind; zero if no move can do that."""
     hand = sight.hands[sight.seat]
-    if not spec.ends_face_up or sight.closer != NONE or count(face_down(spec, hand)) != 1:
+    if not spec.ends_face_up or sight.closer != NONE or count(face_down(hand)) != 1:
         return 0.0
-    own = expected_sum(spec, hand, odds)
+    own = expected_sum(hand, odds)
     for seat in range(sight.players):
-        if expected_sum(spec, sight.hands[seat], odds) < own - TIE:
+        if expected_sum(sight.hands[seat], odds) < own - TIE:
             return float(spec.closer_penalty + (max(own, 0) if spec.closer_doubled else 0) + 4 * TIE)
     return 0.0
+
+
+@compiled
+def impatience(spec: Spec, sight: Sight, odds: Odds) -> float:
+    """The points that it would give up to turn a card up, so that a deal ends where closing costs both sides.
+
+    A view without the round shows a long deal by there being no unseen card left that is worth waiting for.
+    """
+    hand = sight.hands[sight.seat]
+    if not spec.ends_face_up or sight.closer != NONE:
+        return 0.0
+    if sight.round == NONE:
+        return 3 / spec.unit if face_down(hand) and not unknown(hand) and is_stuck(spec, hand, odds) else 0.0
+    usual_rounds = min(spec.slots + 8, spec.max_rounds // 2)
+    return float(HASTE * max(sight.round - usual_rounds, 0) / spec.unit)
+
+
+@compiled
+def is_stuck(spec: Spec, hand: Hand, odds: Odds) -> bool:
+    return bool(value_range(spec, hand, odds)[1] < odds.mean)
 
 
 @compiled
 def dares_to_knock(spec: Spec, nerve: Nerve, sight: Sight, odds: Odds, gain: float) -> bool:
     """Whether the lead over every opponent is safe enough to give up a turn that would gain `gain`."""
     hand, deviation = sight.hands[sight.seat], 1 / spec.unit
-    own = expected_sum(spec, hand, odds) + nerve.greed * max(gain, 0.0)
+    own = expected_sum(hand, odds) + nerve.greed * max(gain, 0.0)
+    own -= deviation * HASTE * max(sight.round - spec.max_rounds // 2, 0) * spec.slots
     caution = nerve.caution - nerve.haste * max(sight.round, 0)
     for seat in range(sight.players):
         other = sight.hands[seat]
-        secrets = count((other.looked_at | other.replaced) & ~other.public)
-        theirs = expected_sum(spec, other, odds) - nerve.respect * deviation * secrets
-        doubt = deviation * np.sqrt(2 * spec.slots - count(hand.known) - count(other.known))
+        secrets = count((other.looked_at | other.replaced) & unknown(other))
+        theirs = expected_sum(other, odds) - nerve.respect * deviation * secrets
+        doubt = deviation * np.sqrt(count(unknown(hand)) + count(unknown(other)))
         if seat != sight.seat and theirs - own < caution * doubt:
             return False
     return True

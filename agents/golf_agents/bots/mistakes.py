@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from golf_env.arrays import Ints
+from golf_env.arrays import Ints, Records
 from golf_env.engine.chance import STRIDE, below, scramble
 from golf_env.engine.compiler import compiled, kernel
 from golf_env.engine.intrinsics import count, lowest, scratch
 from golf_env.engine.legal import face_down, nth_action
-from golf_env.engine.structs import NONE, Phase, Records, Sight, Spec, Verb
+from golf_env.engine.structs import NONE, Phase, Sight, Spec, Verb
 from golf_env.observers.outlook import ODDS, OUTLOOK, Outlook, card_on_offer, count_unseen, survey
 
 
@@ -28,7 +28,12 @@ def make_mistakes(spec: Spec, percent: int, size: float, sights: Records, action
 @compiled
 def plausible(spec: Spec, size: float, sight: Sight, best: int) -> int:
     """The other legal actions that gain at most `size` standard deviations of a card's value less."""
-    if sight.phase == Phase.OPENING or spec.verb[best] == Verb.KNOCK:
+    if (
+        sight.phase == Phase.OPENING
+        or sight.phase >= Phase.PEEK
+        or sight.marked
+        or spec.verb[best] == Verb.KNOCK
+    ):
         return 0
     odds, outlook = scratch(ODDS), scratch(OUTLOOK)
     count_unseen(spec, sight, odds)
@@ -58,8 +63,12 @@ def is_blunder(spec: Spec, sight: Sight, outlook: Outlook, action: int) -> bool:
     replaces = verb == Verb.TAKE or verb == Verb.PLACE
     if replaces and (verb == Verb.TAKE or hand.known >> slot & 1) and outlook.gain[slot] <= 0:
         return True
-    turns_last_card = (replaces or verb == Verb.FLIP) and face_down(spec, hand) == 1 << slot
-    return bool(verb == Verb.KNOCK or (spec.ends_face_up and sight.closer == NONE and turns_last_card))
+    turns_last_card = (replaces or verb == Verb.FLIP) and face_down(hand) == 1 << slot
+    return bool(
+        verb == Verb.KNOCK
+        or verb == Verb.MARK
+        or (spec.ends_face_up and sight.closer == NONE and turns_last_card)
+    )
 
 
 @compiled

@@ -94,10 +94,10 @@ class ProcessBot(Bot):
         if not isinstance(answer, dict) or not isinstance(answer.get("move"), str):
             raise _FaultError(f'answered {_quoted(line)}, and not a move such as {{"move": "take 0"}}')
         with suppress(GolfError):
-            action = action_of(self.rules.slots, answer["move"])
+            action = action_of(self.rules, answer["move"])
             if legal >> action & 1:
                 return action
-        choices = ", ".join(moves_in(self.rules.slots, legal))
+        choices = ", ".join(moves_in(self.rules, legal))
         raise _FaultError(f"made an illegal move, {_quoted(line)}; the legal ones are: {choices}")
 
 

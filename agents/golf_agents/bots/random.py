@@ -5,8 +5,7 @@ import numpy as np
 from golf_agents.bot import Bot, Judgement
 from golf_env import Rules
 from golf_env.arrays import Ints
-from golf_env.engine.kernels import pick_at_random
-from golf_env.moves import legal_masks
+from golf_env.moves import legal_masks, random_actions
 from golf_env.tables import Decisions
 
 
@@ -19,11 +18,8 @@ class RandomBot(Bot):
         super().__init__("random", rules)
 
     def choose(self, decisions: Decisions) -> Ints:
-        actions = np.empty(len(decisions), np.int64)
-        stream = self._random.integers(0, 2**64, 1, np.uint64)
-        pick_at_random(decisions.sights["legal"].copy(), stream, actions)
-        return actions
+        return random_actions(decisions.sights["legal"], self._random.integers(0, 2**64, 1, np.uint64))
 
     def judge(self, decisions: Decisions) -> Judgement:
-        masks = legal_masks(self.rules.slots, decisions.sights["legal"]).astype(np.float32)
+        masks = legal_masks(self.rules, decisions.sights["legal"]).astype(np.float32)
         return Judgement(masks / masks.sum(axis=1, keepdims=True), None)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from golf_agents.bot import Bot, BotError, Judgement
-from golf_agents.bot_file.format import damaged, inputs_of
+from golf_agents.bot_file.format import damaged, observer_in
 from golf_agents.bot_file.runtime import open_session
 from golf_env import Rules, load_rules
-from golf_env.arrays import Floats, Ints
-from golf_env.engine.structs import Records
+from golf_env.arrays import Floats, Ints, Records
 from golf_env.moves import move_names
+from golf_env.observers.raw import fields_of
 from golf_env.rules.compare import differences, obstacles
 from golf_env.tables import Decisions
 
@@ -26,6 +26,8 @@ class TrainedBot(Bot):
         self.model = model
         self.metadata, self.trained_for = read_metadata(name, model)
         super().__init__(name, rules or self.trained_for)
+        self.observer = observer_in(self.metadata, self.trained_for)
+        self.history_length = self.observer.history_length
         self._table_sizes: set[int] = set()
         self._check_table(self.rules.players)
         if changes := differences(self.trained_for, self.rules):
@@ -34,6 +36,7 @@ class TrainedBot(Bot):
                 stacklevel=2,
             )
         self._session = self._open()
+        self._inputs = [each.name for each in self._session.get_inputs()]
         self._outputs = [output.name for output in self._session.get_outputs()]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -47,15 +50,15 @@ class TrainedBot(Bot):
         return self.pick(self.judge(decisions).probabilities)
 
     def judge(self, decisions: Decisions) -> Judgement:
-        probabilities = np.empty((len(decisions), len(move_names(self.rules.slots))), np.float32)
+        probabilities = np.empty((len(decisions), len(move_names(self.rules))), np.float32)
         margin = np.empty(len(decisions), np.float32)
-        players = decisions.sights["players"]
+        players, history = decisions.sights["players"], self.observer.histories(decisions)
         for count in set(players.tolist()):
             self._check_table(count)
             same_size = np.flatnonzero(players == count)
             for start in range(0, len(same_size), ROWS_AT_ONCE):
                 rows = same_size[start : start + ROWS_AT_ONCE]
-                probabilities[rows], margin[rows] = self._run(decisions.sights.take(rows))
+                probabilities[rows], margin[rows] = self._run(decisions.sights.take(rows), history[rows])
         return Judgement(probabilities, margin if "margin" in self._outputs else None)
 
     def _check_table(self, players: int) -> None:
@@ -70,10 +73,16 @@ class TrainedBot(Bot):
                 )
             self._table_sizes.add(players)
 
-    def _run(self, sights: Records) -> tuple[Floats, Floats]:
-        inputs = inputs_of(self.rules, sights)
+    def _run(self, sights: Records, history: Ints) -> tuple[Floats, Floats]:
+        inputs = {**fields_of(self.rules, sights), "history": history.astype(np.int32)}
         try:
-            outputs = dict(zip(self._outputs, self._session.run(None, inputs), strict=True))
+            outputs = dict(
+                zip(
+                    self._outputs,
+                    self._session.run(None, {name: inputs[name] for name in self._inputs}),
+                    strict=True,
+                )
+            )
             probabilities, margin = outputs["probabilities"], outputs.get("margin", np.zeros(len(sights)))
         except Exception as error:  # onnxruntime's errors have no base class of their own.
             raise damaged(self.name, error) from None

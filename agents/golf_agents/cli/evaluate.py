@@ -1,6 +1,7 @@
 """`golf eval`: one bot against copies of another."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -36,6 +37,10 @@ def run(
     precision: Annotated[
         float | None, typer.Option(help="Play until the margin's 95% interval is ± this many points.")
     ] = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save every deal played, one a line, as in games.jsonl."),
+    ] = None,
     seed: shared.SeedOption = 0,
     timeout: shared.TimeoutOption = None,
     playouts: shared.PlayoutsOption = None,
@@ -47,7 +52,14 @@ def run(
         shared.progress_bar("Playing") as progress,
     ):
         result = evaluate(
-            bots[0], bots[1], game, deals=deals, seed=seed, precision=precision, progress=progress
+            bots[0],
+            bots[1],
+            game,
+            deals=deals,
+            seed=seed,
+            precision=precision,
+            progress=progress,
+            record=record,
         )
     if json:
         print(as_json(game, seed, {**asdict(result), "bot": bot, "vs": vs}))

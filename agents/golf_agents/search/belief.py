@@ -7,7 +7,8 @@ low. The weights for those were fitted to deals between `heuristic` bots, and th
 import numpy as np
 
 from golf_agents.search.playouts import HIDDEN
-from golf_env.engine.structs import NONE, Records, Sight, Spec
+from golf_env.arrays import Records
+from golf_env.engine.structs import Sight, Spec
 
 PER_REPLACED = 0.2
 DRAWN_IN = 0.4
@@ -22,10 +23,10 @@ ABOVE_DECLINED_WITH_REASON = 0.3
 def hidden_slots(spec: Spec, sight: Sight) -> Records:
     """The slots whose cards the sight does not know, in the order in which to fill them."""
     hands = sight["hands"][: sight["players"]]
-    seats, slots = np.nonzero(hands["cards"][:, : spec["slots"]] == NONE)
+    seats, slots = np.nonzero((hands["present"] & ~hands["known"])[:, None] >> np.arange(spec["slots"]) & 1)
+    secret = hands["seen_by"][seats, slots] >> seats & 1 == 1
     hands = hands[seats]
-    drawn = hands["replaced"] >> slots & 1 == 1
-    secret = drawn | (hands["looked_at"] >> slots & 1 == 1)
+    drawn = secret & (hands["replaced"] >> slots & 1 == 1)
 
     rate = PER_REPLACED * np.bitwise_count(hands["replaced"]) + DRAWN_IN * drawn
     values = spec["values"]

@@ -11,6 +11,7 @@ from golf_env import Rules
 from golf_env.arrays import Floats, Ints
 from golf_env.engine.spec import spec_of
 from golf_env.engine.structs import TABLE, Phase, Sight
+from golf_env.events import new_logs
 from golf_env.moves import legal_masks, move_names
 from golf_env.tables import Decisions, Seed
 
@@ -44,7 +45,7 @@ class SearchBot(Bot):
         return actions
 
     def judge(self, decisions: Decisions) -> Judgement:
-        probabilities = np.zeros((len(decisions), len(move_names(self.rules.slots))), np.float32)
+        probabilities = np.zeros((len(decisions), len(move_names(self.rules))), np.float32)
         margins = np.empty(len(decisions), np.float32)
         for index, favourite in enumerate(self._favourites(decisions)):
             sight = decisions.sights[index]
@@ -64,7 +65,7 @@ class SearchBot(Bot):
 
     def _candidates(self, sight: Sight, favourite: int) -> Ints:
         others = 0 if sight["phase"] == Phase.OPENING else int(sight["legal"]) & ~(1 << int(favourite))
-        return np.append(favourite, np.flatnonzero(legal_masks(self.rules.slots, np.array([others]))))
+        return np.append(favourite, np.flatnonzero(legal_masks(self.rules, np.array([others]))))
 
     def _search(self, sight: Sight, candidates: Ints) -> tuple[int, float]:
         spec, nerve = spec_of(self.rules), nerve_for(self.rules)
@@ -74,7 +75,7 @@ class SearchBot(Bot):
         def trial(actions: Ints, count: int) -> Floats:
             tables, margins = np.empty(count, TABLE), np.empty((len(actions), count), np.float32)
             imagine_tables(spec, sight, hidden, random.integers(2**64, dtype=np.uint64), tables)
-            play_moves_out(spec, nerve, tables, actions, margins)
+            play_moves_out(spec, nerve, tables, new_logs(1, 0)[0], actions, margins)
             return margins
 
         return race(trial, candidates, self.budget(int(sight["players"])))

@@ -3,15 +3,15 @@
 import numpy as np
 
 from golf_agents.bots.heuristic import Nerve, choose_move
-from golf_env.arrays import Floats, Ints
-from golf_env.engine.cards import onto_pile
-from golf_env.engine.chance import STRIDE, below, scramble
+from golf_env.arrays import Floats, Ints, Records
+from golf_env.engine.cards import roll
+from golf_env.engine.chance import STRIDE, scramble
 from golf_env.engine.compiler import compiled, kernel
-from golf_env.engine.intrinsics import clear_bytes, copy_bytes, scratch
-from golf_env.engine.outcome import end_deal
-from golf_env.engine.sight import erase_card, look
-from golf_env.engine.structs import NONE, SIGHT, TABLE, Records, Sight, Spec, Table, Verb, record
-from golf_env.engine.turns import play
+from golf_env.engine.intrinsics import copy_bytes, scratch
+from golf_env.engine.replaying import lay_known_cards
+from golf_env.engine.sight import look
+from golf_env.engine.structs import SIGHT, TABLE, Log, Sight, Spec, Table, record
+from golf_env.engine.turns import end_deal, play, uses_stock
 from golf_env.limits import MAX_RANKS
 
 HIDDEN = record(seat=np.int64, slot=np.int64, weight=(np.float32, MAX_RANKS))
@@ -20,7 +20,7 @@ HIDDEN = record(seat=np.int64, slot=np.int64, weight=(np.float32, MAX_RANKS))
 POOL = record(cards=(np.int16, MAX_RANKS), restocked=(np.int16, MAX_RANKS))
 """By rank, the unseen cards that have no place yet, and how many of them belong in the stock."""
 
-SIGHT_BYTES, TABLE_BYTES = SIGHT.itemsize, TABLE.itemsize
+TABLE_BYTES = TABLE.itemsize
 FRACTIONS = 1 << 24
 
 
@@ -38,45 +38,20 @@ def imagine_tables(spec: Spec, sight: Sight, hidden: Records, seed: np.uint64, t
 
 
 @kernel
-def play_moves_out(spec: Spec, nerve: Nerve, tables: Records, actions: Ints, margins: Floats) -> None:
+def play_moves_out(
+    spec: Spec, nerve: Nerve, tables: Records, no_log: Log, actions: Ints, margins: Floats
+) -> None:
     """By action and table, the mover's margin if it makes that move and the heuristic makes all others."""
     table = scratch(TABLE)
     for row in range(len(tables)):
         seat, players = tables[row].public.mover, tables[row].public.players
         for index, action in enumerate(actions):
             copy_bytes(table, tables[row], TABLE_BYTES)
-            play_to_the_end(spec, nerve, table, action)
+            play_to_the_end(spec, nerve, table, no_log, action)
             points = 0
             for other in range(players):
                 points += table.scores[other] - table.scores[seat]
             margins[index, row] = points / (players - 1)
-
-
-@compiled
-def lay_known_cards(spec: Spec, sight: Sight, table: Table) -> None:
-    """The reverse of `look`: what only this seat knows leaves the public record."""
-    clear_bytes(table, TABLE_BYTES)
-    public = table.public
-    copy_bytes(public, sight, SIGHT_BYTES)
-    public.mover, public.starter, public.round = sight.seat, max(sight.starter, 0), max(sight.round, 0)
-    public.seat = public.drawn = NONE
-    if sight.drawn != NONE:
-        table.drawn = sight.drawn
-        public.unseen[sight.drawn] += 1
-    for seat in range(sight.players):
-        hand = public.hands[seat]
-        for slot in range(spec.slots):
-            rank = table.cards[seat, slot] = hand.cards[slot]
-            if rank != NONE and not hand.public >> slot & 1:
-                erase_card(spec, hand, slot)
-                public.unseen[rank] += 1
-                hand.replaced |= 1 << slot & ~hand.looked_at  # A partial view may not say how it is known.
-    for rank in range(spec.ranks):
-        public.discards[rank] = 0
-        for _ in range(sight.discards[rank] - (rank == sight.top)):
-            onto_pile(table, rank)
-    if sight.top != NONE:
-        onto_pile(table, int(sight.top))
 
 
 @compiled
@@ -113,22 +88,16 @@ def lay_unseen_cards(spec: Spec, sight: Sight, hidden: Records, table: Table) ->
 
 
 @compiled
-def play_to_the_end(spec: Spec, nerve: Nerve, table: Table, action: int) -> None:
+def play_to_the_end(spec: Spec, nerve: Nerve, table: Table, no_log: Log, action: int) -> None:
     """Each turn has its own stock card, drawn or not, so that one move changes few of the later cards."""
     public, sight, first_card = table.public, scratch(SIGHT), table.public.stock - 1
     while not public.over:
         card, top, verb = first_card - table.turns, public.stock - 1, int(spec.verb[action])
-        if (verb == Verb.DRAW or verb == Verb.PASS) and table.stacked and 0 <= card < top:
+        if uses_stock(verb) and table.stacked and 0 <= card < top:
             table.stock[card], table.stock[top] = table.stock[top], table.stock[card]
-        play(spec, table, action)
+        play(spec, table, no_log, action)
         if public.legal:
             look(spec, table, int(public.mover), sight)
             action = choose_move(spec, nerve, sight)
         elif not public.over:  # Only a partial view's opening can leave a seat without a move.
-            end_deal(spec, table)
-
-
-@compiled
-def roll(table: Table, limit: int) -> int:
-    table.shuffle += STRIDE
-    return below(table.shuffle, limit)
+            end_deal(spec, table, no_log)

@@ -16,11 +16,11 @@ import pytest
 from frontends import CLASSIC6, small_bot, small_bot_file, small_model
 from golf_agents import BotError, load, loading
 from golf_agents.bot import MAX_OTHER_RULES
-from golf_agents.bot_file.format import INPUTS
 from golf_agents.bots import champion
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.search import SearchBot
 from golf_env import load_rules
+from golf_env.observers.raw import FIELDS
 
 HOUSE = {"base": "classic6", "values": {"K": 10}}
 
@@ -212,7 +212,7 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
 def test_the_manual_lists_every_input_of_a_bot_file_with_its_shape():
     page = (Path(__file__).parents[3] / "docs" / "bot-file.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(\w+)` \| (N.*?) \|", page.partition("## Outputs")[0], re.MULTILINE)
-    assert dict(rows) == {name: ", ".join(["N", *shape]) for name, shape in INPUTS.items()}
+    assert dict(rows) == {name: ", ".join(["N", *shape]) for name, shape in FIELDS.items()}
 
 
 def test_a_run_needs_the_train_extra(tmp_path, monkeypatch):

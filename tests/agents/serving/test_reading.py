@@ -10,7 +10,7 @@ from golf_env import VARIANTS, load_rules
 from golf_env.engine.structs import HAND, SIGHT
 from golf_env.views.reading import read_view
 from golf_env.views.schema import parse_view
-from rulebook.house_rules import random_rules
+from rulebook.house_rules import any_rules, random_rules
 
 SMALL_DECK = {"deck": dict.fromkeys(["3", "4", "5", "6", "7", "8", "9"], 0), "players": 2}
 
@@ -22,18 +22,20 @@ def read(view, rules):
 def facts(sights, *left_out):
     sight = sights[0]
     hands = {name: sight["hands"][name][: sight["players"]].tolist() for name in HAND.names}
-    rest = {name: sight[name].tolist() for name in SIGHT.names if name != "hands"}
+    rest = {name: sight[name].tolist() for name in SIGHT.names if name not in ("hands", "match")}
     return without(hands | rest, *left_out)
 
 
 @pytest.fixture
 def rules(request):
-    return load_rules(request.param) if request.param in VARIANTS else random_rules(request.param)
+    if request.param in VARIANTS:
+        return load_rules(request.param)
+    return any_rules(request.param) if request.param % 2 else random_rules(request.param)
 
 
 def all_rules():
     house = [
-        pytest.param(seed, id=f"house{seed}", marks=[pytest.mark.slow] * (seed >= 8)) for seed in range(60)
+        pytest.param(seed, id=f"house{seed}", marks=[pytest.mark.slow] * (seed >= 16)) for seed in range(60)
     ]
     return pytest.mark.parametrize("rules", [*VARIANTS, *house], indirect=True)
 
@@ -49,9 +51,12 @@ def test_a_whole_view_gives_the_engines_sight_and_the_least_view_the_one_that_bo
 @all_rules()
 def test_a_history_stands_in_for_the_fields_that_follow_from_it(rules):
     for view, sights, _, _ in positions(rules, 60, seed=1):
-        view = without(view, "round", "stall", "closer", "stock", "legal", "phase")
+        view = without(
+            view, "round", "stall", "closer", "stock", "legal", "phase", "power", "target", "given"
+        )
         view["hands"] = [
-            [without(slot, "looked_at", "locked", "public") for slot in hand] for hand in view["hands"]
+            [without(slot, "looked_at", "locked", "public", "seen_by", "marked") for slot in hand]
+            for hand in view["hands"]
         ]
         assert facts(read(view, rules).sights) == facts(sights)
 
@@ -118,6 +123,7 @@ def test_bare_ranks_and_legal_give_the_cards_and_the_phase_where_new_cards_lie_f
 @pytest.mark.parametrize("rules", VARIANTS)
 def test_a_picked_up_discard_is_read_as_the_turn_that_it_began(rules):
     turns = [p.view for p in positions(rules, 80) if any(move.startswith("take") for move in p.view["legal"])]
+    turns = [view for view in turns if not any(slot.get("marked") for slot in view["hands"][view["seat"]])]
     assert turns
     for view in (*turns, *map(least, turns)):
         takes = {**view, "legal": [move for move in view["legal"] if move.startswith("take")]}
@@ -142,3 +148,16 @@ def test_the_view_that_a_program_is_given_is_the_engines_without_what_was_droppe
         assert read(leaky(view, cards), rules).view() == view
         reading = read(least(view), rules)
         assert np.array_equal(read(reading.view(), rules).sights, reading.sights)
+
+
+def test_a_view_with_the_totals_and_the_deals_left_is_of_a_match():
+    view = next(positions("classic6", 1)).view | {"totals": [3, 0, 9, 1], "deals_left": 2}
+    match = read(view, "classic6").sights["match"][0]
+    assert (match["totals"][:4].tolist(), match["deals"] - match["deal"] - 1) == ([3, 0, 9, 1], 2)
+    for lone in (
+        without(view, "totals"),
+        without(view, "deals_left"),
+        view | {"totals": [0] * 4, "deals_left": 0},
+    ):
+        match = read(lone, "classic6").sights["match"][0]
+        assert (match["totals"].any(), match["deals"]) == (False, 1)

@@ -4,18 +4,25 @@ import torch
 
 from golf_agents.bot_file.writing import weights_of, write_bot_file
 from golf_agents.bots.trained import TrainedBot
+from golf_env.observers import observer_for
 from golf_training.networks import Network, build_network
 
 
 def to_onnx(network: Network) -> bytes:
     weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
     return write_bot_file(
-        network.rules, weights, lambda graph, seen: network.trace(graph, seen["observation"]), network.shape
+        network.rules,
+        weights,
+        lambda graph, seen: network.trace(graph, seen["observation"]),
+        network.shape,
+        network.observer,
     )
 
 
 def network_of(bot: TrainedBot) -> Network:
     """The network inside a trained bot, ready to be trained further."""
-    network = build_network(bot.rules, bot.metadata["network"]["shape"])
+    network = build_network(
+        bot.rules, bot.metadata["network"]["shape"], observer_for(bot.rules, **bot.observer.as_json())
+    )
     network.load_state_dict({name: torch.tensor(array) for name, array in weights_of(bot.model).items()})
     return network

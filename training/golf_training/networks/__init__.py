@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from golf_env import GolfError, Rules
+from golf_env.observers import Observer
 from golf_training.networks.base import Network
 from golf_training.networks.flat import FlatNetwork
 from golf_training.networks.slots import SlotNetwork
@@ -13,10 +14,10 @@ __all__ = ["FlatNetwork", "Network", "SlotNetwork", "build_network"]
 _KINDS: dict[str, type[Network]] = {"slots": SlotNetwork, "flat": FlatNetwork}
 
 
-def build_network(rules: Rules, shape: Mapping[str, Any]) -> Network:
+def build_network(rules: Rules, shape: Mapping[str, Any], observer: Observer | None = None) -> Network:
     """An untrained network, from what `Network.shape` gave."""
     sizes = dict(shape)
     kind = sizes.pop("kind", None)
     if kind not in _KINDS:
         raise GolfError(f"the network's kind {kind!r} is unknown; upgrade golf-env")
-    return _KINDS[kind](rules, **sizes)
+    return _KINDS[kind](rules, observer, **sizes)

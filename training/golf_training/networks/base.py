@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from golf_agents.bot_file.graph import Graph, Value
 from golf_env import Rules
+from golf_env.observers import Observer, observer_for
 
 Seen = Mapping[str, Tensor]
 """What an observer gives, as tensors with a row for each decision."""
@@ -16,9 +17,9 @@ Seen = Mapping[str, Tensor]
 class Network(nn.Module, ABC):
     """From observations to a logit for each action, and the expected margin in points."""
 
-    def __init__(self, rules: Rules, **shape: Any) -> None:
+    def __init__(self, rules: Rules, observer: Observer | None = None, **shape: Any) -> None:
         super().__init__()
-        self.rules = rules
+        self.rules, self.observer = rules, observer or observer_for(rules)
         self.shape = shape
         """Plain data from which `build_network` makes a network like this one."""
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from golf_agents.bot_file.graph import Graph, Value
 from golf_env import Rules
 from golf_env.moves import move_names
-from golf_env.observers.layout import observation_size
+from golf_env.observers import Observer
 from golf_training.networks.base import Network, Seen
 
 ACTIVATIONS: dict[str, type[nn.Module]] = {
@@ -36,6 +36,7 @@ class FlatNetwork(Network):
     def __init__(
         self,
         rules: Rules,
+        observer: Observer | None = None,
         *,
         actor: Sequence[int],
         critic: Sequence[int],
@@ -46,6 +47,7 @@ class FlatNetwork(Network):
     ) -> None:
         super().__init__(
             rules,
+            observer,
             kind="flat",
             actor=list(actor),
             critic=list(critic),
@@ -54,8 +56,8 @@ class FlatNetwork(Network):
             reads_mask=reads_mask,
             normalizes=normalizes,
         )
-        actions = len(move_names(rules.slots))
-        inputs = observation_size(rules) + reads_mask * actions
+        actions = len(move_names(rules))
+        inputs = self.observer.size + reads_mask * actions
         self.actor = _layers([inputs, *actor, actions], last_gain=0.01)
         self.critic = _layers([inputs, *critic, 1], last_gain=1.0)
         self.activation = ACTIVATIONS[activation]()

@@ -10,9 +10,16 @@ import torch
 from torch import Tensor, nn
 
 from golf_agents.bot_file.graph import Graph, Value
-from golf_agents.bot_file.slot_network import CONTEXT, PLAIN_VERBS, points_per_unit, relations, trace_slots
+from golf_agents.bot_file.slot_network import (
+    CONTEXT,
+    PLAIN_VERBS,
+    SLOT_VERBS,
+    points_per_unit,
+    relations,
+    trace_slots,
+)
 from golf_env import Rules
-from golf_env.engine.structs import SLOT_VERBS
+from golf_env.observers import Observer
 from golf_env.observers.layout import OWN_SLOT_SIZE
 from golf_training.networks.base import Network
 
@@ -22,8 +29,10 @@ __all__ = ["SlotNetwork", "points_per_unit"]
 class SlotNetwork(Network):
     ties: Tensor
 
-    def __init__(self, rules: Rules, *, width: int, slot_width: int) -> None:
-        super().__init__(rules, kind="slots", width=width, slot_width=slot_width)
+    def __init__(
+        self, rules: Rules, observer: Observer | None = None, *, width: int, slot_width: int
+    ) -> None:
+        super().__init__(rules, observer, kind="slots", width=width, slot_width=slot_width)
         ties = relations(rules)
         self.kinds = ["slot", *ties]
         self.register_buffer("ties", torch.tensor(np.array([*ties.values()], np.float32)), persistent=False)

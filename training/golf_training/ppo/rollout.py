@@ -10,9 +10,8 @@ from golf_agents import Bot
 from golf_agents.bots.random import RandomBot
 from golf_env import Rules
 from golf_env.arrays import Ints
-from golf_env.engine import kernels
-from golf_env.engine.structs import TABLE, Phase, Reward
-from golf_env.tables import Tables
+from golf_env.match import Matches
+from golf_env.observers import Observer, observer_for
 from golf_training.networks import Network
 from golf_training.ppo.advantages import FINAL, WAITING
 from golf_training.ppo.sampling import sample_actions
@@ -24,10 +23,10 @@ NO_DECISION = -1
 class Experience:
     """The learner's decisions in the order made, a row for each."""
 
-    def __init__(self, capacity: int, tables: Tables) -> None:
+    def __init__(self, capacity: int, observer: Observer) -> None:
         self.size = 0
-        self.observations = np.zeros((capacity, tables.observation_size), np.float32)
-        self.masks = np.zeros((capacity, tables.actions), np.int8)
+        self.observations = np.zeros((capacity, observer.size), np.float32)
+        self.masks = np.zeros((capacity, observer.actions), np.int8)
         self.actions = np.zeros(capacity, np.int64)
         self.log_chances = np.zeros(capacity, np.float32)
         self.values = np.zeros(capacity, np.float32)
@@ -56,8 +55,8 @@ class Rollout:
         count, self._least_judged = max(settings.tables // shares, 1), 2 * settings.minibatches
         self._batch = max(settings.batch // shares, self._least_judged)
         cards, plan = seed.spawn(2)
-        self.tables = tables = Tables(
-            rules, count, cards, record=opponent is not None and opponent.needs_views
+        self.tables = tables = Matches(
+            rules, count, cards, episode="deal", record=opponent is not None and opponent.needs_views
         )
         self._opponent, self._opener = opponent, RandomBot(rules)
 
@@ -72,7 +71,7 @@ class Rollout:
         tables.deal(tables.rows)
 
         self._latest = np.full((count, players.max()), NO_DECISION)
-        self.experience = Experience(self._batch + count + self._latest.size, tables)
+        self.experience = Experience(self._batch + count + self._latest.size, observer_for(rules))
         self._deals = self._deals_at_limit = self._turns = 0
 
     def gather(self, network: Network, random: np.random.Generator) -> dict[str, float]:
@@ -83,7 +82,7 @@ class Rollout:
         tables, goal = self.tables, self.experience.size + self._batch
         while self.experience.size < goal or self._judged() < self._least_judged:
             seats, actions = tables.movers(tables.rows), np.empty(len(tables.rows), np.int64)
-            opening = self._random_opening & (tables.public["phase"] == Phase.OPENING)
+            opening = self._random_opening & tables.in_opening
             opposed = ~opening & (seats != self._learners_seat) & (self._opponent is not None)
             for player, where in ((self._opener, opening), (self._opponent, opposed)):
                 if player is not None and len(rows := np.flatnonzero(where)):
@@ -106,13 +105,13 @@ class Rollout:
 
     def state(self) -> dict[str, NDArray[Any]]:
         return {
-            "tables": self.tables.state.view(np.uint8),
+            **self.tables.arrays(),
             "latest": self._latest,
             **self.experience.columns(),
         }
 
     def restore(self, state: dict[str, NDArray[Any]]) -> None:
-        self.tables.state[:] = state["tables"].view(TABLE)
+        self.tables.restore(state)
         self._latest[:] = state["latest"]
         self.experience.size = len(state["actions"])
         for name, array in self.experience.columns().items():
@@ -123,11 +122,12 @@ class Rollout:
         return self.experience.size - np.count_nonzero(self._latest != NO_DECISION)
 
     def _decide(self, network: Network, random: np.random.Generator, rows: Ints, seats: Ints) -> Ints:
-        experience, spec = self.experience, self.tables.spec
+        experience = self.experience
         new = slice(experience.size, experience.size + len(rows))
-        sights = self.tables.sights(rows, seats)
-        kernels.forget_sights(spec, sights, self._least_view[rows])
-        kernels.observe_sights(spec, sights, experience.observations[new], experience.masks[new])
+        sights = self.tables.sights(rows, seats, least=self._least_view[rows])
+        network.observer.of_sights(
+            sights, {"observation": experience.observations[new], "action_mask": experience.masks[new]}
+        )
         with torch.inference_mode():
             device = next(network.parameters()).device
             logits, values = network(torch.from_numpy(experience.observations[new]).to(device))
@@ -145,7 +145,7 @@ class Rollout:
     def _settle(self, rows: Ints) -> None:
         """Pays every seat's last decision at tables whose deal is over, and deals again."""
         tables, latest = self.tables, self._latest[rows]
-        rewards = tables.rewards(rows, Reward.MARGIN, np.ones(len(rows), np.bool_))
+        rewards = tables.settle(rows).rewards
         moved = latest != NO_DECISION
         self.experience.rewards[latest[moved]] = rewards[moved]
         self.experience.successors[latest[moved]] = FINAL
@@ -153,4 +153,4 @@ class Rollout:
         self._deals += len(rows)
         self._deals_at_limit += int(tables.state["hit_limit"][rows].sum())
         self._turns += int(tables.state["turns"][rows].sum())
-        tables.deal(rows)
+        tables.go_on(rows)

@@ -14,6 +14,7 @@ from golf_training.config import Config
 from golf_training.export.model import to_onnx
 from golf_training.learner import Learner
 from golf_training.networks import Network, build_network
+from golf_training.runs.version1 import migrated
 
 
 def packed(tensors: dict[str, Tensor]) -> bytes:
@@ -46,7 +47,7 @@ def restore(learner: Learner, checkpoint: Checkpoint) -> None:
     try:
         if _sizes(load(checkpoint.files[NETWORK])) != _sizes(learner.network.state_dict()):
             raise ValueError("its network has other layers or sizes")
-        learner.restore(load(checkpoint.files[STATE]))
+        learner.restore(migrated(load(checkpoint.files[STATE]), learner.network.rules))
         if learner.steps != checkpoint.manifest.steps_learned:
             raise ValueError(f"{STATE} is of step {learner.steps:,}")
     except (KeyError, ValueError, RuntimeError, SafetensorError) as error:

@@ -18,6 +18,7 @@ from golf_agents import Bot, BotError
 from golf_agents.bots.trained import TrainedBot
 from golf_env import Rules, RulesLike, load_rules
 from golf_env.envs.spaces import action_space, observation_space
+from golf_env.observers import observer_for
 from golf_training.export.model import to_onnx
 from golf_training.networks.flat import ACTIVATIONS, FlatNetwork
 
@@ -92,7 +93,7 @@ def _network_of(
 
 def _columns(policy: MaskableActorCriticPolicy, rules: Rules) -> Columns:
     """A policy reads the whole dict, the same flattened, or the observation alone."""
-    ours, theirs = observation_space(rules), policy.observation_space
+    ours, theirs = observation_space(observer_for(rules)), policy.observation_space
     if isinstance(theirs, spaces.Dict):
         keys = list(theirs.keys())
     else:

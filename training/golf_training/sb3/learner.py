@@ -104,6 +104,7 @@ class Sb3Learner:
 
     def state(self) -> dict[str, Tensor]:
         state = {"steps": torch.tensor(self.steps), **self._live_tensors()}
+        state |= {name: torch.from_numpy(array) for name, array in self._env.solo.arrays().items()}
         for index, moments in self._model.policy.optimizer.state_dict()["state"].items():
             state |= {f"optimiser.{index}.{name}": tensor for name, tensor in moments.items()}
         return {name: tensor.to("cpu", copy=True) for name, tensor in state.items()}
@@ -112,6 +113,7 @@ class Sb3Learner:
         self.steps = int(state["steps"])
         for name, tensor in self._live_tensors().items():
             tensor.copy_(state[name])
+        self._env.solo.restore({name: tensor.numpy() for name, tensor in state.items()})
         optimiser = self._model.policy.optimizer
         moments: dict[int, dict[str, Tensor]] = {}
         for name, tensor in state.items():
@@ -124,8 +126,6 @@ class Sb3Learner:
     def _live_tensors(self) -> dict[str, Tensor]:
         """Copy into them to restore."""
         return {
-            "tables": torch.from_numpy(self._env.solo.tables.state.view(np.uint8)),
-            "episodes": torch.from_numpy(self._env.solo.episodes.view(np.uint8)),
             **self.network.state_dict(prefix="network."),
             **self._snapshots.state_dict(prefix="snapshots."),
         }

@@ -10,7 +10,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from golf_env import GolfError, RulesLike
 from golf_env.arrays import Flags, Floats
-from golf_env.envs.seat import Observation, SeatTables
+from golf_env.envs.seat import SeatTables
+from golf_env.observers import Observation
 from golf_env.rendering import Camera
 
 

@@ -1,0 +1,28 @@
+"""Saves the deals that the arena plays."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from golf_env import Record
+from golf_env.files import writing_atomically
+
+Keep = Callable[[Record], object]
+
+
+@contextmanager
+def recording(path: str | os.PathLike[str] | None) -> Iterator[Keep | None]:
+    """A function that adds a deal to the file, which appears when the block ends; None without a path."""
+    if path is None:
+        yield None
+        return
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    with writing_atomically(Path(path)) as file:
+        yield lambda record: file.write(record.as_line().encode())
+
+
+def deck_id(*stream: int) -> str:
+    """A name for the cards that come from a random stream."""
+    return hashlib.sha256(repr(stream).encode()).hexdigest()[:16]

@@ -1,0 +1,198 @@
+"""What a seat knows, with no derived numbers: the inputs of a bot file, and the raw observation.
+
+`FIELDS` defines both. A bot file takes each field as an array, with the seats as they are numbered. The raw
+observation has them in one vector, with the seats counted from the observer's and 1 added wherever a field
+may be NONE, so that 0 means nothing. docs/environment.md explains each.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golf_env.arrays import Floats, Ints, Masks, Records
+from golf_env.engine.compiler import compiled, kernel
+from golf_env.engine.events import event_at
+from golf_env.engine.intrinsics import rows as records_in
+from golf_env.engine.intrinsics import scratch
+from golf_env.engine.sight import seat_after
+from golf_env.engine.structs import NONE, SIGHT, Incident, Phase, Power, Sight, Spec, record
+from golf_env.moves import legal_masks, move_names
+from golf_env.observers.layout import Blocks, names
+from golf_env.observers.outlook import flag, unsigned
+from golf_env.observers.sources import sight_at, write_mask
+from golf_env.rules import Rules
+
+__all__ = ["FIELDS", "HISTORY_COLUMNS", "NONE", "PHASES", "POWERS", "field_sizes", "fields_of"]
+
+PHASES, POWERS = (tuple(member.name.lower() for member in kind) for kind in (Phase, Power))
+"""The names of the values of `phase` and of `power`."""
+
+FIELDS = {
+    "cards": ("players", "slots"),
+    "face_up": ("players", "slots"),
+    "looked_at": ("players", "slots"),
+    "locked": ("players", "slots"),
+    "public": ("players", "slots"),
+    "replaced": ("players", "slots"),
+    "gone": ("players", "slots"),
+    "seen_by": ("players", "slots", "players"),
+    "marked": ("slots",),
+    "declined": ("players", "ranks"),
+    "discards": ("ranks",),
+    "totals": ("players",),
+    **dict.fromkeys(("top", "drawn", "seat", "closer", "phase", "round", "stall"), ()),
+    **dict.fromkeys(("power", "target", "given", "deals_left"), ()),
+    "legal": ("moves",),
+}
+"""Each field's shape, after a first axis of decisions."""
+
+NUMBERS = record(
+    **dict.fromkeys(["players", "mover", *(name for name, shape in FIELDS.items() if not shape)], np.float32)
+)
+NUMBERS_SIZE = len(names(NUMBERS))
+
+HISTORY_COLUMNS = ("kind", "seat", "slot", "card", "top")
+
+
+def slot_fields(rules: Rules) -> list[str]:
+    """The fields with a number for each slot that the raw observation has under these rules."""
+    fields = [name for name, shape in FIELDS.items() if shape == ("players", "slots")]
+    if not (rules.clear_columns or rules.exchange_sets):
+        fields.remove("gone")
+    return fields + [f"seen_by_{seat}" for seat in range(rules.player_counts[-1]) if rules.powers]
+
+
+def blocks(rules: Rules) -> Blocks:
+    """The size is that of the largest table. `declined` is left to the history, and `legal` to the mask."""
+    slots = range(rules.slots)
+    return {
+        "deal": (None, names(NUMBERS)),
+        "discards": (None, rules.ranks),
+        "marked": (None, tuple(map(str, slots)) if rules.exchange_sets else ()),
+        "seats": (
+            rules.player_counts[-1],
+            ("total", *(f"{name}[{at}]" for name in slot_fields(rules) for at in slots)),
+        ),
+    }
+
+
+def field_sizes(rules: Rules) -> dict[str, int]:
+    """The lengths of the axes of `FIELDS`, but for `players`."""
+    return {"slots": rules.slots, "ranks": len(rules.ranks), "moves": len(move_names(rules))}
+
+
+def fields_of(rules: Rules, sights: Records) -> dict[str, NDArray[np.int32]]:
+    """`FIELDS` for sights that all have the same number of players."""
+    players, match = int(sights["players"][0]), sights["match"]
+    hands = sights["hands"][:, :players]
+    slots, ranks = np.arange(rules.slots, dtype=np.int32), np.arange(len(rules.ranks), dtype=np.int32)
+    fields = {
+        "cards": hands["cards"][..., : len(slots)],
+        "gone": ~hands["present"][..., None] >> slots & 1,
+        "seen_by": hands["seen_by"][..., : len(slots), None] >> np.arange(players, dtype=np.int32) & 1,
+        "marked": sights["marked"][:, None] >> slots & 1,
+        "declined": hands["declined"][..., None] >> ranks & 1,
+        "discards": sights["discards"][:, : len(ranks)],
+        "totals": match["totals"][:, :players],
+        "deals_left": match["deals"] - match["deal"] - 1,
+        "legal": legal_masks(rules, sights["legal"]),
+    }
+    for name, shape in FIELDS.items():
+        if name not in fields:
+            fields[name] = hands[name][..., None] >> slots & 1 if shape else sights[name]
+    return {name: np.ascontiguousarray(array, np.int32) for name, array in fields.items()}
+
+
+def histories(tables: Records, logs: Records, rows: Ints, seats: Ints, length: int, out: Ints | None) -> Ints:
+    if out is None:
+        out = np.empty((len(rows), length, len(HISTORY_COLUMNS)), np.int64)
+    write_histories(tables, logs, rows, seats, out)
+    return out
+
+
+@kernel
+def write(
+    specs: Records, tables: Records, rows: Ints, seats: Ints, sights: Records, out: Floats, masks: Masks
+) -> None:
+    spec, spare = specs[0], scratch(SIGHT)
+    for index in range(len(out)):
+        sight = sight_at(spec, tables, rows, seats, sights, index, spare)
+        describe(spec, sight, out[index])
+        write_mask(spec, sight, masks[index])
+
+
+@compiled
+def describe(spec: Spec, sight: Sight, out: Floats) -> None:
+    deal = records_in(out, 0, 1, NUMBERS)[0]
+    deal.players, deal.seat, deal.phase, deal.stall = sight.players, sight.seat, sight.phase, sight.stall
+    deal.mover, deal.closer = counted(sight, int(sight.mover)), counted(sight, int(sight.closer))
+    deal.top, deal.drawn, deal.round = sight.top + 1, sight.drawn + 1, sight.round + 1
+    deal.power, deal.target, deal.given = sight.power + 1, counted(sight, int(sight.target)), sight.given + 1
+    deal.deals_left = sight.match.deals - sight.match.deal - (not sight.over)
+    for rank in range(spec.ranks):
+        out[unsigned(NUMBERS_SIZE + rank)] = sight.discards[rank]
+    start = NUMBERS_SIZE + spec.ranks
+    if spec.exchange_sets:
+        start = write_flags(spec, int(sight.marked), out, start)
+    seat = int(sight.seat)
+    for _ in range(sight.players):
+        start = describe_seat(spec, sight, seat, out, start)
+        seat = seat_after(sight, seat)
+    out[start:] = 0
+
+
+@compiled
+def describe_seat(spec: Spec, sight: Sight, seat: int, out: Floats, start: int) -> int:
+    """Writes from `start` on, and says where it ended."""
+    hand = sight.hands[seat]
+    out[start] = sight.match.totals[seat]
+    for slot in range(spec.slots):
+        out[unsigned(start + 1 + slot)] = hand.cards[slot] + 1
+    start = write_flags(spec, int(hand.face_up), out, start + 1 + spec.slots)
+    start = write_flags(spec, int(hand.looked_at), out, start)
+    start = write_flags(spec, int(hand.locked), out, start)
+    start = write_flags(spec, int(hand.public), out, start)
+    start = write_flags(spec, int(hand.replaced), out, start)
+    if spec.clear_columns or spec.exchange_sets:
+        start = write_flags(spec, ~int(hand.present), out, start)
+    for distance in range(spec.most_players if spec.has_powers else 0):
+        viewer = (sight.seat + distance) % sight.players
+        for slot in range(spec.slots):
+            out[start + slot] = distance < sight.players and hand.seen_by[slot] >> viewer & 1
+        start += spec.slots
+    return start
+
+
+@compiled
+def write_flags(spec: Spec, slots: int, out: Floats, start: int) -> int:
+    for slot in range(spec.slots):
+        out[unsigned(start + slot)] = flag(slots, slot)
+    return int(start + spec.slots)
+
+
+@compiled
+def counted(sight: Sight, seat: int) -> int:
+    """1 for the observer, 2 for the next seat, and so on; 0 for NONE."""
+    return seat_number(int(sight.seat), seat, int(sight.players))
+
+
+@compiled
+def seat_number(observer: int, seat: int, players: int) -> int:
+    return (seat - observer + 1 + players * (seat < observer)) * (seat != NONE)
+
+
+@kernel
+def write_histories(tables: Records, logs: Records, rows: Ints, seats: Ints, out: Ints) -> None:
+    for index, row in enumerate(rows):
+        history, seat, players = out[index], seats[index], int(tables[row].public.players)
+        free, position = len(history), int(tables[row].events)
+        while free and position:
+            position -= 1
+            event = event_at(logs[row], position)
+            seen = event.seen_by >> seat & 1
+            if seen or event.kind != Incident.DEALT:
+                free -= 1
+                at = unsigned(free)
+                history[at, 0], history[at, 1] = event.kind + 1, seat_number(seat, int(event.seat), players)
+                history[at, 2], history[at, 3] = event.slot + 1, (event.card + 1) * seen
+                history[at, 4] = event.top + 1
+        history[:free].reshape(-1)[:] = 0
