@@ -1,0 +1,76 @@
+"""The generalist on house rules that it has not met, against specialists and `heuristic`.
+
+The rules come from the training's own draw, under seeds that no training uses. A specialist is `golf train`
+with default settings and 4M steps; a tuned bot has `start_from: generalist` and 1M. Margins are points a deal
+with 95% intervals, with one seat against copies of the other bot. `--runs` keeps the runs for the next time.
+"""
+
+import argparse
+import tempfile
+from hashlib import sha256
+from pathlib import Path
+from random import Random
+from statistics import fmean, stdev
+
+from figures import in_torch, margin_text, print_row
+from scipy.stats import t
+
+from golf_agents import evaluate
+from golf_env import load_rules
+from golf_training import train
+from golf_training.ppo.house_rules import draw_rules
+
+
+def unseen_rules(number):
+    return draw_rules(Random(f"benchmark {number}"))
+
+
+def trained(rules, folder, name, **config):
+    run = folder / f"{name}-{sha256(rules.fingerprint.encode()).hexdigest()[:8]}"
+    config |= {"rules": rules.as_file(), "evaluation_seconds": 1000, "evaluation_deals": 100}
+    return in_torch(train(config, run, resume=True, quiet=True).path, rules)
+
+
+def changed_options(rules):
+    options, base = rules.as_file(), load_rules(rules.base).as_file()
+    return ", ".join(key for key, value in options.items() if value != base[key] and key != "players")
+
+
+def summary(margins):
+    ci95 = t.ppf(0.975, len(margins) - 1) * stdev(margins) / len(margins) ** 0.5
+    return f"mean {fmean(margins):+.2f} ± {ci95:.2f}, worst {min(margins):+.2f}, on {len(margins)} rule sets"
+
+
+def measure(options, folder):
+    columns = ["Against `heuristic`", "At the round limit", "Against the specialist", "Tuned, against it"]
+    print_row("Base", "Players", "Other changes", *columns, heading=True)
+    untuned, tuned = [], []
+    for number in range(options.rules):
+        rules = unseen_rules(number)
+        generalist = in_torch("generalist", rules)
+        plain = evaluate(generalist, "heuristic", rules, deals=options.deals)
+        cells = [margin_text(plain), f"{plain.deals_at_round_limit / plain.deals:.1%}", "", ""]
+        if number < options.specialists:
+            specialist = trained(rules, folder, "specialist", steps=4_000_000)
+            untuned.append(evaluate(generalist, specialist, rules, deals=options.deals))
+            cells[2] = margin_text(untuned[-1])
+            if number < options.tuned:
+                bot = trained(rules, folder, "tuned", steps=1_000_000, start_from="generalist")
+                tuned.append(evaluate(bot, specialist, rules, deals=options.deals))
+                cells[3] = margin_text(tuned[-1])
+        print_row(rules.base, rules.players, changed_options(rules), *cells)
+    for name, results in (("The generalist", untuned), ("Tuned", tuned)):
+        if len(results) > 1:
+            print(f"\n{name}, against the specialists: {summary([result.margin for result in results])}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rules", type=int, default=20)
+    parser.add_argument("--specialists", type=int, default=20, help="on how many of the rules to train one")
+    parser.add_argument("--tuned", type=int, default=20, help="on how many of those to tune the generalist")
+    parser.add_argument("--deals", type=int, default=10_000)
+    parser.add_argument("--runs", type=Path)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(options, options.runs or Path(scratch))

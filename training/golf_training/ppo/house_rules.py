@@ -1,0 +1,94 @@
+"""A wide draw of the house rules that people play, for training one network on all of them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from golf_env import Rules, RulesError, load_rules
+
+Change = dict[str, Any]
+
+BASES = {
+    "classic4": 3,
+    "classic6": 4,
+    "classic9": 2,
+    "eight": 2,
+    "locked6": 2,
+    "skyjo": 2,
+    "knock4": 2,
+    "knock6": 3,
+    "knock9": 3,
+}
+"""How often each is drawn. The knock games are the hardest to learn."""
+PLAYERS = {2: 8, 3: 4, 4: 5, 5: 1, 6: 1}
+GRIDS = [(1, 4), (2, 2), (2, 3), (2, 3), (3, 2), (2, 4), (2, 4), (3, 3), (3, 3), (2, 5), (3, 4), (2, 6)]
+USUAL_VALUES = {"A": [-1, 0, 1, 11], "2": [-2, 2], "J": [0, 10, 11, 20], "Q": [10, 12, 20], "K": [0, 10, 13]}
+
+
+def draw_rules(chance: Random) -> Rules:
+    """A variant with a few changes or many. Each change that is not refused is kept."""
+    rules = load_rules(chance.choices(list(BASES), list(BASES.values()))[0])
+    to_cards, to_play = chance.uniform(0, 0.5), chance.choice([0, 0, 0.1, 0.2, 0.2, 0.3, 0.45])
+    for changes, share in ((_of_the_cards, to_cards), (_of_the_play, to_play)):
+        for change in changes(rules, chance):
+            if chance.random() < share:
+                rules = _changed(rules, change)
+    return _changed(rules, {"players": chance.choices(list(PLAYERS), list(PLAYERS.values()))[0]})
+
+
+def _changed(rules: Rules, change: Change) -> Rules:
+    with suppress(RulesError):
+        return load_rules(rules, **change)
+    return rules
+
+
+def _of_the_cards(rules: Rules, chance: Random) -> Iterator[Change]:
+    """Changes to the grid, the deck and what cards score."""
+    choice = chance.choice
+    rows, columns = choice(GRIDS)
+    yield {"rows": rows, "columns": columns}
+    packs = choice([0.5, 2, 2])
+    yield {"deck": {rank: max(round(rules.deck[rank] * packs), 2) for rank in rules.ranks}}
+    yield {"deck": {"X": choice([0, 2, 2, 4])}, "values": {"X": choice([-5, -4, -3, -2, -1, 0])}}
+    yield {"values": {rank: choice(values) for rank, values in USUAL_VALUES.items() if rank in rules.ranks}}
+    yield {"values": {choice(rules.ranks): choice([-5, -2, 0, 0, 15, 25])}}
+    combinations: list[Change] = [
+        {"column": choice([None, 0, 0, 0, -5, -10])},
+        {"row": choice([None, 0, 0, -10])},
+        {"equal": choice([{}, {2: 0}, {2: 0}, {2: 0}, {3: 0}, {4: -10}, {2: 0, 4: -20}])},
+        {"diagonal": choice([0, -10])},
+        {"square": choice([0, -10, -20, -25])},
+        {"column_bonus": {2: choice([-10, -20])}},
+        {"optional": not rules.combinations.optional},
+        {"negatives_keep_value": not rules.combinations.negatives_keep_value},
+    ]
+    for change in (*combinations[:3], *chance.sample(combinations[3:], 3)):
+        yield {"combinations": change}
+
+
+def _of_the_play(rules: Rules, chance: Random) -> Iterator[Change]:
+    """Changes to the opening, the turns, and how a deal ends and is scored."""
+    choice, near_row = chance.choice, list(range(rules.slots - rules.columns, rules.slots))
+    yield choice([{"opening_flips": choice([0, 1, 2, 2, 3, 4])}, {"flip_slots": near_row[: choice([2, 3])]}])
+    yield choice([{"opening_peeks": choice([0, 1, 2, 2, 3])}, {"peek_slots": near_row}])
+    yield {"ends_by": choice(["all_face_up", "knock", "either"])}
+    yield {"stock": choice(["draw", "draw", "draw", "pass"])}
+    yield {"after_discard": choice(["nothing", "may_flip", "must_flip", "must_flip_unless_last"])}
+    yield {"closer_penalty": choice([0, 5, 10, 10, 20])}
+    for flag in ("flip_turn", "last_turn", "closer_doubled", "column_locks", "clear_columns"):
+        yield {flag: not getattr(rules, flag)}
+    rare: list[Change] = [
+        {"new_cards": "face_down" if rules.new_cards == "face_up" else "face_up"},
+        {"scoring": "own_hand" if rules.scoring == "knocker" else "knocker"},
+        {"closer_bonus": choice([2, 5, 10])},
+        {"closer_ties": "wrong" if rules.closer_ties == "right" else "right"},
+        {"zero_for": choice(["closer", "lowest"])},
+        {"starter": choice(["fixed", "highest"])},
+        {"max_rounds": choice([4, 8, 12, 20, 100])},
+        *(
+            {flag: not getattr(rules, flag)}
+            for flag in ("start_pile", "discard_drawn", "replace_once", "stall_guard", "others_score_hand")
+        ),
+    ]
+    yield from chance.sample(rare, 6)
