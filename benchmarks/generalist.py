@@ -7,17 +7,13 @@ with 95% intervals, with one seat against copies of the other bot. `--runs` keep
 
 import argparse
 import tempfile
-from hashlib import sha256
 from pathlib import Path
 from random import Random
-from statistics import fmean, stdev
 
-from figures import in_torch, margin_text, print_row
-from scipy.stats import t
+from comparing import in_torch, margin_text, mean_text, print_row, trained
 
 from golf_agents import evaluate
 from golf_env import load_rules
-from golf_training import train
 from golf_training.ppo.house_rules import draw_rules
 
 
@@ -25,20 +21,9 @@ def unseen_rules(number):
     return draw_rules(Random(f"benchmark {number}"))
 
 
-def trained(rules, folder, name, **config):
-    run = folder / f"{name}-{sha256(rules.fingerprint.encode()).hexdigest()[:8]}"
-    config |= {"rules": rules.as_file(), "evaluation_seconds": 1000, "evaluation_deals": 100}
-    return in_torch(train(config, run, resume=True, quiet=True).path, rules)
-
-
 def changed_options(rules):
     options, base = rules.as_file(), load_rules(rules.base).as_file()
     return ", ".join(key for key, value in options.items() if value != base[key] and key != "players")
-
-
-def summary(margins):
-    ci95 = t.ppf(0.975, len(margins) - 1) * stdev(margins) / len(margins) ** 0.5
-    return f"mean {fmean(margins):+.2f} ± {ci95:.2f}, worst {min(margins):+.2f}, on {len(margins)} rule sets"
 
 
 def measure(options, folder):
@@ -60,8 +45,9 @@ def measure(options, folder):
                 cells[3] = margin_text(tuned[-1])
         print_row(rules.base, rules.players, changed_options(rules), *cells)
     for name, results in (("The generalist", untuned), ("Tuned", tuned)):
-        if len(results) > 1:
-            print(f"\n{name}, against the specialists: {summary([result.margin for result in results])}")
+        if margins := [result.margin for result in results]:
+            figures = f"{mean_text(margins)}, at worst {min(margins):+.2f}"
+            print(f"\n{name}, against {len(margins)} specialists: {figures}")
 
 
 if __name__ == "__main__":

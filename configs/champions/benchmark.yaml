@@ -5,6 +5,7 @@ steps: 12_000_000
 checkpoint_seconds: 60
 evaluation_seconds: 60
 ppo:
+  learned_share: 1
   learning_rate: 0.006
   gae_lambda: 0.4
   entropy: 0.05

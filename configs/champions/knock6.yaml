@@ -5,6 +5,7 @@ steps: 48_000_000
 checkpoint_seconds: 60
 evaluation_seconds: 60
 ppo:
+  learned_share: 1
   learning_rate: 0.005
   gae_lambda: 0.6
   entropy: 0.08
