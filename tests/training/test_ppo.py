@@ -49,7 +49,7 @@ def test_advantages_follow_each_seats_own_decisions():
 def test_each_seat_is_paid_its_own_margin_even_across_batches():
     rules = load_rules("knock4")
     settings = PpoSettings(tables=8, batch=64, other_counts=0)
-    rollout = Rollout(rules, settings, np.random.SeedSequence(0), None, shares=1)
+    rollout = Rollout(SlotNetwork(rules, width=8, slot_width=4), settings, np.random.SeedSequence(0))
     tables, owed, paid, deal = rollout.tables, [], [], rollout.tables.deal
 
     def note_and_deal(rows):
@@ -58,13 +58,12 @@ def test_each_seat_is_paid_its_own_margin_even_across_batches():
             owed.extend([lead, -lead][: min(table["turns"], 2)])  # After a first-turn knock, one has moved.
         deal(rows)
 
-    tables.deal = note_and_deal
-    network, random = SlotNetwork(rules, width=8, slot_width=4), np.random.default_rng(0)
+    tables.deal, random = note_and_deal, np.random.default_rng(0)
     for _ in range(10):
-        rollout.gather(network, random)
-        columns = rollout.experience.columns()
+        rollout.gather(random)
+        columns = rollout.experience.columns
         paid.extend(columns["rewards"][columns["successors"] == FINAL])
-        rollout.keep_waiting_decisions()
+        rollout.experience.keep_waiting_decisions()
     assert len(paid) > 100
     assert sorted(paid) == sorted(owed)
 
@@ -159,7 +158,7 @@ def test_telling_decisions_are_drawn_more_often_and_weighted_back():
 
 
 def test_training_tables_seat_every_number_of_players():
-    rules = load_rules("classic6")
-    players = Rollout(rules, SMALL, np.random.SeedSequence(0), None, shares=1).tables.public["players"]
+    network = SlotNetwork(load_rules("classic6"), width=8, slot_width=4)
+    players = Rollout(network, SMALL, np.random.SeedSequence(0)).tables.public["players"]
     assert set(players.tolist()) == set(range(2, 9))
     assert np.mean(players == 4) == pytest.approx(1 - SMALL.other_counts, abs=0.01)

@@ -5,6 +5,7 @@ from golf_training.sb3.settings import Sb3Settings
 
 FINAL_LEARNING_RATE = 0.02
 """As a share of the first."""
+IMITATION_END = 0.8
 
 
 def learning_rate_at(settings: PpoSettings | Sb3Settings, progress: float) -> float:
@@ -13,3 +14,8 @@ def learning_rate_at(settings: PpoSettings | Sb3Settings, progress: float) -> fl
 
 def entropy_at(settings: PpoSettings | Sb3Settings, progress: float) -> float:
     return settings.entropy + progress * (settings.final_entropy - settings.entropy)
+
+
+def imitation_at(settings: PpoSettings, progress: float) -> float:
+    """It is gone before the end, so that the student can outgrow its teacher."""
+    return settings.imitation * max(1 - progress / IMITATION_END, 0) ** 2

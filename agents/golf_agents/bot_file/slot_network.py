@@ -1,48 +1,50 @@
 """The slot network as ONNX nodes. `golf_training.networks.slots` is the same in torch, and explains it.
 
-It stands here so that the generalist's weights can be written out for any rules in a plain install.
+It stands here so that shipped weights can be written out for other rules in a plain install.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from golf_agents.bot_file.graph import Graph, Value
-from golf_env import Rules, moves
-from golf_env.observers.layout import DEAL_SIZE, OWN_SLOT_SIZE, SEAT_ROWS, SEAT_SIZE
-from golf_env.rules.scoring import shapes, unit_of
-
-CONTEXT = DEAL_SIZE + SEAT_ROWS * SEAT_SIZE
-SLOT_VERBS, PLAIN_VERBS = len(moves.SLOT_VERBS), len(moves.PLAIN_VERBS)
+from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring, points_per_unit
+from golf_env.moves import PLAIN_VERBS
 
 
-def relations(rules: Rules) -> dict[str, NDArray[np.float32]]:
-    """For each kind of shape that counts in these rules, how closely it ties each slot to each other."""
-    matrices = {}
-    for kind, groups in shapes(rules).items():
-        if getattr(rules.combinations, kind) is not None or (kind == "column" and rules.column_locks):
-            shared = np.zeros((rules.slots, rules.slots))
-            for group in groups:
-                shared[np.ix_(group, group)] += 1 / np.sqrt(max(len(group) - 1, 1))
-            np.fill_diagonal(shared, 0)
-            matrices[kind] = (shared / 2 if kind == "square" else shared).astype(np.float32)
-    return matrices
-
-
-def points_per_unit(rules: Rules) -> float:
-    """A margin of this many points is of ordinary size for the rules' deck."""
-    return 2 / unit_of(rules)
-
-
-def trace_slots(graph: Graph, rules: Rules, observations: Value) -> tuple[Value, Value]:
+def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Value, Value]:
     """The logits and the expected margin."""
-    slots = rules.slots
-    own = observations.columns(CONTEXT, CONTEXT + slots * OWN_SLOT_SIZE).reshape(0, slots, -1)
-    related = [own, *(graph.constant(ties) @ own for ties in relations(rules).values())]
-    each = graph.linear(graph.join(related, 2), "slot_in").relu()
-    trunk = graph.join([observations.columns(0, CONTEXT), each.sum(1) * (2 / slots)], 1)
-    trunk = graph.linear(graph.linear(trunk, "trunk_in").relu(), "trunk").relu()
-    advised = (graph.linear(each, "slot_head") + graph.linear(trunk, "advice").unsqueeze(1)).relu()
+    slots, spans = wiring.rules.slots, wiring.spans
+
+    def block(name: str) -> Value:
+        return observations.columns(spans[name].start, spans[name].stop)
+
+    def rows(name: str) -> Value:
+        return block(name).reshape(0, -1, wiring.row_size(name))
+
+    def layer(inputs: Value, name: str) -> Value:
+        if wiring.rule_numbers is None:
+            return graph.linear(inputs, name)
+        return graph.linear(inputs, name) + graph.linear(
+            graph.constant(wiring.rule_numbers[None]), f"told.{name}"
+        )
+
+    own, untied = rows("own"), np.zeros((slots, slots), np.float32)
+    related = [graph.constant(wiring.ties.get(kind, untied)) @ own for kind in wiring.kinds]
+    each = layer(graph.join([own, *related, *map(rows, wiring.by_slot)], 2), "slot_in").relu()
+    trunk = layer(graph.join([*map(block, wiring.context), each.sum(1) * (2 / slots)], 1), "trunk_in").relu()
+    trunk = layer(trunk, "trunk").relu()
+    advised = (graph.linear(each, "slot_head") + layer(trunk, "advice").unsqueeze(1)).relu()
     by_slot = graph.node("Transpose", graph.linear(advised, "slot_out"), perm=[0, 2, 1]).reshape(0, -1)
     plain = graph.linear(trunk, "plain_out")
-    logits = graph.join([by_slot, plain.columns(0, PLAIN_VERBS)], 1)
-    return logits, plain.pick(PLAIN_VERBS, 1) * points_per_unit(rules)
+
+    heads: dict[tuple[str, ...], Value] = (
+        {SECRET_VERBS: graph.linear(advised, "secret_out")} if wiring.pickers else {}
+    )
+    for name, verbs in wiring.pickers.items():
+        advice = graph.linear(trunk, f"pickers.{name}.advice").unsqueeze(1)
+        advised_rows = (graph.linear(rows(name), f"pickers.{name}.row_in") + advice).relu()
+        heads[verbs] = graph.linear(advised_rows, f"pickers.{name}.out")
+    further: dict[str, Value] = {
+        verb: head.pick(index, 2) for verbs, head in heads.items() for index, verb in enumerate(verbs)
+    }
+    logits = [by_slot, plain.columns(0, len(PLAIN_VERBS)), *(further[verb] for verb in wiring.further_verbs)]
+    return graph.join(logits, 1), plain.pick(len(PLAIN_VERBS), 1) * points_per_unit(wiring.rules)

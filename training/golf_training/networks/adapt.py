@@ -1,24 +1,63 @@
-"""Carries a network's weights over to other rules."""
+"""Carries a network's weights over to other rules, and to a network that reads more."""
+
+from collections.abc import Sequence
 
 import torch
 
 from golf_env import GolfError, Rules
-from golf_env.observers.layout import OWN_SLOT_SIZE
+from golf_env.observers import Observer, observer_for
 from golf_training.networks import Network, SlotNetwork, build_network
 
 
-def adapted(network: Network, rules: Rules) -> Network:
-    """A new network for `rules` that starts from what `network` has learned."""
-    result, weights = build_network(rules, network.shape), dict(network.state_dict())
-    if isinstance(network, SlotNetwork) and isinstance(result, SlotNetwork):
-        # It knows no rank and no slot by name. Only its readers of combinations can be new.
-        readers = dict(zip(network.kinds, weights["slot_in.weight"].split(OWN_SLOT_SIZE, 1), strict=True))
-        unread = torch.zeros_like(readers["slot"])
-        weights["slot_in.weight"] = torch.cat([readers.get(kind, unread) for kind in result.kinds], 1)
-    elif (network.rules.slots, network.rules.ranks) != (rules.slots, rules.ranks):
+def adapted(
+    network: Network, rules: Rules, observer: Observer | None = None, also_reads: Sequence[str] = ()
+) -> Network:
+    """A new network for `rules` that starts from what `network` has learned.
+
+    A slot network can also move to a later layout's `observer`, and add to its `also_reads`. What it did not
+    read before counts for nothing at first, so under its own rules it plays as it did.
+    """
+    if not isinstance(network, SlotNetwork):
+        return _copied(network, rules)
+    # The later layout of the network's own and the one that the rules need.
+    observer = observer or observer_for(rules, max(network.observer.name, observer_for(rules).name))
+    reads = [*dict.fromkeys([*network.shape.get("also_reads", ()), *also_reads])]
+    sizes = {name: network.shape[name] for name in ("width", "slot_width")}
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)  # For the heads of powers, where those are new.
+        result = SlotNetwork(rules, observer, **sizes, also_reads=reads)
+    # It knows no rank and no slot by name, so only the layers that read the observation can differ.
+    weights, learned = result.state_dict(), network.state_dict()
+    for name in (weights.keys() & learned.keys()) - {f"{layer}.weight" for layer in result.inputs}:
+        weights[name].copy_(learned[name])
+    for layer in result.inputs:
+        old = network.readers(layer)
+        for name, reader in result.readers(layer).items():
+            if name in old and old[name].shape == reader.shape:
+                reader.copy_(old[name])
+            else:
+                reader.zero_()
+    return result
+
+
+def tied(network: SlotNetwork, rules: Rules) -> Network:
+    """For a network that is told its rules: itself under others. The two share weights, and learn as one."""
+    result = build_network(rules, network.shape, observer_for(rules, network.observer.name))
+    result.to(network.ties.device).load_state_dict(network.state_dict(keep_vars=True), assign=True)
+    return result
+
+
+def _copied(network: Network, rules: Rules) -> Network:
+    observer = observer_for(rules, **network.observer.as_json())
+    if (network.rules.ranks, network.observer.names, network.observer.actions) != (
+        rules.ranks,
+        observer.names,
+        observer.actions,
+    ):
         raise GolfError(
-            "start_from: this bot's network fits only its own number of slots and its own ranks;"
+            "start_from: this bot's network fits only its own slots, ranks and moves;"
             " start from a bot trained with `algorithm: ppo`, or from nothing"
         )
-    result.load_state_dict(weights)
+    result = build_network(rules, network.shape, observer)
+    result.load_state_dict(network.state_dict())
     return result

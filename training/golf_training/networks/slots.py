@@ -5,72 +5,143 @@ and the state of the deal, and a head scores each slot's moves in the light of t
 learned about one slot or rank thus holds for all of them.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from golf_agents.bot_file.graph import Graph, Value
-from golf_agents.bot_file.slot_network import (
-    CONTEXT,
-    PLAIN_VERBS,
-    SLOT_VERBS,
-    points_per_unit,
-    relations,
-    trace_slots,
-)
+from golf_agents.bot_file.slot_network import trace_slots
+from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring, points_per_unit
 from golf_env import Rules
+from golf_env.moves import PLAIN_VERBS, SLOT_VERBS
 from golf_env.observers import Observer
-from golf_env.observers.layout import OWN_SLOT_SIZE
 from golf_training.networks.base import Network
 
-__all__ = ["SlotNetwork", "points_per_unit"]
+PICKER_WIDTH = 16
+TOLD_LAYERS = ("slot_in", "trunk_in", "trunk", "advice")
+"""The layers to whose biases the numbers about the rules add."""
 
 
 class SlotNetwork(Network):
+    """`Wiring` explains `also_reads`."""
+
     ties: Tensor
+    read_columns: Tensor
+    rule_numbers: Tensor
 
     def __init__(
-        self, rules: Rules, observer: Observer | None = None, *, width: int, slot_width: int
+        self,
+        rules: Rules,
+        observer: Observer | None = None,
+        *,
+        width: int,
+        slot_width: int,
+        also_reads: Sequence[str] = (),
     ) -> None:
-        super().__init__(rules, observer, kind="slots", width=width, slot_width=slot_width)
-        ties = relations(rules)
-        self.kinds = ["slot", *ties]
-        self.register_buffer("ties", torch.tensor(np.array([*ties.values()], np.float32)), persistent=False)
+        options = {"also_reads": list(also_reads)} if also_reads else {}
+        super().__init__(rules, observer, kind="slots", width=width, slot_width=slot_width, **options)
+        self.wiring = wiring = Wiring(self.observer, also_reads)
         self.points_per_unit = points_per_unit(rules)
-        self.slot_in = nn.Linear(len(self.kinds) * OWN_SLOT_SIZE, slot_width)
-        self.trunk_in = nn.Linear(CONTEXT + slot_width, width)
+        self.inputs = {"slot_in": wiring.slot_inputs(), "trunk_in": wiring.trunk_inputs(slot_width)}
+        """For the layers that read the observation, the names and sizes of their inputs."""
+        self.slot_in = nn.Linear(sum(self.inputs["slot_in"].values()), slot_width)
+        self.trunk_in = nn.Linear(sum(self.inputs["trunk_in"].values()), width)
         self.trunk = nn.Linear(width, width)
         self.advice = nn.Linear(width, slot_width)
         self.slot_head = nn.Linear(slot_width, slot_width, bias=False)
-        self.slot_out = nn.Linear(slot_width, SLOT_VERBS)
-        self.plain_out = nn.Linear(width, PLAIN_VERBS + 1)
-        for layer in self.children():
+        self.slot_out = nn.Linear(slot_width, len(SLOT_VERBS))
+        self.plain_out = nn.Linear(width, len(PLAIN_VERBS) + 1)
+        self.pickers = nn.ModuleDict(
+            {
+                name: _Picker(wiring.row_size(name), width, len(verbs))
+                for name, verbs in wiring.pickers.items()
+            }
+        )
+        if wiring.pickers:
+            self.secret_out = nn.Linear(slot_width, len(SECRET_VERBS))
+        self.told = nn.ModuleDict()
+        if (numbers := wiring.rule_numbers) is not None:
+            self.register_buffer("rule_numbers", torch.from_numpy(numbers), persistent=False)
+            for name in TOLD_LAYERS:
+                self.told[name] = nn.Linear(len(numbers), getattr(self, name).out_features, bias=False)
+
+        for name, layer in self.named_modules():
             if isinstance(layer, nn.Linear):
-                nn.init.orthogonal_(layer.weight, 0.05 if layer in (self.slot_out, self.plain_out) else 1.0)
+                gain = 0 if name.startswith("told") else 0.05 if name.endswith("out") else 1.0
+                nn.init.orthogonal_(layer.weight, gain)
+        for name, weights in self.readers("trunk_in").items():
+            if name in ("match", "ending"):  # So that totals change nothing unless it has learned from them.
+                weights.zero_()
+
+        ties = np.array([*wiring.ties.values()], np.float32)
+        self.register_buffer("ties", torch.from_numpy(ties), persistent=False)
+        parts = self.inputs["slot_in"]
+        is_read = np.repeat(
+            [part in wiring.ties or part not in wiring.kinds for part in parts], [*parts.values()]
+        )
+        self.register_buffer("read_columns", torch.from_numpy(np.flatnonzero(is_read)), persistent=False)
+
+    def readers(self, layer: str) -> dict[str, Tensor]:
+        """The weights of one of the layers in `inputs`, as a view for each input."""
+        parts = self.inputs[layer]
+        return dict(zip(parts, getattr(self, layer).weight.detach().split([*parts.values()], 1), strict=True))
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        # Layers with several inputs add up a product for each, so that no gradient is found for observations.
-        size, slots = len(observations), self.rules.slots
-        own = observations[:, CONTEXT : CONTEXT + slots * OWN_SLOT_SIZE].view(size, slots, -1)
-        own = own.transpose(0, 1).reshape(slots, -1)  # Slots first: mixing them is then one matrix product.
-        own_reader, *readers = self.slot_in.weight.T.split(OWN_SLOT_SIZE)
-        each = torch.addmm(self.slot_in.bias, own.view(-1, OWN_SLOT_SIZE), own_reader)
-        for ties, reader in zip(self.ties, readers, strict=True):
-            each.addmm_((ties @ own).view(-1, OWN_SLOT_SIZE), reader)
-        each = each.relu_().view(slots, size, -1)
+        wiring, size, slots = self.wiring, len(observations), self.rules.slots
 
-        context_reader, pool_reader = self.trunk_in.weight.T.tensor_split([CONTEXT])
-        trunk = torch.addmm(self.trunk_in.bias, observations[:, :CONTEXT], context_reader)
-        trunk = self.trunk(trunk.addmm_(each.sum(0), pool_reader, alpha=2 / slots).relu_()).relu_()
-        advised = self.slot_head(each).add_(self.advice(trunk)).relu_()
-        by_slot = _by_output(self.slot_out, advised.view(slots * size, -1)).view(-1, size)
-        plain, margin = _by_output(self.plain_out, trunk).split(PLAIN_VERBS)
-        return torch.cat([by_slot.T, plain.T], 1), margin[0] * self.points_per_unit
+        def rows(block: str) -> Tensor:
+            """By row and then by decision: mixing the slots is then one matrix product."""
+            return observations[:, wiring.spans[block]].view(size, -1, wiring.row_size(block)).transpose(0, 1)
+
+        own = rows("own").contiguous()
+        related = [(ties @ own.view(slots, -1)).view_as(own) for ties in self.ties]
+        about_slots = torch.cat([own, *related, *map(rows, wiring.by_slot)], 2).flatten(0, 1)
+        slot_reader = self.slot_in.weight.index_select(1, self.read_columns).T
+        each = torch.addmm(self._bias("slot_in"), about_slots, slot_reader).relu_().view(slots, size, -1)
+
+        # Two products, so that no gradient is worked out for the observations.
+        context = torch.cat([observations[:, wiring.spans[block]] for block in wiring.context], 1)
+        context_reader, slots_reader = self.trunk_in.weight.T.tensor_split([context.shape[1]])
+        trunk = torch.addmm(self._bias("trunk_in"), context, context_reader)
+        trunk = trunk.addmm_(each.sum(0), slots_reader, alpha=2 / slots).relu_()
+        trunk = torch.addmm(self._bias("trunk"), trunk, self.trunk.weight.T).relu_()
+        advice = torch.addmm(self._bias("advice"), trunk, self.advice.weight.T)
+        advised = self.slot_head(each).add_(advice).relu_()
+
+        by_slot = _by_output(self.slot_out, advised)
+        plain, margin = _by_output(self.plain_out, trunk).split(len(PLAIN_VERBS))
+        further = (
+            dict(zip(SECRET_VERBS, _by_output(self.secret_out, advised), strict=True)) if self.pickers else {}
+        )
+        for name, verbs in wiring.pickers.items():
+            further.update(zip(verbs, self.pickers[name](rows(name), trunk), strict=True))
+        logits = [by_slot.view(-1, size), plain, *(further[verb] for verb in wiring.further_verbs)]
+        return torch.cat([part.T for part in logits], 1), margin[0] * self.points_per_unit
 
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
-        return trace_slots(graph, self.rules, observations)
+        return trace_slots(graph, self.wiring, observations)
+
+    def _bias(self, layer: str) -> Tensor:
+        bias: Tensor = getattr(self, layer).bias
+        return bias + self.told[layer](self.rule_numbers) if self.told else bias
+
+
+class _Picker(nn.Module):
+    """Scores each row of a block, such as another seat's slots, in the light of the trunk."""
+
+    def __init__(self, row_size: int, width: int, verbs: int) -> None:
+        super().__init__()
+        self.row_in = nn.Linear(row_size, PICKER_WIDTH)
+        self.advice = nn.Linear(width, PICKER_WIDTH)
+        self.out = nn.Linear(PICKER_WIDTH, verbs)
+
+    def forward(self, rows: Tensor, trunk: Tensor) -> Tensor:
+        return _by_output(self.out, (self.row_in(rows.contiguous()) + self.advice(trunk)).relu_())
 
 
 def _by_output(layer: nn.Linear, inputs: Tensor) -> Tensor:
-    """`layer(inputs).T`. With few outputs it is twice as fast this way round."""
-    return torch.addmm(layer.bias[:, None], layer.weight, inputs.T)
+    """`layer(inputs)` with the last axis first. With few outputs it is twice as fast this way round."""
+    outputs = torch.addmm(layer.bias[:, None], layer.weight, inputs.flatten(0, -2).T)
+    return outputs.view(-1, *inputs.shape[:-1])

@@ -9,6 +9,7 @@ A test holds the slopes equal to those that autograd finds for this formula.
 from typing import NamedTuple
 
 import numpy as np
+from torch import Tensor
 
 from golf_env.arrays import Floats, Ints, Masks
 from golf_env.engine.compiler import kernel
@@ -78,3 +79,9 @@ def loss_slopes(
         entropies += weight * entropy
         divergences += weight * (ratio - 1 - log_ratio)
     return policy_losses, value_losses, entropies, divergences
+
+
+def imitation_slopes(logits: Tensor, taught: Tensor, masks: Tensor) -> Tensor:
+    """The slopes, by the logits, of their cross-entropy with a teacher's logits over the legal actions."""
+    illegal = (masks - 1) * 1e4
+    return (logits + illegal).softmax(1) - (taught + illegal).softmax(1)

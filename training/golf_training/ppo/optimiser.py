@@ -64,7 +64,7 @@ class Optimiser:
         self.squares.lerp_(gradient.square_(), 1 - SQUARES_MOMENTUM)
         spread = (self.squares / (1 - SQUARES_MOMENTUM**count)).sqrt_().add_(1e-7)
         torch.div(self.mean, spread, out=self._update).div_(1 - MOMENTUM**count)
-        self._threads.map(_muon_update, self._matrices)
+        self._threads.map(_muon_update, *zip(*self._matrices, strict=True))
         self.weights.sub_(self._update, alpha=learning_rate)
 
     def state(self) -> dict[str, Tensor]:
@@ -72,6 +72,5 @@ class Optimiser:
         return {"weights": self.weights, "mean": self.mean, "squares": self.squares, "count": self.count}
 
 
-def _muon_update(matrices: tuple[Tensor, Tensor]) -> None:
-    mean, update = matrices
+def _muon_update(mean: Tensor, update: Tensor) -> None:
     torch.mul(orthogonalise(mean), 0.2 * max(mean.shape) ** 0.5, out=update)  # As large as Adam's usual step.

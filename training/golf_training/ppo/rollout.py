@@ -1,64 +1,51 @@
-"""Plays the training tables, and strings each seat's decisions together."""
+"""Plays the training tables with a network, and keeps its decisions."""
 
-from typing import Any
+from collections import Counter
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from golf_agents import Bot
 from golf_agents.bots.random import RandomBot
-from golf_env import Rules
 from golf_env.arrays import Ints
 from golf_env.match import Matches
-from golf_env.observers import Observer, observer_for
 from golf_training.networks import Network
-from golf_training.ppo.advantages import FINAL, WAITING
+from golf_training.ppo.experience import Arrays, Experience
 from golf_training.ppo.sampling import sample_actions
 from golf_training.ppo.settings import PpoSettings
-
-NO_DECISION = -1
-
-
-class Experience:
-    """The learner's decisions in the order made, a row for each."""
-
-    def __init__(self, capacity: int, observer: Observer) -> None:
-        self.size = 0
-        self.observations = np.zeros((capacity, observer.size), np.float32)
-        self.masks = np.zeros((capacity, observer.actions), np.int8)
-        self.actions = np.zeros(capacity, np.int64)
-        self.log_chances = np.zeros(capacity, np.float32)
-        self.values = np.zeros(capacity, np.float32)
-        self.rewards = np.zeros(capacity, np.float32)
-        self.successors = np.zeros(capacity, np.int64)
-
-    def columns(self) -> dict[str, NDArray[Any]]:
-        """The filled part of every array."""
-        return {name: array[: self.size] for name, array in vars(self).items() if name != "size"}
+from golf_training.ppo.standings import Standings
 
 
 class Rollout:
-    """The learner plays every seat; or, given an `opponent`, one seat at each table.
+    """The network plays every seat; or, given an `opponent`, one seat at each table.
 
     It has one of `shares` equal parts of the settings' tables and batch.
     """
 
     def __init__(
         self,
-        rules: Rules,
+        network: Network,
         settings: PpoSettings,
         seed: np.random.SeedSequence,
-        opponent: Bot | None,
-        shares: int,
+        *,
+        opponent: Bot | None = None,
+        objective: str = "margin",
+        shares: int = 1,
     ) -> None:
-        count, self._least_judged = max(settings.tables // shares, 1), 2 * settings.minibatches
+        rules, count = network.rules, max(settings.tables // shares, 1)
+        self.network, self._device = network, next(network.parameters()).device
+        self._opponent, self._opener = opponent, RandomBot(rules)
+        self._least_judged = 2 * settings.minibatches
         self._batch = max(settings.batch // shares, self._least_judged)
         cards, plan = seed.spawn(2)
         self.tables = tables = Matches(
-            rules, count, cards, episode="deal", record=opponent is not None and opponent.needs_views
+            rules,
+            count,
+            cards,
+            episode="deal",
+            record=opponent is not None and opponent.needs_views,
+            history_length=max(network.observer.history_length, opponent.history_length if opponent else 0),
         )
-        self._opponent, self._opener = opponent, RandomBot(rules)
 
         random = np.random.default_rng(plan)
         players = tables.public["players"]
@@ -67,20 +54,23 @@ class Rollout:
             players[:mixed] = np.resize(others, mixed)
         self._least_view = random.random(count) < settings.least_views
         self._random_opening = random.random(count) < settings.random_openings
+        self._in_match = random.random(count) >= settings.lone_deals
         self._learners_seat = tables.rows % players
-        tables.deal(tables.rows)
+        self._standings = Standings(rules) if objective == "match" else None
+        self._deal(tables.rows, random)
 
-        self._latest = np.full((count, players.max()), NO_DECISION)
-        self.experience = Experience(self._batch + count + self._latest.size, observer_for(rules))
-        self._deals = self._deals_at_limit = self._turns = 0
+        self.experience = Experience(network.observer, self._batch, count, players.max())
+        self._counts: Counter[str] = Counter()
 
-    def gather(self, network: Network, random: np.random.Generator) -> dict[str, float]:
+    def gather(self, random: np.random.Generator) -> dict[str, float]:
         """Adds a batch of decisions to those still waiting. Returns figures about the deals that ended."""
-        self._deals = self._deals_at_limit = self._turns = 0
+        self._counts.clear()
         for bot in filter(None, (self._opponent, self._opener)):
             bot.seed(int(random.integers(2**63)))
-        tables, goal = self.tables, self.experience.size + self._batch
-        while self.experience.size < goal or self._judged() < self._least_judged:
+        tables, experience = self.tables, self.experience
+        goal = experience.size + self._batch
+        # With more tables than a batch has rows, all its decisions could still be waiting.
+        while experience.size < goal or experience.judged < self._least_judged:
             seats, actions = tables.movers(tables.rows), np.empty(len(tables.rows), np.int64)
             opening = self._random_opening & tables.in_opening
             opposed = ~opening & (seats != self._learners_seat) & (self._opponent is not None)
@@ -88,69 +78,46 @@ class Rollout:
                 if player is not None and len(rows := np.flatnonzero(where)):
                     actions[rows] = player.choose(tables.decisions(rows))
             if len(rows := np.flatnonzero(~opening & ~opposed)):
-                actions[rows] = self._decide(network, random, rows, seats[rows])
+                actions[rows] = self._decide(rows, seats[rows], random)
             tables.play(tables.rows, actions)
-            self._settle(np.flatnonzero(tables.public["over"]))
-        deals = max(self._deals, 1)
-        return {"round_limit_share": self._deals_at_limit / deals, "turns_per_deal": self._turns / deals}
-
-    def keep_waiting_decisions(self) -> None:
-        """Drops all but each seat's latest decision, whose outcome the next batch will show."""
-        waiting = self._latest != NO_DECISION
-        kept = self._latest[waiting]
-        for array in self.experience.columns().values():
-            array[: len(kept)] = array[kept]
-        self._latest[waiting] = np.arange(len(kept))
-        self.experience.size = len(kept)
-
-    def state(self) -> dict[str, NDArray[Any]]:
+            if len(rows := np.flatnonzero(tables.public["over"])):
+                self._settle(rows)
+                self._deal(rows, random)
+        deals = max(self._counts["deals"], 1)
         return {
-            **self.tables.arrays(),
-            "latest": self._latest,
-            **self.experience.columns(),
+            "round_limit_share": self._counts["at_limit"] / deals,
+            "turns_per_deal": self._counts["turns"] / deals,
         }
 
-    def restore(self, state: dict[str, NDArray[Any]]) -> None:
+    def state(self) -> Arrays:
+        return self.tables.arrays() | self.experience.state()
+
+    def restore(self, state: Arrays) -> None:
         self.tables.restore(state)
-        self._latest[:] = state["latest"]
-        self.experience.size = len(state["actions"])
-        for name, array in self.experience.columns().items():
-            array[:] = state[name]
+        self.experience.restore(state)
 
-    def _judged(self) -> int:
-        """How many decisions have an outcome. With more tables than a batch has rows, it can be none."""
-        return self.experience.size - np.count_nonzero(self._latest != NO_DECISION)
-
-    def _decide(self, network: Network, random: np.random.Generator, rows: Ints, seats: Ints) -> Ints:
-        experience = self.experience
-        new = slice(experience.size, experience.size + len(rows))
-        sights = self.tables.sights(rows, seats, least=self._least_view[rows])
-        network.observer.of_sights(
-            sights, {"observation": experience.observations[new], "action_mask": experience.masks[new]}
-        )
+    def _decide(self, rows: Ints, seats: Ints, random: np.random.Generator) -> Ints:
+        new, observer, least = self.experience.add(rows, seats), self.network.observer, self._least_view[rows]
+        observer.of_sights(self.tables.sights(rows, seats, least=least), new)
+        if observer.history_length:
+            self.tables.histories(rows, seats, observer.history_length, new["history"])[least] = 0
         with torch.inference_mode():
-            device = next(network.parameters()).device
-            logits, values = network(torch.from_numpy(experience.observations[new]).to(device))
-        logits, actions = logits.cpu().contiguous().numpy(), experience.actions[new]
+            seen = {name: torch.from_numpy(new[name]).to(self._device) for name in self.experience.seen}
+            logits, new["values"][:] = (output.cpu().numpy() for output in self.network.read(seen))
         draws, room = random.random(len(rows), np.float32), np.zeros_like(logits)
-        sample_actions(logits, experience.masks[new], draws, room, actions, experience.log_chances[new])
-        experience.values[new], experience.successors[new] = values.cpu().numpy(), WAITING
-
-        positions, earlier = np.arange(new.start, new.stop), self._latest[rows, seats]
-        experience.successors[earlier[earlier != NO_DECISION]] = positions[earlier != NO_DECISION]
-        self._latest[rows, seats] = positions
-        experience.size = new.stop
-        return actions
+        sample_actions(logits, new["action_mask"], draws, room, new["actions"], new["log_probs"])
+        return new["actions"]
 
     def _settle(self, rows: Ints) -> None:
-        """Pays every seat's last decision at tables whose deal is over, and deals again."""
-        tables, latest = self.tables, self._latest[rows]
-        rewards = tables.settle(rows).rewards
-        moved = latest != NO_DECISION
-        self.experience.rewards[latest[moved]] = rewards[moved]
-        self.experience.successors[latest[moved]] = FINAL
-        self._latest[rows] = NO_DECISION
-        self._deals += len(rows)
-        self._deals_at_limit += int(tables.state["hit_limit"][rows].sum())
-        self._turns += int(tables.state["turns"][rows].sum())
-        tables.go_on(rows)
+        results = self.tables.settle(rows)
+        if self._standings:
+            for_the_match = self._standings.rewards(self.tables, rows, results)
+            results.rewards[self._in_match[rows]] = for_the_match[self._in_match[rows]]
+        self.experience.pay(rows, results.rewards)
+        turns = int(self.tables.state["turns"][rows].sum())
+        self._counts.update(deals=len(rows), at_limit=int(results.hit_limit.sum()), turns=turns)
+
+    def _deal(self, rows: Ints, random: np.random.Generator) -> None:
+        self.tables.deal(rows)
+        if self._standings:
+            self._standings.draw(self.tables, rows[self._in_match[rows]], random)

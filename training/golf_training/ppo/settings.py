@@ -42,3 +42,9 @@ class PpoSettings(BaseModel):
     """The share of tables at which the learner sees only the hands and the top discard."""
     random_openings: Share = 0.2
     """The share of tables at which all opening moves are made at random."""
+    lone_deals: Share = 0.3
+    """Under `objective: match`, the share of tables that still play lone deals for their margin."""
+    house_rules: Annotated[int, Field(ge=0, le=64)] = 0
+    """How many sets of drawn house rules share each batch, in place of the config's rules."""
+    imitation: Annotated[float, Field(ge=0, le=100)] = 0
+    """The weight, at the start, of imitating a variant's champion under rules that play much like it."""

@@ -12,10 +12,10 @@ from stable_baselines3.common.utils import set_random_seed
 from torch import Tensor
 
 from golf_agents import Bot
+from golf_agents.bot_file.wiring import points_per_unit
 from golf_env import Rules
 from golf_training.networks import FlatNetwork, Network
 from golf_training.networks.bot import NetworkBot
-from golf_training.networks.slots import points_per_unit
 from golf_training.sb3.policy import NetworkPolicy
 from golf_training.sb3.settings import Sb3Settings
 from golf_training.sb3.vec_env import GolfVecEnv

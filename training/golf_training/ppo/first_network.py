@@ -1,0 +1,31 @@
+"""The network that a run begins with."""
+
+from golf_agents.bot_file.wiring import points_per_unit
+from golf_env import GolfError, Rules
+from golf_env.observers import Observer, observer_for
+from golf_training.networks import FlatNetwork, Network, SlotNetwork
+from golf_training.networks.adapt import adapted
+from golf_training.ppo.settings import PpoSettings
+
+
+def first_network(
+    rules: Rules, settings: PpoSettings, observer: Observer | None, objective: str, start: Network | None
+) -> Network:
+    """`start`, or else a new network for `observer`. The slot network gets the inputs that the run needs."""
+    observer, widths = observer or observer_for(rules), [settings.width] * 2
+    if start is None and observer.is_raw:
+        start = FlatNetwork(rules, observer, actor=widths, critic=widths, points=points_per_unit(rules))
+    if start is not None and not isinstance(start, SlotNetwork):
+        if settings.house_rules:
+            raise GolfError("ppo.house_rules: only our own network on the features can play other rules")
+        return start
+
+    also_reads = ["rules"] if settings.house_rules else []
+    if settings.house_rules or objective == "match":
+        observer = observer_for(rules, "features-2")
+    elif start is not None:
+        return start
+    if start is not None:
+        return adapted(start, rules, observer, also_reads)
+    sizes = {"width": settings.width, "slot_width": settings.slot_width}
+    return SlotNetwork(rules, observer, **sizes, also_reads=also_reads)
