@@ -7,7 +7,7 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from golf_env.rules.loading import short_form
-from rulebook.house_rules import random_rules
+from rulebook.house_rules import any_rules
 
 ROOT = Path(__file__).parents[1]
 
@@ -36,7 +36,7 @@ def test_the_shipped_files_satisfy_their_schema(name, folder):
 
 
 def test_any_rules_satisfy_the_schemas_complete_or_short():
-    for rules in map(random_rules, range(10)):
+    for rules in map(any_rules, range(10)):
         assert errors("rules.json", rules.as_file()) == []
         assert errors("config.json", {"rules": short_form(rules), "seconds": 60}) == []
 

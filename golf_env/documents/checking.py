@@ -22,6 +22,7 @@ _CAUSES = {
     "too_long": "{value} is too long; the limit is {max_length} entries",
     "value_error": "{error}",
     "literal_error": "{value} is unknown; choose {expected}",
+    "bool_type": "{value} is neither true nor false",
     "string_type": "{value} is not a text",
     **dict.fromkeys(("int_type", "float_type"), "{value} is not a number"),
     **dict.fromkeys(("list_type", "tuple_type"), "{value} is not a list; write it as [a, b]"),
@@ -31,7 +32,12 @@ _CAUSES = {
 
 def validate(model: type[Model], content: Mapping[str, Any], source: str) -> Model:
     """Checks `content` against a model, however its keys and values are spelt."""
-    return _checked(model.model_validate, tidy(model, content, source), source)
+    return build(model, tidy(model, content, source), source)
+
+
+def build(model: type[Model], content: Mapping[str, Any], source: str) -> Model:
+    """Checks `content` that is tidy already."""
+    return _checked(model.model_validate, content, source)
 
 
 def tidy(model: type[BaseModel], content: Mapping[str, Any], source: str) -> dict[str, Any]:
@@ -54,5 +60,7 @@ def _checked(validator: Callable[[Any], Result], content: Any, source: str) -> R
                 keys.append(str(key)[:40])
                 content = content.get(spelt)
     cause = _CAUSES.get(error["type"], "{value} is not allowed: {message}")
+    if error["input"] is None:
+        cause += " (this key cannot be empty, `none` or `no`)"
     facts = {"value": shown(error["input"]), "message": error["msg"].lower(), **error.get("ctx", {})}
     raise GolfError(": ".join(filter(None, (source, ".".join(keys), cause.format(**facts)))))

@@ -51,6 +51,7 @@ _SYNONYMS = {
         for spelling in (count + noun, f"{noun[:-1]}count")
     },
     **dict.fromkeys((*NOTHING, "noone"), ("nothing", "nobody")),
+    "maxcycles": ("maxrounds",),
     "totaltimesteps": ("steps",),
     "lr": ("learningrate",),
 }
@@ -72,6 +73,9 @@ def shown(value: object) -> str:
 
 def find_name(spelling: object, names: Iterable[str]) -> str | None:
     """The name that differs from `spelling` only in case, spaces, hyphens and underscores, or its synonym."""
+    names = list(names)
+    if isinstance(spelling, str) and spelling in names:
+        return str(spelling)
     wanted, by_letters = _letters(spelling), {_letters(name): name for name in names}
     return next(
         (by_letters[each] for each in (wanted, *_SYNONYMS.get(wanted, ())) if each in by_letters), None

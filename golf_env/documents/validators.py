@@ -6,10 +6,11 @@ from operator import or_
 from types import GenericAlias, NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from pydantic import BaseModel, PlainValidator, TypeAdapter, ValidationError, WrapValidator
+from pydantic import BaseModel, Field, PlainValidator, TypeAdapter, ValidationError, WrapValidator
 from typing_extensions import TypedDict
 
 from golf_env.documents import spelling
+from golf_env.documents.reading import MAX_VALUES
 from golf_env.documents.spelling import find_name, plain, shown
 from golf_env.errors import GolfError, suggestion
 
@@ -36,7 +37,7 @@ def _lenient(kind: Any) -> Any:
         members = parts[:1] if origin is Annotated else parts
         return reduce(or_, (_lenient(member) for member in members if member is not NoneType))
     if origin in (list, tuple):
-        kind = GenericAlias(list, _lenient(parts[0]))
+        kind = Annotated[GenericAlias(list, _lenient(parts[0])), Field(max_length=MAX_VALUES)]
     elif origin in (dict, Mapping):
         kind = Annotated[GenericAlias(dict, tuple(map(_lenient, parts))), WrapValidator(_entries)]
     elif _is_model(kind):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from golf_env.documents import tidy, validate
+from golf_env.documents.checking import build, tidy
 from golf_env.documents.spelling import shown
 from golf_env.errors import RulesError
 from golf_env.rules.idle import without_idle_options
@@ -19,7 +19,7 @@ def override(rules: Rules, content: Mapping[str, Any], source: str) -> Rules:
         _merge(merged, stated)
     except RulesError as error:
         raise RulesError(f"{source}: {error}") from None
-    result = validate(Rules, merged, source)
+    result = build(Rules, merged, source)
     if "players" not in stated:
         players = min(max(result.players, result.min_players), result.max_players)
         result = result.model_copy(update={"players": players})

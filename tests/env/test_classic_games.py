@@ -132,6 +132,15 @@ def test_under_either_a_knock_or_a_finished_grid_closes(move):
             id="no doubled minus",
         ),
         pytest.param("5 6 7 8 | A 2 3 4", {"scoring": "knocker", "closer_penalty": 9}, [35, 0], id="knocker"),
+        pytest.param(
+            "A 2 3 4 | 4 3 2 A",
+            {"closer_ties": "wrong", "closer_bonus": 5, "closer_penalty": 9, "closer_doubled": True},
+            [29, 10],
+            id="a tie that is wrong",
+        ),
+        pytest.param(
+            "A 2 3 4 | 4 3 2 A", {"closer_ties": "wrong", "scoring": "knocker"}, [10, 0], id="a tied knocker"
+        ),
     ],
 )
 def test_what_a_closer_scores(hands, options, scores):

@@ -25,6 +25,8 @@ ACES = dict.fromkeys(load_rules("knock4").ranks, 0) | {"A": 8}
         ("classic6", (2, 3), 52, range(2, 9), 4, 9),
         ("classic9", (3, 3), 104, range(2, 7), 4, 9),
         ("eight", (2, 4), 108, range(2, 7), 4, 9),
+        ("skyjo", (3, 4), 150, range(2, 9), 4, None),
+        ("cabo", (1, 4), 52, range(2, 6), 3, None),
     ],
 )
 def test_each_variants_grid_deck_players_and_deals(variant, grid, cards, players, default, deals):
@@ -84,6 +86,16 @@ def test_opening_moves_are_not_turns():
 def test_looks_at_fixed_slots_need_no_move():
     game = Game("knock4", FOURS)
     assert (game.view()["phase"], game.view()["history"], game.cards(0, seen_by=0)) == ("turn", [], "? ? 3 4")
+
+
+def test_fixed_slots_are_dealt_face_up_with_no_move():
+    game = Game("classic6", SIXES, flip_slots=[0, 5])
+    assert (game.phase, game.view()["history"], game.slots(1, "face_up")) == ("turn", [], [0, 5])
+    assert game.cards(1, seen_by=0) == "8 ? ? ? ? K"
+
+
+def test_a_look_cannot_be_at_a_slot_that_was_dealt_face_up():
+    assert Game("knock6", SIXES, flip_slots=[0, 5]).slots_for("peek") == [1, 2, 3, 4]
 
 
 def test_an_opening_flip_cannot_be_on_a_fixed_looked_at_slot():

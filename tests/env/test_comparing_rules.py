@@ -2,7 +2,7 @@ import pytest
 
 from golf_env import load_rules
 from golf_env.rules import differences, obstacles
-from rulebook.house_rules import random_rules
+from rulebook.house_rules import any_rules
 
 CLASSIC6 = load_rules("classic6")
 
@@ -84,6 +84,6 @@ def test_more_copies_are_no_obstacle_at_a_table_where_the_bot_knows_as_many():
 
 def test_unrelated_rules_differ_both_ways():
     for seed in range(20):
-        a, b = random_rules(seed), random_rules(seed + 1)
+        a, b = any_rules(seed), any_rules(seed + 1)
         assert differences(a, b)
         assert differences(b, a)

@@ -159,6 +159,7 @@ ITSELF["column"] = ITSELF
 TOO_LARGE = {
     "a long list": ({"peek_slots": [0] * 300_000}, "limit of 10,000 keys and values"),
     "a shorter list": ({"flip_slots": [0] * 9000}, "the limit is 12 entries"),
+    "a long range": ({"peek_slots": range(10**6)}, "the limit is 10000 entries"),
     "many ranks": ({"deck": dict.fromkeys(range(300_000), 1)}, "limit of 10,000 keys and values"),
     "fewer ranks": ({"deck": dict.fromkeys(range(20, 999), 1)}, "the limit is 20"),
     "many keys": (dict.fromkeys(map(str, range(300_000))), "limit of 10,000 keys and values"),

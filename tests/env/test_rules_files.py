@@ -1,4 +1,5 @@
 import copy
+import json
 import os
 import pickle
 import re
@@ -10,9 +11,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from golf_env import VARIANTS, GolfError, RulesError, load_rules, score
+from golf_env import VARIANTS, GolfError, Rules, RulesError, load_rules, score
+from golf_env.rules.explain import explain
 from golf_env.rules.loading import short_form
 from golf_env.rules.ranks import read_rank
+from golf_env.rules.writing import complete_file
+from rulebook.house_rules import any_rules, random_rules
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "configs" / "rules"
@@ -178,6 +182,25 @@ def test_combinations_are_overridden_key_by_key_and_null_removes():
 )
 def test_an_inherited_option_that_loses_its_effect_goes(variant, options, follows):
     assert load_rules(variant, **options) == load_rules(variant, **options, **follows)
+
+
+def options_of(rules):
+    """Read off the object, and not through the code that writes and compares rules."""
+    return {key: getattr(rules, key) for key in Rules.model_fields}
+
+
+@pytest.mark.parametrize("draw", [random_rules, any_rules])
+@pytest.mark.parametrize("seed", range(30))
+def test_any_rules_survive_being_written_and_read(load, seed, draw):
+    rules = draw(seed)
+    short = json.loads(json.dumps(short_form(rules)))
+    for read in (
+        load(complete_file(rules)),
+        load(json.dumps(rules.as_file(), sort_keys=True)),
+        load_rules(short, players=rules.players),
+    ):
+        assert options_of(read) == options_of(rules)
+    assert all(explain(rules).values())
 
 
 def test_loading_leaves_the_callers_dict_alone():

@@ -28,7 +28,13 @@ class Game:
         return self.env.view(f"player_{self.mover if seat is None else seat}")
 
     def cards(self, seat, seen_by):
-        return " ".join(slot["card"] or "?" for slot in self.view(seen_by)["hands"][seat])
+        """With ? for a card that is unknown, and - for a slot that is gone."""
+        return " ".join(
+            slot["card"] or "?-"[slot.get("gone", False)] for slot in self.view(seen_by)["hands"][seat]
+        )
+
+    def seen_by(self, seat):
+        return [slot["seen_by"] for slot in self.view()["hands"][seat]]
 
     def slots(self, seat, flag):
         return [index for index, slot in enumerate(self.view()["hands"][seat]) if slot[flag]]
@@ -39,6 +45,14 @@ class Game:
     @property
     def mover(self):
         return self.env.possible_agents.index(self.env.agent_selection)
+
+    @property
+    def phase(self):
+        return self.view()["phase"]
+
+    @property
+    def pile(self):
+        return " ".join(self.view()["discards"])
 
     @property
     def legal(self):

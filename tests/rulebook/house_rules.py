@@ -21,7 +21,7 @@ FURTHER_BASES = (
     {"base": "eight", "clear_columns": True},
     {"base": "knock9", "clear_columns": True, "combinations": {"column": 0}, "flip_turn": True},
     {"base": "cabo"},
-    {"base": "cabo", "columns": 6},
+    {"base": "cabo", "columns": 6, "deck": dict.fromkeys(range(14), 0) | {9: 8, 11: 40}},
     {"base": "classic4", "powers": {7: "peek", 8: "peek", 9: "spy", 10: "spy", "J": "swap", "Q": "swap"}},
     {"base": "knock6", "exchange_sets": True, "stock": "draw", "replace_once": False, "stall_guard": False},
 )
@@ -69,7 +69,7 @@ def random_changes(chance):
 
 def further_changes(chance, rules):
     """More changes, which go beyond layout 1. A small deck of few ranks brings sets, ties and reshuffles."""
-    few = chance.sample(rules.ranks, min(chance.randint(1, 4), len(rules.ranks)))
+    few = chance.sample(rules.ranks, min(chance.randint(1 + rules.slots // 5, 4), len(rules.ranks)))
     copies = (rules.players * rules.slots + chance.randint(2, 8)) // len(few) + 1
     options = {
         "starter": chance.choice(["rotate", "fixed", "closer", "highest"]),

@@ -39,14 +39,20 @@ def _pick(view, salt):
 def _describe(view):
     hands = " | ".join(" ".join(map(_card, hand)) for hand in view["hands"])
     facts = {key: view[key] for key in ("round", "stock", "drawn", "closer")}
+    facts |= {key: view.get(key) for key in ("power", "target", "given")}
     facts |= {"stall": view["stall"] or None, "top": (view["discards"] or [None])[-1]}
     known = ", ".join(f"{key} {value}" for key, value in facts.items() if value is not None)
     return f"  seat {view['seat']}, {view['phase']}: {hands}; {known}"
 
 
 def _card(slot):
+    """A gone slot is `-`, a marked one has `^`, and under powers the seats that know a card follow in []."""
+    if slot.get("gone"):
+        return "-"
     shown = "+" if slot["face_up"] else "!" * slot["public"]
-    return (slot["card"] or "?") + shown + "*" * slot["looked_at"] + "#" * slot["locked"]
+    flags = shown + "*" * slot["looked_at"] + "#" * slot["locked"] + "^" * slot.get("marked", False)
+    knowers = f"[{''.join(map(str, slot['seen_by']))}]" if slot.get("seen_by") else ""
+    return (slot["card"] or "?") + flags + knowers
 
 
 def _brief(moves):

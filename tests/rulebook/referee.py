@@ -1,8 +1,8 @@
-"""One deal in plain Python, with lists of cards and no bit masks: a second opinion on the engine."""
+"""A match's first deal in plain Python, with lists and no bit masks: a second opinion on the engine."""
 
 from dataclasses import dataclass, field
 
-from rulebook.sums import brute_force_sum
+from rulebook.sums import brute_force_sum, deal_scores
 
 
 @dataclass(eq=False)
@@ -11,9 +11,10 @@ class Card:
     seen_by: set = field(default_factory=set)
 
 
-@dataclass
+@dataclass(eq=False)
 class Slot:
-    card: Card
+    card: Card | None
+    """None once the slot is gone."""
     face_up: bool = False
     looked_at: bool = False
     replaced: bool = False
@@ -22,20 +23,23 @@ class Slot:
 class Referee:
     def __init__(self, rules, deck):
         self.rules, self.seats = rules, range(rules.players)
-        self.deck = [Card(rank) for rank in deck]
-        self.stock, self.pile = list(self.deck), []
-        self.hands = [[Slot(self.stock.pop(0)) for _ in range(rules.slots)] for _ in self.seats]
-        self.drawn = self.closer = self.scores = None
-        self.mover = self.turns = self.stall = 0
-        self.reshuffled = self.hit_limit = False
+        self.stock, self.pile = [Card(rank) for rank in deck], []
+        self.shuffles, self.dealt = [list(self.stock)], []  # The cards of each stock, and all that left one.
+        self.hands = [[Slot(self._from_stock()) for _ in range(rules.slots)] for _ in self.seats]
+        self.drawn = self.closer = self.scores = self.power = self.target = self.given = None
+        self.turns = self.stall = 0
+        self.marked, self.met = [], set()  # `met` names the rare things that have happened.
         if rules.start_pile:
-            self._discard(self.stock.pop(0))
-        for seat in self.seats:
-            for slot in rules.peek_slots:
-                self._peek(seat, self.hands[seat][slot])
+            self._discard(self._from_stock())
+        for seat, hand in enumerate(self.hands):
+            for index in rules.flip_slots:
+                self._flip(hand[index])
+            for index in rules.peek_slots:
+                hand[index].looked_at = True
+                hand[index].card.seen_by.add(seat)
         each = ["flip"] * rules.opening_flips + ["peek"] * rules.opening_peeks
         self.opening = [(seat, verb) for seat in self.seats for verb in each]
-        self.phase = "opening" if self.opening else "turn"
+        self._go_on_opening()
 
     def locked(self, seat, index):
         hand, columns = self.hands[seat], self.rules.columns
@@ -44,57 +48,87 @@ class Referee:
         return self.rules.column_locks and all(slot.face_up for slot in hand[index % columns :: columns])
 
     def legal(self):
-        rules, hand = self.rules, self.hands[self.mover]
-        down = [index for index, slot in enumerate(hand) if not slot.face_up]
-        free = [index for index in range(rules.slots) if not self.locked(self.mover, index)]
-        if self.phase == "opening":
-            return {f"{self.opening[0][1]} {index}" for index in down if not hand[index].looked_at}
+        rules, hand, down = self.rules, self.hands[self.mover], self._face_down()
+        match self.phase:
+            case "opening":
+                return _moves(self.opening[0][1], [index for index in down if not hand[index].looked_at])
+            case "flip":
+                spared = rules.after_discard == "must_flip_unless_last" and len(down) == 1
+                may_skip = rules.after_discard == "may_flip" or spared
+                return _moves("flip", down) | ({"skip"} if may_skip else set())
+            case "peek":
+                return _moves("peek", self._present(self.mover)) | {"skip"}
+            case "target":
+                safe = self.closer if rules.closer_immune else None
+                return _moves("target", [n for n in self.seats[1:] if self._seat_on(n) != safe]) | {"skip"}
+            case "give":
+                return _moves("give", self._present(self.mover))
+            case "spy" | "get":
+                return _moves(self.phase, self._present(self.target))
+        unmarked = [index for index in self._present(self.mover) if hand[index] not in self.marked]
+        free = [index for index in unmarked if not self.locked(self.mover, index)]
+        marks = _moves("mark", unmarked if rules.exchange_sets and len(unmarked) >= 2 else [])
         if self.phase == "drawn":
-            return {f"place {index}" for index in free} | ({"discard"} if rules.discard_drawn else set())
-        if self.phase == "flip":
-            spared = rules.after_discard == "must_flip_unless_last" and len(down) == 1
-            may_skip = rules.after_discard == "may_flip" or spared
-            return {f"flip {index}" for index in down} | ({"skip"} if may_skip else set())
+            may_discard = rules.discard_drawn and not self.marked
+            return _moves("place", free) | marks | ({"discard"} if may_discard else set())
         guarded = self.stall >= rules.players and self.closer is None
-        moves = {f"take {index}" for index in free if self.pile and not (guarded and hand[index].looked_at)}
-        moves |= {f"flip {index}" for index in down if rules.flip_turn}
+        takes = _moves("take", [index for index in free if not (guarded and hand[index].looked_at)])
+        moves = takes | marks if self.pile else set()
+        if self.marked:
+            return moves
+        moves |= _moves("flip", down if rules.flip_turn else [])
         if rules.stock == "pass" or free or rules.discard_drawn:
             moves.add(rules.stock)
         if rules.ends_by != "all_face_up" and self.closer is None:
             moves.add("knock")
         return moves or {"skip"}
 
-    def play(self, move, dealt):
-        """`dealt` is the rank that the engine gave, which counts only once the stock has been reshuffled."""
-        verb, _, index = move.partition(" ")
-        hand = self.hands[self.mover]
-        slot = hand[int(index)] if index else None
-        if verb == "flip":
-            slot.face_up = True
-            slot.card.seen_by.update(self.seats)
-        elif verb == "peek":
-            self._peek(self.mover, slot)
-        elif verb in ("take", "place"):
-            self._replace(slot, self.pile.pop() if verb == "take" else self.drawn)
-        elif verb == "draw":
-            self.drawn = self._from_stock(dealt)
-            self.drawn.seen_by.add(self.mover)
-        elif verb in ("discard", "pass"):
-            self._discard(self.drawn if verb == "discard" else self._from_stock(dealt))
-
+    def play(self, move, rank):
+        """`rank` is the card that the engine drew, which counts only once the stock has been reshuffled."""
+        verb, _, number = move.partition(" ")
+        owner = self.target if verb in ("spy", "get") else self.mover
+        slot = self.hands[owner][int(number)] if number and verb != "target" else None
+        stalls = self.rules.stall_guard and verb == "take" and slot.looked_at
+        follows = None
+        match verb:
+            case "flip":
+                self._flip(slot)
+            case "peek" | "spy":
+                slot.card.seen_by.add(self.mover)
+                slot.looked_at |= self.phase == "opening"
+            case "take" | "place":
+                self._exchange(slot, self.pile.pop() if verb == "take" else self.drawn)
+            case "draw":
+                self.drawn, follows = self._from_stock(rank), "drawn"
+                self.drawn.seen_by.add(self.mover)
+            case "pass":
+                self._discard(self._from_stock(rank))
+            case "discard":
+                follows = self._discard_drawn()
+            case "mark":
+                self.marked.append(slot)
+                follows = self.phase
+            case "target":
+                self.target, follows = self._seat_on(int(number)), "spy" if self.power == "spy" else "give"
+            case "give":
+                self.given, follows = int(number), "get"
+            case "get":
+                own = self.hands[self.mover][self.given]
+                own.card, slot.card = slot.card, own.card
+                self.met.add("swap")
+        self._clear_columns()
         if self.phase == "opening":
             del self.opening[0]
-            self.mover, self.phase = (self.opening[0][0], "opening") if self.opening else (0, "turn")
-        elif verb == "draw":
-            self.phase = "drawn"
-        elif verb == "discard" and self.rules.after_discard != "nothing" and not all(s.face_up for s in hand):
-            self.phase, self.drawn = "flip", None
+            self._go_on_opening()
+        elif follows:
+            self.phase = follows
         else:
-            self._end_turn(verb, slot)
+            self._end_turn(knocks=verb == "knock", stalls=stalls)
 
     def view(self, seat):
         """The parts of a view that one deal decides, while it lasts."""
         holds = self.drawn is not None and seat == self.mover
+        powers = {"power": self.power, "target": self.target, "given": self.given}
         return {
             "phase": self.phase,
             "hands": [
@@ -106,62 +140,113 @@ class Referee:
             "closer": self.closer,
             "round": self.turns // self.rules.players,
             "stall": self.stall,
+            "legal": self.legal() if seat == self.mover else set(),
+            **(powers if self.power else {}),
         }
 
+    def grids(self):
+        return [[slot.card and slot.card.rank for slot in hand] for hand in self.hands]
+
     def _slot(self, seat, owner, index):
-        slot = self.hands[owner][index]
+        rules, slot = self.rules, self.hands[owner][index]
+        seen_by = slot.card.seen_by if slot.card else set()
         return {
-            "card": slot.card.rank if seat in slot.card.seen_by else None,
+            "card": slot.card.rank if seat in seen_by else None,
             "face_up": slot.face_up,
             "looked_at": slot.looked_at,
             "locked": self.locked(owner, index),
-            "public": len(slot.card.seen_by) == self.rules.players,
+            "public": len(seen_by) == rules.players,
+            **({"gone": slot.card is None} if rules.clear_columns or rules.exchange_sets else {}),
+            **({"seen_by": sorted(seen_by)} if rules.powers else {}),
+            **({"marked": slot in self.marked} if rules.exchange_sets else {}),
         }
 
-    def _peek(self, seat, slot):
-        slot.looked_at = True
-        slot.card.seen_by.add(seat)
+    def _present(self, seat):
+        return [index for index, slot in enumerate(self.hands[seat]) if slot.card]
+
+    def _face_down(self):
+        return [index for index in self._present(self.mover) if not self.hands[self.mover][index].face_up]
+
+    def _seat_on(self, places):
+        return (self.mover + places) % self.rules.players
+
+    def _flip(self, slot):
+        slot.face_up = True
+        slot.card.seen_by.update(self.seats)
 
     def _discard(self, card):
         card.seen_by.update(self.seats)
         self.pile.append(card)
 
-    def _replace(self, slot, card):
-        self._discard(slot.card)
-        slot.card, slot.replaced, slot.face_up = card, True, self.rules.new_cards == "face_up"
-        if slot.face_up:
-            card.seen_by.update(self.seats)
+    def _discard_drawn(self):
+        """Returns the phase that follows, if any."""
+        self._discard(self.drawn)
+        self.power, self.drawn = self.rules.powers.get(self.drawn.rank), None
+        if self.power:
+            return "peek" if self.power == "peek" else "target"
+        return "flip" if self.rules.after_discard != "nothing" and self._face_down() else None
 
-    def _from_stock(self, dealt):
+    def _exchange(self, slot, card):
+        if any(other.card.rank != slot.card.rank for other in self.marked):
+            for shown in (slot, *self.marked):
+                shown.card.seen_by.update(self.seats)
+            self._discard(card)
+            self.met.add("failed exchange")
+            return
+        self._discard(slot.card)
+        self._remove(self.marked)
+        self.met.add(f"set of {len(self.marked) + 1}")
+        slot.card, slot.replaced, slot.face_up = card, True, False
+        if self.rules.new_cards == "face_up":
+            self._flip(slot)
+
+    def _remove(self, slots):
+        for slot in slots:
+            self._discard(slot.card)
+            slot.card, slot.face_up, slot.looked_at, slot.replaced = None, False, False, False
+
+    def _clear_columns(self):
+        for first in range(self.rules.columns if self.rules.clear_columns else 0):
+            column = self.hands[self.mover][first :: self.rules.columns]
+            if all(slot.face_up for slot in column) and len({slot.card.rank for slot in column}) == 1:
+                self._remove(column)
+                self.met.add("cleared in the opening" if self.phase == "opening" else "cleared in a turn")
+
+    def _from_stock(self, rank=None):
         if not self.stock:
             self.stock, self.pile = [Card(card.rank) for card in self.pile[:-1]], self.pile[-1:]
-            self.reshuffled = True
-        return self.stock.pop([card.rank for card in self.stock].index(dealt) if self.reshuffled else 0)
+            self.shuffles.append(list(self.stock))
+            self.met.add("reshuffle")
+        at = [card.rank for card in self.stock].index(rank) if len(self.shuffles) > 1 else 0
+        self.dealt.append(self.stock.pop(at))
+        return self.dealt[-1]
 
-    def _end_turn(self, verb, slot):
+    def _go_on_opening(self):
+        if self.opening:
+            self.mover, self.phase = self.opening[0][0], "opening"
+            return
+        shown = [sum(self.rules.values[s.card.rank] for s in hand if s.face_up) for hand in self.hands]
+        self.mover = shown.index(max(shown)) if self.rules.starter in ("closer", "highest") else 0
+        self.phase = "turn"
+
+    def _end_turn(self, knocks, stalls):
         rules = self.rules
-        self.stall = self.stall + 1 if rules.stall_guard and verb == "take" and slot.looked_at else 0
-        finished = rules.ends_by != "knock" and all(slot.face_up for slot in self.hands[self.mover])
-        if self.closer is None and (verb == "knock" or finished):
+        self.stall = self.stall + 1 if stalls else 0
+        if self.closer is None and (knocks or (rules.ends_by != "knock" and not self._face_down())):
             self.closer = self.mover
         self.turns += 1
-        self.phase, self.drawn, self.mover = "turn", None, self.turns % rules.players
+        self.phase, self.mover, self.marked = "turn", self._seat_on(1), []
+        self.drawn = self.power = self.target = self.given = None
         if self.closer is None:
-            self.hit_limit = self.turns == rules.max_rounds * rules.players
-        if self.hit_limit or self.mover == self.closer or (self.closer is not None and not rules.last_turn):
-            self._score()
-
-    def _score(self):
-        rules = self.rules
-        sums = [brute_force_sum(rules, [slot.card.rank for slot in hand]) for hand in self.hands]
-        knocker_scores = rules.scoring == "knocker"
-        self.scores = [0 if knocker_scores and not rules.others_score_hand else own for own in sums]
-        if self.closer is None:
-            return
-        own, others = sums[self.closer], sums[: self.closer] + sums[self.closer + 1 :]
-        if own <= min(others):
-            points = (own - max(others) if knocker_scores else own) - rules.closer_bonus
+            is_over = self.turns == rules.max_rounds * rules.players
         else:
-            points = abs(max(sums)) if knocker_scores else own
-            points += rules.closer_penalty + (max(points, 0) if rules.closer_doubled else 0)
-        self.scores[self.closer] = points
+            is_over = self.mover == self.closer or not rules.last_turn
+        if is_over:
+            sums = [brute_force_sum(rules, grid) for grid in self.grids()]
+            self.scores = deal_scores(rules, sums, self.closer)
+            if self.closer is not None and sums[self.closer] == min(sums) and sums.count(min(sums)) > 1:
+                self.met.add(f"tie that is {rules.closer_ties}")
+
+
+def _moves(verb, numbers):
+    return {f"{verb} {number}" for number in numbers}

@@ -1,4 +1,4 @@
-"""A grid's sum by trying every grouping. It shares nothing with the score table."""
+"""A grid's sum by trying every grouping, and a deal's scores. They share nothing with the engine."""
 
 from itertools import combinations
 
@@ -9,6 +9,23 @@ def brute_force_sum(rules, grid):
         _lowest(rules, rules.values[rank], frozenset(at for at, card in enumerate(grid) if card == rank))
         for rank in set(grid) - {None}
     )
+
+
+def deal_scores(rules, sums, closer):
+    by_knock = rules.scoring == "knocker"
+    scores = [0 if by_knock and not rules.others_score_hand else own for own in sums]
+    if closer is None:
+        return scores
+    own, others = sums[closer], sums[:closer] + sums[closer + 1 :]
+    if own < min(others) or (own == min(others) and rules.closer_ties == "right"):
+        points = own - max(others) if by_knock else own
+        scores[closer] = (points if rules.zero_for == "nobody" else 0) - rules.closer_bonus
+        return scores
+    if rules.zero_for == "lowest":
+        scores = [0 if each == min(others) else each for each in sums]
+    points = abs(max(sums)) if by_knock else own
+    scores[closer] = points + (max(points, 0) if rules.closer_doubled else 0) + rules.closer_penalty
+    return scores
 
 
 def _lowest(rules, value, slots):
