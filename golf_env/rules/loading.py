@@ -14,7 +14,7 @@ from golf_env.errors import GolfError, RulesError, suggestion
 from golf_env.rules.checks import faults
 from golf_env.rules.merging import override
 from golf_env.rules.model import CHOSEN_OR_FIXED, Rules
-from golf_env.rules.variants import BASES, variant_file
+from golf_env.rules.variants import VARIANTS, variant_file
 
 RulesLike = str | os.PathLike[str] | Mapping[str, Any] | Rules
 
@@ -65,16 +65,16 @@ def _open(rules: object) -> tuple[Rules | Mapping[str, Any], str]:
         return rules, "rules"
     if not isinstance(rules, str | os.PathLike):
         raise RulesError(f"rules: {shown(rules)} is not a variant's name, a rules file's path or a map")
-    if isinstance(rules, str) and (name := rules if rules in BASES else find_name(rules, BASES)):
+    if isinstance(rules, str) and (name := rules if rules in VARIANTS else find_name(rules, VARIANTS)):
         return _variant(name), name
     path = os.path.expanduser(rules)  # noqa: PTH111 (pathlib's raises for an unknown user)
     if path and os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
         return read_document(Path(path)), path
-    if path in BASES:
+    if path in VARIANTS:
         return _variant(path), path
     if Path(path).suffix or Path(path).name != path:
         raise RulesError(f"{path[:1000]}: there is no such rules file")
-    raise RulesError(f"{shown(path)} is neither a variant nor a file; {suggestion(plain(path), BASES)}")
+    raise RulesError(f"{shown(path)} is neither a variant nor a file; {suggestion(plain(path), VARIANTS)}")
 
 
 def _build(start: Rules | Mapping[str, Any], options: Mapping[str, Any], source: str) -> Rules:
@@ -92,11 +92,11 @@ def _base(content: Mapping[str, Any], source: str) -> Rules:
     for key, name in content.items():
         if find_name(key, ["base"]):
             try:
-                return _variant(read_name(name, BASES))
+                return _variant(read_name(name, VARIANTS))
             except GolfError as error:
                 raise RulesError(f"{source}: base: {error}") from None
     tidy(Rules, content, source)  # A misspelt `base` gets its own message.
-    raise RulesError(f"{source}: base: this key is missing; name one of {', '.join(BASES)}")
+    raise RulesError(f"{source}: base: this key is missing; name one of {', '.join(VARIANTS)}")
 
 
 def _canonical(rules: Rules) -> Rules:

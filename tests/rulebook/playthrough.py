@@ -23,17 +23,41 @@ def playthrough(variant):
                 f"deal {DEALS - view['deals_left']}  (+ face up, * looked at, # locked, ! known to all)"
             )
             deals_left = view["deals_left"]
-        move = _pick(view, len(lines))
+        move = _pick(env.rules, view, len(lines))
         lines += [_describe(view), f"    {_brief(view['legal'])} -> {move}"]
         env.step(env.action_of(move))
     return "\n".join([*lines, *_results(env), ""])
 
 
-def _pick(view, salt):
+def _pick(rules, view, salt):
     """Arbitrary, and free of any library's random numbers and any bot's taste."""
     moves = [move for move in view["legal"] if move != "knock" or view["round"] >= ROUNDS_BEFORE_A_KNOCK]
+    moves = [move for move in moves if _shows_a_rule(rules, view, move)] or moves
     moves += [move for move in moves if " " not in move] * 2
     return moves[hashlib.sha256(str(salt).encode()).digest()[0] % len(moves)]
+
+
+def _shows_a_rule(rules, view, move):
+    """Whether a move leads to a cleared column, a set or a power, which chance alone seldom reaches."""
+    verb, _, number = move.partition(" ")
+    hand, offer = view["hands"][view["seat"]], view["drawn"] or (view["discards"] or [None])[-1]
+    cards, marked = [slot["card"] for slot in hand], [slot["card"] for slot in hand if slot.get("marked")]
+    match verb:
+        case "take" | "place" if marked:
+            return cards[int(number)] in marked
+        case "take" | "place" if rules.clear_columns:
+            return (
+                cards[int(number)] != offer and offer in cards[int(number) % rules.columns :: rules.columns]
+            )
+        case "take" | "place" if rules.exchange_sets:
+            return cards[int(number)] != offer and offer in cards
+        case "mark":
+            return not marked and cards[int(number)] and cards.count(cards[int(number)]) > 1
+        case "draw":
+            return rules.powers and view["round"] < ROUNDS_BEFORE_A_KNOCK and view["seat"] > 0
+        case "discard":
+            return offer in rules.powers
+    return verb == "target" or (verb == view["phase"] == "peek")
 
 
 def _describe(view):

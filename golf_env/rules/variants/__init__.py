@@ -18,7 +18,6 @@ VARIANTS = (
     "skyjo",
     "cabo",
 )
-BASES = VARIANTS
 
 
 @cache
