@@ -3,6 +3,7 @@
 from golf_agents.answer import Answer
 from golf_agents.arena import Evaluation, evaluate
 from golf_agents.bot import Bot, BotError
+from golf_agents.bots.policy import from_function, from_policy
 from golf_agents.loading import load
 
-__all__ = ["Answer", "Bot", "BotError", "Evaluation", "evaluate", "load"]
+__all__ = ["Answer", "Bot", "BotError", "Evaluation", "evaluate", "from_function", "from_policy", "load"]

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from copy import copy, deepcopy
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from golf_agents.answer import Answer, write_answer
 from golf_env import GolfError, Rules
 from golf_env.arrays import Floats, Ints
-from golf_env.moves import move_names
+from golf_env.documents.spelling import shown
+from golf_env.moves import illegal_move, move_names
 from golf_env.rules.compare import differences
 from golf_env.tables import Decisions, Seed, checked_seed
 from golf_env.views.reading import Reading, decisions_of, read_view
@@ -72,9 +74,20 @@ class Bot(ABC):
     def choose(self, decisions: Decisions) -> Ints:
         """A legal action for each decision."""
 
+    def checked_choice(self, decisions: Decisions) -> Ints:
+        """`choose`, for callers that have no table to refuse what is not a legal action."""
+        chosen, legal = self.choose(decisions), decisions.sights["legal"]
+        actions = np.asarray(chosen, object)
+        if actions.shape != legal.shape or not all(isinstance(each, int | np.integer) for each in actions):
+            raise BotError(f"{self.name} chose {shown(chosen)}; return an integer action for each decision")
+        for action, mask in zip(map(int, actions), legal.tolist(), strict=True):
+            if action < 0 or not mask >> action & 1:
+                raise BotError(f"{self.name}: {illegal_move(self.rules, action, mask)}")
+        return actions.astype(np.int64)
+
     def judge(self, decisions: Decisions) -> Judgement:
         probabilities = np.zeros((len(decisions), len(move_names(self.rules))), np.float32)
-        probabilities[np.arange(len(decisions)), self.choose(decisions)] = 1
+        probabilities[np.arange(len(decisions)), self.checked_choice(decisions)] = 1
         return Judgement(probabilities, None)
 
     def pick(self, probabilities: Floats) -> Ints:
@@ -119,13 +132,32 @@ class Bot(ABC):
         """This bot if its rules play the same as those; otherwise its sibling for them."""
         if rules in self._siblings:
             return self._siblings[rules]
-        bot = self if self._plays(rules) else self._make_sibling(rules)
+        bot = self if self.plays(rules) else self.sibling(rules)
         if len(self._siblings) >= MAX_OTHER_RULES:
             oldest = self._siblings.pop(next(iter(self._siblings)))
             if oldest is not self:
                 oldest.close()
         self._siblings[rules] = bot
         return bot
+
+    def plays(self, rules: Rules) -> bool:
+        own = self.own_rules
+        return own is not None and rules.players in own.player_counts and not differences(own, rules)
+
+    def sibling(self, rules: Rules) -> "Bot":
+        """A new bot like this one, for other rules. It is the caller's to close."""
+        sibling = self._make_sibling(rules)
+        sibling.maker, sibling.samples = self.maker, sibling.samples or self.samples
+        sibling.seed(self.last_seed)
+        return sibling
+
+    def twin(self, *, sample: bool = False) -> Self:
+        """A copy whose random stream, siblings and inner bots are its own. It shares all else."""
+        twin = copy(self)
+        fields = vars(twin)
+        fields |= {key: inner.twin(sample=sample) for key, inner in fields.items() if isinstance(inner, Bot)}
+        twin._siblings, twin._random, twin.samples = {}, deepcopy(self._random), self.samples or sample
+        return twin
 
     def seed(self, seed: Seed) -> None:
         """Restarts the bot's own random stream."""
@@ -146,18 +178,11 @@ class Bot(ABC):
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
-    def _plays(self, rules: Rules) -> bool:
-        own = self.own_rules
-        return own is not None and rules.players in own.player_counts and not differences(own, rules)
-
     def _make_sibling(self, rules: Rules) -> "Bot":
         if self.maker is None:
             listed = "; ".join(differences(self.rules, rules)) or f"players: {rules.players}"
             raise BotError(f"rules: {self.name} was made for other rules ({listed})")
-        sibling = self.maker(rules)
-        sibling.maker, sibling.samples = self.maker, self.samples
-        sibling.seed(self.last_seed)
-        return sibling
+        return self.maker(rules)
 
     def _answer(self, readings: Sequence[Reading]) -> list[Answer]:
         probabilities, margins = self.judge(decisions_of(readings))

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from copy import copy, deepcopy
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -55,7 +54,7 @@ def load(
     if isinstance(bot, Bot):
         loaded = bot if asked is None else bot.under(asked)
         if sample or seed is not None or difficulty in LEVELS:
-            loaded = _twin(loaded, sample)
+            loaded = loaded.twin(sample=sample)
     else:
         name = parse_name(bot)
         loaded = load_named(name._replace(samples=name.samples or sample), asked)
@@ -70,7 +69,7 @@ def load_named(name: BotName, rules: Rules | None, alias: str | None = None) -> 
     rules = rules or own_rules
     bot = _AnyRulesBot(alias or str(name), None) if rules is None else maker(rules)
     bot.maker = maker
-    bot.samples |= name.samples or name.kind == "random"
+    bot.samples |= name.samples
     return bot
 
 
@@ -112,15 +111,7 @@ def _users_bot(name: BotName, rules: Rules) -> Bot:
             f"{name} gives {type(bot).__name__}; name a Bot, or a function from rules to a Bot."
             " golf_agents.from_policy and from_function make one"
         )
-    return _twin(bot.under(rules), name.samples)
-
-
-def _twin(bot: Bot, sample: bool) -> Bot:
-    """A copy whose random stream, siblings and inner bots are its own. It shares all else."""
-    twin = copy(bot)
-    inner = {key: _twin(value, sample) for key, value in vars(twin).items() if isinstance(value, Bot)}
-    vars(twin).update(inner, _siblings={}, _random=deepcopy(bot._random), samples=bot.samples or sample)
-    return twin
+    return bot.under(rules).twin(sample=name.samples)
 
 
 def _export(path: Path) -> bytes:

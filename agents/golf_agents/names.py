@@ -46,6 +46,8 @@ def parse_name(bot: str | os.PathLike[str]) -> BotName:
     """Loads nothing. A `Path` is always a path, and so is any text that is no other kind."""
     if isinstance(bot, os.PathLike):
         return BotName("path", os.fspath(bot))
+    if callable(bot):
+        raise BotError(f"{shown(bot)} is not a bot; golf_agents.from_policy or from_function makes one of it")
     if not isinstance(bot, str) or not bot.strip():
         raise BotError(f"{shown(bot)} is not a bot; give a path, or choose from {', '.join(BUILT_IN)}")
     prefix, colon, rest = bot.partition(":")
