@@ -1,0 +1,90 @@
+"""Grades each decision of one seat in one deal."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from golf_agents.arena.intervals import Mean
+from golf_agents.bot import Bot
+from golf_agents.bots.heuristic import HeuristicBot
+from golf_agents.bots.trained import TrainedBot
+from golf_agents.loading import load
+from golf_agents.review.playouts import Dispute, losses
+from golf_env import GolfError, Record, Rules
+from golf_env.state import tables_of
+from golf_env.views.writing import View
+
+EFFORT = 40_000
+"""For a deal: guesses, times the slots and the square of the players, which their cost follows."""
+FEWEST_GUESSES, MOST_GUESSES = 8, 400
+"""For a decision."""
+LEAST_MISTAKE = 0.1
+"""Points. The coach's own estimates are not finer."""
+
+
+@dataclass(frozen=True)
+class Grade:
+    index: int
+    """Of the move in `record.moves`."""
+    seat: int
+    view: View
+    """What the seat knew."""
+    move: str
+    best: str
+    """The coach's move."""
+    loss: float
+    """The expected margin given up: 0 for the coach's move, and negative for one that measures better."""
+    loss_ci95: float
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.loss > max(self.loss_ci95, LEAST_MISTAKE)
+
+
+def review_deal(record: Record, seat: int, coach: Bot | None = None) -> list[Grade]:
+    """The seat's decisions in order. `coach` is the champion; pass it to spare loading it for each deal."""
+    rules = record.rules
+    if seat not in range(rules.players):
+        raise GolfError(f"seat: {rules.players} players have seats 0 to {rules.players - 1}, not {seat!r}")
+    before = enumerate(record.states())
+    states = {index: state for index, state in before if not state.is_over and state.seat == seat}
+    if not states:
+        return []
+    coach = load(coach or "champion", rules)
+    tables = tables_of([*states.values()])
+    best = coach.judge(tables.decisions(tables.rows)).probabilities.argmax(axis=1).tolist()
+    decisions = {
+        index: Dispute(state, state.action_of(record.moves[index]), action)
+        for (index, state), action in zip(states.items(), best, strict=True)
+    }
+    measured = _measure({index: each for index, each in decisions.items() if each.made != each.best}, coach)
+    return [
+        Grade(
+            index,
+            seat,
+            state.view(seat),
+            state.move_of(made),
+            state.move_of(action),
+            *measured.get(index, (0.0, 0.0)),
+        )
+        for index, (state, made, action) in decisions.items()
+    ]
+
+
+def costliest(grades: Iterable[Grade], count: int = 3) -> list[Grade]:
+    """The clear mistakes, worst first."""
+    return sorted((grade for grade in grades if grade.is_mistake), key=lambda grade: -grade.loss)[:count]
+
+
+def _measure(disputes: dict[int, Dispute], coach: Bot) -> dict[int, tuple[float, float]]:
+    """Each one's loss and its interval. `heuristic` plays on for a coach that searches, which is slow."""
+    if not disputes:
+        return {}
+    rules = next(iter(disputes.values())).state.rules
+    player = coach if isinstance(coach, TrainedBot) else HeuristicBot(rules)
+    means = [Mean().add(row) for row in losses([*disputes.values()], player, _guesses(rules, len(disputes)))]
+    return {index: (mean.value, mean.ci95) for index, mean in zip(disputes, means, strict=True)}
+
+
+def _guesses(rules: Rules, disputes: int) -> int:
+    affordable = EFFORT // (disputes * rules.slots * rules.players**2)
+    return min(max(affordable, FEWEST_GUESSES), MOST_GUESSES)

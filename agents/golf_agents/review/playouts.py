@@ -1,0 +1,60 @@
+"""Compares two moves by making both on the same guesses at the hidden cards, and playing on."""
+
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golf_agents.bot import Bot
+from golf_env import State
+from golf_env.state import tables_of
+from golf_env.tables import Tables
+
+HORIZON = 1
+"""After this many rounds a playout takes the bot's own estimate of the margin, if it has one."""
+
+
+class Dispute(NamedTuple):
+    state: State
+    made: int
+    """The action of the seat to move."""
+    best: int
+    """The coach's."""
+
+
+def losses(
+    disputes: Sequence[Dispute], bot: Bot, guesses: int, horizon: int = HORIZON
+) -> NDArray[np.float64]:
+    """By dispute and guess: the margin after the best move, minus that after the move made."""
+    guessed = [guess for dispute in disputes for guess in _guesses(dispute.state, guesses)]
+    actions = np.repeat([(dispute.best, dispute.made) for dispute in disputes], guesses, axis=0)
+    margins = _play_on(tables_of(guessed * 2), actions.T.ravel(), bot, horizon)
+    after_best, after_made = margins.reshape(2, len(disputes), guesses)
+    return np.asarray(after_best - after_made)
+
+
+def _guesses(state: State, count: int) -> list[State]:
+    """They depend on what the seat to move has seen, and on nothing else."""
+    seat = state.seat
+    first = zlib.crc32(state.key(seat).encode()) << 24
+    return [state.resample(seat, first + number) for number in range(count)]
+
+
+def _play_on(tables: Tables, actions: NDArray[np.int64], bot: Bot, horizon: int) -> NDArray[np.float64]:
+    """The margin of the seat that makes each action, with `bot` in every seat from there on."""
+    rows, players = tables.rows, tables.rules.players
+    seats, last_round = tables.movers(rows), tables.public["round"].astype(np.int64) + horizon
+    estimates = np.zeros(len(rows))
+    tables.play(rows, actions)
+    while len(rows := rows[~tables.public["over"][rows]]):
+        probabilities, margins = bot.judge(tables.decisions(rows))
+        if margins is not None:
+            estimates[rows] = margins
+            goes_on = (tables.movers(rows) != seats[rows]) | (tables.public["round"][rows] < last_round[rows])
+            rows, probabilities = rows[goes_on], probabilities[goes_on]
+        tables.play(rows, probabilities.argmax(axis=1))
+    scores = tables.state["scores"][:, :players].astype(np.float64)
+    own = scores[tables.rows, seats]
+    return np.where(tables.public["over"], (scores.sum(axis=1) - own) / (players - 1) - own, estimates)
