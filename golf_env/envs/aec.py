@@ -11,6 +11,7 @@ from pettingzoo import AECEnv
 from golf_env import moves
 from golf_env.arrays import Floats
 from golf_env.envs import spaces
+from golf_env.envs.options import read_options
 from golf_env.envs.sampling import QuickDiscrete
 from golf_env.errors import GolfError, suggestion
 from golf_env.match import Matches, places
@@ -41,10 +42,10 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._tables = tables = Matches(rules, 1, episode=episode, reward=reward, record=True)
         self.observer = observer_for(rules, observation, history_length)
-        self._camera = Camera(rules, render_mode, render_view)
+        Camera(rules, render_mode, render_view)  # Refuses wrong ones.
         self._seats = {f"player_{seat}": seat for seat in range(rules.players)}
-        self._dealt = False
-        self.rules, self.render_mode = rules, render_mode
+        self._dealt = self._seeded = False
+        self.render_mode, self._render_view = render_mode, render_view
         self.possible_agents = list(self._seats)
         self.observation_spaces = {agent: spaces.observation_space(self.observer) for agent in self._seats}
         self.action_spaces = {agent: QuickDiscrete(tables.actions) for agent in self._seats}
@@ -62,9 +63,11 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts an episode. `options={"deck": [ranks]}` prepares its first deal."""
-        if seed is not None:
+        deck = read_options(options).get("deck")
+        if seed is not None or not self._seeded:  # Until it has a seed, its copies deal other cards.
             self._tables.seed(seed)
-        self._tables.start(self._tables.rows, (options or {}).get("deck"))
+            self._seeded = seed is not None
+        self._tables.start(self._tables.rows, deck)
         self._dealt, self.scores = True, None
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -120,7 +123,8 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
         return np.asarray(critic_states(self.observer, self._tables, np.zeros(1, np.int64))[0])
 
     def render(self) -> Frame:
-        return self._camera.render(self._tables, 0, self._seat(self.agent_selection))
+        camera = Camera(self.rules, self.render_mode, self._render_view)
+        return camera.render(self._tables, 0, self._seat(self.agent_selection))
 
     def close(self) -> None:
         """There is no window or process to release."""
@@ -130,6 +134,10 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
 
     def move_of(self, action: int) -> str:
         return moves.move_of(self.rules, action)
+
+    @property
+    def rules(self) -> Rules:
+        return self._tables.rules
 
     @property
     def totals(self) -> list[int]:

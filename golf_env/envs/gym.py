@@ -1,17 +1,17 @@
 """One seat of one table as a Gymnasium environment."""
 
-from typing import Any
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
 
 from golf_env import moves
 from golf_env.arrays import Flags, Floats
-from golf_env.envs.seat import SeatTables
-from golf_env.envs.spaces import state_space
+from golf_env.envs.options import read_options
+from golf_env.envs.seat import SeatTables, read_actions
 from golf_env.observers import Observation
 from golf_env.rendering import RENDERING, Camera, Frame
-from golf_env.rules import RulesLike
+from golf_env.rules import Rules, RulesLike
 from golf_env.state import State
 from golf_env.views.writing import View
 
@@ -21,54 +21,70 @@ class GolfGymEnv(gymnasium.Env[Observation, Any]):
 
     metadata = RENDERING
 
-    def __init__(
-        self,
-        rules: RulesLike,
-        *,
-        render_mode: str | None = None,
-        render_view: int | str | None = None,
-        **options: Any,
-    ) -> None:
-        self._solo = solo = SeatTables(rules, 1, record_moves=True, **options)
-        self._camera = Camera(solo.rules, render_mode, render_view)
-        self.rules, self.render_mode, self.metadata = solo.rules, render_mode, dict(RENDERING)
+    def __init__(self, rules: RulesLike, **options: Any) -> None:
+        self._sit(SeatTables(rules, 1, **options), 0)
+
+    @classmethod
+    def at(cls, solo: SeatTables, row: int) -> Self:
+        """One of the tables of a vector environment."""
+        env = cls.__new__(cls)
+        env._sit(solo, row)
+        return env
+
+    def _sit(self, solo: SeatTables, row: int) -> None:
+        self._solo, self._row, self._rows = solo, row, solo.rows[row : row + 1]
+        self.render_mode, self.metadata = solo.render_mode, dict(RENDERING)
         self.observation_space, self.action_space = solo.observation_space, solo.action_space
-        self.state_space = state_space(solo.observer)
-        self.illegal_penalty = solo.referee.penalty
+        self.state_space = solo.state_space
+
+    @property
+    def rules(self) -> Rules:
+        return self._solo.rules
+
+    @property
+    def illegal_penalty(self) -> float:
+        """What an illegal move costs."""
+        return float(self._solo.referee.penalties[self._row])
+
+    @illegal_penalty.setter
+    def illegal_penalty(self, penalty: float) -> None:
+        self._solo.referee.set_penalty(self._rows, penalty)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts an episode. `options={"deck": [ranks]}` prepares its first deal."""
-        solo = self._solo
-        solo.seed(solo.rows, [seed])
-        super().reset(seed=None if seed is None else int(seed))
-        solo.start(solo.rows, (options or {}).get("deck"))
+        deck = read_options(options).get("deck")
+        self._solo.seed(self._rows, [seed])
+        self.seed_np_random(seed)
+        self._solo.start(self._rows, deck)
         return self._show()
 
+    def seed_np_random(self, seed: int | None) -> None:
+        """Seeds Gymnasium's own generator, which wrappers may use. The cards do not."""
+        super().reset(seed=None if seed is None else int(seed))
+
     def step(self, action: int | np.integer[Any]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        solo = self._solo
-        rewards, over = solo.step(solo.rows, solo.read_actions(action))
+        rewards, over, truncated = self._solo.step(self._rows, read_actions(action, ()))
         observation, info = self._show()
-        return observation, float(rewards[0]), bool(over[0]), False, info
+        return observation, float(rewards[0]), bool(over[0]), bool(truncated[0]), info
 
     def action_masks(self) -> Flags:
         """Which actions are legal, as sb3-contrib asks for it."""
-        return np.asarray(self._solo.action_masks()[0])
+        return np.asarray(self._solo.action_masks(self._rows)[0])
 
     def state(self) -> Floats:
         """The whole table with its secrets, from the learner's seat on."""
-        return np.asarray(self._solo.states()[0])
+        return np.asarray(self._solo.states(self._rows)[0])
 
     def view(self) -> View:
         """All that the learner's seat knows, as bots and frontends exchange it."""
-        self._solo.check_dealt()
-        return self._solo.tables.view(0, int(self._solo.episodes["seat"][0]))
+        return self._solo.tables.view(self._row, self._seat())
 
     def snapshot(self) -> State:
         """The deal under way, as a state of its own."""
-        self._solo.check_dealt()
-        return State(self._solo.tables)
+        self._solo.check_dealt(self._rows)
+        return State(self._solo.tables, self._row)
 
     def action_of(self, move: str) -> int:
         return moves.action_of(self.rules, move)
@@ -77,13 +93,17 @@ class GolfGymEnv(gymnasium.Env[Observation, Any]):
         return moves.move_of(self.rules, action)
 
     def render(self) -> Frame:
-        return self._solo.render(self._camera)[0]
+        camera = Camera(self.rules, self.render_mode, self._solo.render_view)
+        return camera.render(self._solo.tables, self._row, self._seat())
 
     def close(self) -> None:
         self._solo.pool.close()
 
+    def _seat(self) -> int:
+        self._solo.check_dealt(self._rows)
+        return int(self._solo.episodes["seat"][self._row])
+
     def _show(self) -> tuple[Observation, dict[str, Any]]:
-        solo = self._solo
         if self.render_mode == "human":
             self.render()
-        return solo.observe_each(solo.rows)[0], solo.infos(solo.rows)[0]
+        return self._solo.observe_each(self._rows)[0], self._solo.infos(self._rows)[0]

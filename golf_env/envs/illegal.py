@@ -1,6 +1,7 @@
 """What the single-seat environments do about a move that the mask forbids."""
 
 import warnings
+from numbers import Real
 
 import numpy as np
 
@@ -19,14 +20,19 @@ class IllegalMoveWarning(UserWarning):
 class Referee:
     """Raises, or puts the first legal move in an illegal one's place."""
 
-    def __init__(self, rules: Rules, reward: str, policy: str) -> None:
+    def __init__(self, rules: Rules, tables: int, reward: str, policy: str) -> None:
         if policy not in POLICIES:
             raise GolfError(f"illegal: {policy!r} is unknown; {suggestion(policy, POLICIES)}")
-        self.penalty = reward_span(rules, reward)
-        """So large that a deal with an illegal move pays no more than the worst deal without one."""
+        self.penalties = np.full(tables, reward_span(rules, reward))
+        """By table. At first, a deal with an illegal move pays no more than the worst deal without one."""
         self._rules, self._raises, self._warned = rules, policy == "raise", False
 
-    def check(self, actions: Ints, legal: Ints) -> tuple[Ints, Flags]:
+    def set_penalty(self, rows: Ints, penalty: float) -> None:
+        if not isinstance(penalty, Real) or not 0 <= penalty < np.inf:
+            raise GolfError(f"illegal_penalty: {penalty!r} is not a number from 0 up; it is subtracted")
+        self.penalties[rows] = penalty
+
+    def check(self, rows: Ints, actions: Ints, legal: Ints) -> tuple[Ints, Flags]:
         """The actions to play, and which of the given ones were illegal. `legal` has a mask for each."""
         illegal = legal >> actions & 1 == 0  # NumPy gives 0 for a shift that is negative or too long.
         if not illegal.any():
@@ -37,8 +43,9 @@ class Referee:
         if self._raises or unknown.any():
             raise error
         if not self._warned:
+            penalty = self.penalties[rows[first]]
             warnings.warn(
-                f"{error}. Each illegal move is replaced by the first legal one, costs {self.penalty:g} and"
+                f"{error}. Each illegal move is replaced by the first legal one, costs {penalty:g} and"
                 ' is counted in info["illegal_moves"]. To avoid them, choose from action_masks() or'
                 ' observation["action_mask"], as MaskablePPO does; illegal="raise" makes them errors.',
                 IllegalMoveWarning,

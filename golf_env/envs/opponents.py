@@ -41,7 +41,7 @@ class Pool:
         self.needs_views = any(bot.needs_views for bot in self.bots)
         self._opened = [bot for bot, given in zip(self.bots, listed, strict=True) if _is_name(given)]
 
-    def seed(self, seed: int) -> None:
+    def seed(self, seed: int | None) -> None:
         """Gives each bot a stream of its own, apart from the cards that the same seed deals."""
         for bot, stream in zip(self.bots, np.random.SeedSequence(seed).spawn(len(self.bots)), strict=True):
             bot.seed(stream)

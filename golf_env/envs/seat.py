@@ -21,7 +21,7 @@ from golf_env.match import Matches, places
 from golf_env.moves import action_of, legal_masks
 from golf_env.observers import Observation, observer_for
 from golf_env.observers.critic import critic_states
-from golf_env.rendering import Camera, Frame
+from golf_env.rendering import Camera
 from golf_env.rules import RulesLike, load_rules
 from golf_env.tables import checked_seed, named_fields
 
@@ -36,6 +36,8 @@ EPISODE = record(
     owed=np.float64,  # rewards that the next step pays
     over=np.bool_,  # its last deal has ended
     live=np.bool_,  # it awaits a step
+    ended=np.bool_,  # its last step is taken
+    steps=np.int64,
 )
 INFO = ("seat", "opponent", "points", "total", "place", "hit_limit", "illegal_moves")
 
@@ -59,13 +61,19 @@ class SeatTables:
         illegal: str = "penalize",
         observation: str = "features",
         history_length: int | None = None,
-        record_moves: bool = False,
+        max_episode_steps: int | None = None,
+        render_mode: str | None = None,
+        render_view: int | str | None = None,
+        record_moves: bool = True,
         **options: Any,
     ) -> None:
         self.rules = rules = load_rules(rules, **options)
         if seat is not None and seat not in range(rules.players):
             raise GolfError(f"seat: give 0 to {rules.players - 1}, or None for a random one, not {seat!r}")
         self._seat, self.observer = seat, observer_for(rules, observation, history_length)
+        self._most_steps = _step_limit(max_episode_steps)
+        Camera(rules, render_mode, render_view)  # Refuses wrong ones.
+        self.render_mode, self.render_view = render_mode, render_view
         self._skip = action_of(rules, "skip")
         self.pool = Pool(opponent, rules)
         self.tables = Matches(
@@ -76,19 +84,29 @@ class SeatTables:
             record=record_moves or self.pool.needs_views,
             history_length=max(self.observer.history_length, *(bot.history_length for bot in self.pool.bots)),
         )
-        self.referee = Referee(rules, reward, illegal)
+        self.referee = Referee(rules, count, reward, illegal)
         self.rows = self.tables.rows
         self.episodes: Records = np.zeros(count, EPISODE)
         self.observation_space: Space[Any] = spaces.observation_space(self.observer)
-        self.action_space = spaces.action_space(rules)
+        self.action_space, self.state_space = spaces.action_space(rules), spaces.state_space(self.observer)
+        self._seeded = np.zeros(count, np.bool_)
 
     def seed(self, rows: Ints, seeds: Sequence[int | None]) -> None:
-        """A table's cards, seats and opponents follow from its own seed alone. None leaves it as it is."""
+        """A table's cards, seats and opponents follow from its own seed alone.
+
+        With None, a table goes on from its last seed. If it never had one, it takes fresh entropy, so
+        that copies of it deal other cards.
+        """
         given = {row: seed for row, seed in zip(rows.tolist(), seeds, strict=True) if seed is not None}
         if given:
             cards = [streams(checked_seed(seed), 1)[0] for seed in given.values()]
             self.tables.set_streams(cards, np.array(list(given)))
             self.pool.seed(next(iter(given.values())))
+            self._seeded[list(given)] = True
+        if len(unseeded := rows[~self._seeded[rows]]):
+            self.tables.set_streams(streams(None, len(unseeded)), unseeded)
+        if not self._seeded.any():
+            self.pool.seed(None)
 
     def start(self, rows: Ints, deck: Sequence[str] | None = None) -> None:
         """Starts an episode at those tables, and plays up to the learner's first move."""
@@ -104,31 +122,23 @@ class SeatTables:
         self._advance(rows)
         self.episodes["live"][rows] = True
 
-    def read_actions(self, actions: ArrayLike) -> Ints:
-        """One action for each table, from what a library passes."""
-        given = np.asarray(actions)
-        if given.size != len(self.rows) or given.dtype.kind not in "iu":
-            raise GolfError(
-                f"actions: give one integer for each table ({len(self.rows)} in all),"
-                f" not {given.dtype} of shape {given.shape}"
-            )
-        return given.astype(np.int64).ravel()
-
-    def step(self, rows: Ints, actions: Ints) -> tuple[NDArray[np.float64], Flags]:
-        """Plays the learner's moves and the bots' replies. Gives the rewards, and where episodes ended."""
+    def step(self, rows: Ints, actions: Ints) -> tuple[NDArray[np.float64], Flags, Flags]:
+        """Plays the learner's moves and the bots' replies. Gives rewards, terminations and truncations."""
         episodes = self.episodes
         if not episodes["live"][rows].all():
             raise GolfError("no episode is under way; call reset()")
-        actions, illegal = self.referee.check(actions, self._legal(rows))
+        actions, illegal = self.referee.check(rows, actions, self._legal(rows))
         episodes["illegal_moves"][rows] += illegal
+        episodes["steps"][rows] += 1
         episodes["live"][rows] = False  # So it stays, should a bot fail half-way through the round.
         playing = ~episodes["over"][rows]
         self.tables.play(rows[playing], actions[playing])
         self._advance(rows[playing])
-        rewards = episodes["owed"][rows] - illegal * self.referee.penalty
-        over = episodes["over"][rows]
-        episodes["owed"][rows], episodes["live"][rows] = 0, ~over
-        return rewards, over
+        rewards = episodes["owed"][rows] - illegal * self.referee.penalties[rows]
+        over, truncated = episodes["over"][rows], episodes["steps"][rows] >= self._most_steps
+        ended = over | truncated
+        episodes["owed"][rows], episodes["live"][rows], episodes["ended"][rows] = 0, ~ended, ended
+        return rewards, over, truncated
 
     def observe(self, rows: Ints) -> Observation:
         seen = self.observer.of_tables(self.tables, rows, self.episodes["seat"][rows])
@@ -139,19 +149,13 @@ class SeatTables:
         seen = self.observe(rows)
         return [dict(zip(seen, arrays, strict=True)) for arrays in zip(*seen.values(), strict=True)]
 
-    def action_masks(self) -> Flags:
-        self.check_dealt()
-        return legal_masks(self.rules, self._legal(self.rows))
+    def action_masks(self, rows: Ints) -> Flags:
+        self.check_dealt(rows)
+        return legal_masks(self.rules, self._legal(rows))
 
-    def states(self) -> Floats:
-        self.check_dealt()
-        return critic_states(self.observer, self.tables, self.episodes["seat"])
-
-    def render(self, camera: Camera) -> list[Frame]:
-        self.check_dealt()
-        return [
-            camera.render(self.tables, row, seat) for row, seat in enumerate(self.episodes["seat"].tolist())
-        ]
+    def states(self, rows: Ints) -> Floats:
+        self.check_dealt(rows)
+        return critic_states(self.observer, self.tables, self.episodes["seat"][rows], rows)
 
     def infos(self, rows: Ints) -> list[dict[str, Any]]:
         return [dict(zip(INFO, facts, strict=False)) for facts in self.episodes[rows].tolist()]
@@ -165,10 +169,10 @@ class SeatTables:
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.tables.restore(arrays)
         for name, array in named_fields("episodes", self.episodes):
-            array[...] = arrays[name]
+            array[...] = arrays.get(name, 0)  # A field may be newer than the checkpoint.
 
-    def check_dealt(self) -> None:
-        if not self.episodes["place"].all():
+    def check_dealt(self, rows: Ints) -> None:
+        if not self.episodes["place"][rows].all():
             raise GolfError("no cards are dealt yet; call reset() first")
 
     def _legal(self, rows: Ints) -> Ints:
@@ -191,3 +195,24 @@ class SeatTables:
         episodes["total"][rows], episodes["place"][rows] = results.totals[own], places(results.totals)[own]
         episodes["hit_limit"][rows], episodes["over"][rows] = results.hit_limit, results.over
         self.tables.go_on(rows[~results.over])
+
+
+def read_actions(actions: ArrayLike, shape: tuple[int, ...]) -> Ints:
+    """One action for each table, from what a library passes. A lone table's has the shape ()."""
+    try:
+        given = np.asarray(actions)
+    except ValueError:  # Rows of unequal lengths.
+        given = np.asarray(actions, object)
+    if given.shape != shape or given.dtype.kind not in "iu":
+        wanted = f"one integer for each table, in the shape {shape}" if shape else "one integer"
+        raise GolfError(f"actions: give {wanted}, not {given.dtype} of shape {given.shape}")
+    return given.astype(np.int64).ravel()
+
+
+def _step_limit(steps: int | None) -> float:
+    """As in `gymnasium.make`, -1 means no limit too."""
+    if steps is None or steps == -1:
+        return np.inf
+    if not isinstance(steps, int | np.integer) or steps < 1:
+        raise GolfError(f"max_episode_steps: {steps!r} is not a whole number from 1 up")
+    return steps

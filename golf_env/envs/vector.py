@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from numpy.typing import ArrayLike, NDArray
 
-from golf_env.arrays import Flags, Floats, Ints
-from golf_env.envs.seat import INFO, SeatTables
-from golf_env.envs.spaces import state_space
+from golf_env.arrays import Flags, Ints
+from golf_env.envs.many import ManyTables
+from golf_env.envs.options import read_options
+from golf_env.envs.seat import INFO, SeatTables, read_actions
 from golf_env.errors import GolfError, suggestion
 from golf_env.observers import Observation
-from golf_env.rendering import RENDERING, Camera
 from golf_env.rules import RulesLike
 from golf_env.tables import checked_seed
 
 
-class GolfVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
-    """Behaves as a `SyncVectorEnv` of `gym_env`s does. Make it with `golf_env.vector_env`."""
+class GolfVectorEnv(ManyTables, SyncVectorEnv):  # type: ignore[type-arg]
+    """A `SyncVectorEnv` of `gym_env`s on the compiled engine. Make it with `golf_env.vector_env`.
+
+    `disable_env_checker` is taken only because `gymnasium.make_vec` passes it on.
+    """
 
     def __init__(
         self,
@@ -27,89 +29,63 @@ class GolfVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         num_envs: int,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        render_mode: str | None = None,
-        render_view: int | str | None = None,
+        disable_env_checker: bool | None = None,
         **options: Any,
     ) -> None:
         names = [mode.value for mode in AutoresetMode]
         if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in names:
             problem = f"autoreset_mode: {autoreset_mode!r} is unknown"
             raise GolfError(f"{problem}; {suggestion(autoreset_mode, names)}")
-        self._solo = solo = SeatTables(rules, num_envs, record_moves=render_mode is not None, **options)
-        self._camera = Camera(solo.rules, render_mode, render_view)
-        self.rules, self.num_envs, self.render_mode = solo.rules, num_envs, render_mode
-        self.autoreset_mode = AutoresetMode(autoreset_mode)
-        self.metadata = {**RENDERING, "autoreset_mode": self.autoreset_mode}
-        self.single_observation_space, self.single_action_space = solo.observation_space, solo.action_space
-        self.observation_space = batch_space(solo.observation_space, num_envs)
-        self.action_space = batch_space(solo.action_space, num_envs)
-        self.single_state_space = state_space(solo.observer)
+        self.solo = SeatTables(rules, num_envs, **options)
+        super().__init__(self._makers(), autoreset_mode=autoreset_mode)
+        self.single_state_space = self.solo.state_space
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Table i gets the seed `seed + i`. The options are `reset_mask` and `deck`."""
-        solo, options = self._solo, options or {}
-        chosen = np.asarray(options.get("reset_mask", np.ones(self.num_envs)), np.bool_)
-        seeds: Sequence[int | None]
-        if seed is None or isinstance(seed, Sequence):
-            seeds = [None] * self.num_envs if seed is None else seed
-        else:
-            checked_seed(seed)
-            super().reset(seed=int(seed))
-            seeds = range(seed, seed + self.num_envs)
+        solo, given = self.solo, read_options(options, ("deck", "reset_mask"))
+        chosen, seeds = np.asarray(given.get("reset_mask", np.ones(self.num_envs))), self._seeds(seed)
         if len(seeds) != self.num_envs or chosen.shape != (self.num_envs,):
             raise GolfError(f"a list of seeds or a reset_mask needs {self.num_envs} entries, one a table")
-        if not chosen.all():
-            solo.check_dealt()
+        if not np.isin(chosen, (False, True)).all():
+            raise GolfError("reset_mask: give True or False for each table, not the tables' numbers")
+        chosen = chosen.astype(np.bool_)
+        solo.check_dealt(solo.rows[~chosen])
         rows = solo.rows[chosen]
-        solo.seed(rows, [seeds[row] for row in rows])
-        solo.start(rows, options.get("deck"))
+        self._seed(rows, [seeds[row] for row in rows])
+        solo.start(rows, given.get("deck"))
         return self._observe(), self._infos(chosen)
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
-        solo = self._solo
-        rewards, ended = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool_)
-        waiting = solo.episodes["over"] & ~solo.episodes["live"]
-        restart = waiting & (self.autoreset_mode == AutoresetMode.NEXT_STEP)
-        rows = solo.rows[~restart]
-        rewards[rows], ended[rows] = solo.step(rows, solo.read_actions(actions)[rows])
-        final = {}
-        if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
-            restart = ended
-            final = _masked(
-                {"final_obs": self._final(solo.rows[ended]), "final_info": self._infos(ended)}, ended
-            )
+        solo, rewards = self.solo, np.zeros(self.num_envs)
+        over, truncated = np.zeros(self.num_envs, np.bool_), np.zeros(self.num_envs, np.bool_)
+        restart = solo.episodes["ended"] & (self.autoreset_mode == AutoresetMode.NEXT_STEP)
+        rows, final = solo.rows[~restart], {}
+        moves = read_actions(actions, solo.rows.shape)[rows]
+        rewards[rows], over[rows], truncated[rows] = solo.step(rows, moves)
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and (restart := over | truncated).any():
+            last = {"final_obs": self._final(solo.rows[restart]), "final_info": self._infos(restart)}
+            final = _masked(last, restart)
         solo.start(solo.rows[restart])
-        infos = self._infos(np.ones_like(ended)) | final
-        return self._observe(), rewards, ended, np.zeros_like(ended), infos
+        return self._observe(), rewards, over, truncated, self._infos(np.ones_like(over)) | final
 
-    def action_masks(self) -> Flags:
-        return self._solo.action_masks()
-
-    def state(self) -> Floats:
-        """Each table with its secrets, from the learner's seat on."""
-        return self._solo.states()
-
-    def render(self) -> tuple[Any, ...]:
-        return tuple(self._solo.render(self._camera))
-
-    def close_extras(self, **kwargs: Any) -> None:
-        self._solo.pool.close()
-
-    def _observe(self) -> Observation:
-        if self.render_mode == "human":
-            self.render()
-        return self._solo.observe(self._solo.rows)
+    def _seeds(self, seed: Any) -> Sequence[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if isinstance(seed, Sequence | np.ndarray):
+            return list(seed)
+        checked_seed(seed)
+        return range(seed, seed + self.num_envs)
 
     def _infos(self, chosen: Flags) -> dict[str, Any]:
-        return _masked({key: self._solo.episodes[key] * chosen for key in INFO}, chosen)
+        return _masked({key: self.solo.episodes[key] * chosen for key in INFO}, chosen)
 
     def _final(self, rows: Ints) -> NDArray[np.object_]:
         observations = np.full(self.num_envs, None, object)
-        observations[rows] = self._solo.observe_each(rows)
+        observations[rows] = self.solo.observe_each(rows)
         return observations
 
 

@@ -1,6 +1,7 @@
 """The native vector environment, held equal to Gymnasium's own."""
 
 import copy
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -18,7 +19,7 @@ def trajectory(env, steps=60):
     for _ in range(steps):
         masks = results[-1][0]["action_mask"]
         results.append(env.step((masks * 0.9 + random.random(masks.shape)).argmax(axis=1)))
-        ended = results[-1][2]
+        ended = results[-1][2] | results[-1][3]
         if env.metadata["autoreset_mode"] == AutoresetMode.DISABLED and ended.any():
             results.append(env.reset(options={"reset_mask": ended.copy()}))
     return results
@@ -71,9 +72,54 @@ def test_without_autoreset_a_finished_table_must_be_reset():
         env.step([20, 20])
 
 
-@pytest.mark.parametrize("actions", [[18], [18.0, 18.0], [[18, 18], [18, 18]]])
+@pytest.mark.parametrize(
+    "actions", [[18], [18.0] * 4, [[18, 18], [18, 18]], [[18]] * 4, [[18] * 4], [[18], 18]]
+)
 def test_actions_are_one_integer_a_table(actions):
-    env = golf_env.vector_env("knock4", 2)
+    env = golf_env.vector_env("knock4", 4)
     env.reset(seed=0)
     with pytest.raises(GolfError, match="one integer for each table"):
         env.step(actions)
+
+
+@pytest.mark.filterwarnings("ignore::golf_env.IllegalMoveWarning")
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_a_time_limit_truncates_as_gymnasiums_wrapper_does(mode):
+    options = {"max_episode_steps": 2, "disable_env_checker": True, "observation": "raw"}
+    native = gymnasium.make_vec("golf/knock4-v1", 4, autoreset_mode=mode, **options)
+    looped = gymnasium.make_vec("golf/knock4-v1", 4, "sync", {"autoreset_mode": mode}, **options)
+    results = trajectory(native, 20)
+    assert any((result[3] & ~result[2]).any() for result in results if len(result) == 5)
+    assert data_equivalence(results, trajectory(looped, 20), exact=True)
+
+
+@pytest.mark.filterwarnings("ignore::golf_env.IllegalMoveWarning")
+def test_attributes_and_calls_are_those_of_gymnasiums_own_class():
+    make = partial(golf_env.gym_env, "knock4", render_mode="ansi")
+    results = []
+    for env in (golf_env.vector_env("knock4", 3, render_mode="ansi"), SyncVectorEnv([make] * 3)):
+        env.reset(seed=[5, 1, 5])
+        env.set_attr("illegal_penalty", [0, 100, 200])
+        env.set_attr("note", "mine")
+        results.append(
+            [
+                env.step(np.array([4, 4, 4])),
+                *map(env.call, ("action_masks", "state", "view", "render")),
+                *map(env.get_attr, ("illegal_penalty", "note", "render_mode")),
+                env.call("move_of", action=3),
+                [state.key(0) for state in env.call("snapshot")],
+                (env.np_random_seed, [stream.random() for stream in env.np_random]),
+                (env.metadata, env.render(), len(env.envs), env.closed),
+            ]
+        )
+        with pytest.raises(AttributeError):
+            env.call("missing")
+    rewards = results[0][0][1]
+    assert rewards[2] == rewards[0] - 200
+    assert data_equivalence(*results, exact=True)
+
+
+def test_a_reset_mask_is_not_a_list_of_tables():
+    env = golf_env.vector_env("knock4", 2)
+    with pytest.raises(GolfError, match="True or False"):
+        env.reset(options={"reset_mask": [1, 2]})
