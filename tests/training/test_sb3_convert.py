@@ -1,22 +1,31 @@
-"""Users' own MaskablePPO models as bots."""
+"""Users' own Stable-Baselines3 models as bots."""
 
 import numpy as np
 import pytest
 import torch
-from gymnasium.wrappers import FlattenObservation
-from sb3_contrib import MaskablePPO
+from gymnasium import spaces
+from gymnasium.wrappers import FlattenObservation, NormalizeObservation
+from sb3_contrib import MaskablePPO, RecurrentPPO
+from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import VecExtractDictObs, VecNormalize
+from torch import nn
 
 import golf_env
+import golf_training
 from golf_agents import BotError, load
-from golf_env.tables import Tables
 from golf_training.export.model import network_of
 from golf_training.networks.flat import ACTIVATIONS
 from golf_training.sb3 import GolfVecEnv, to_bot
 
+pytestmark = pytest.mark.filterwarnings("ignore::golf_env.IllegalMoveWarning")
 
-def tables():
-    return GolfVecEnv("knock4", 16)
+RULES = golf_env.load_rules("knock4", max_players=2)
+RAW = {"observation": "raw", "history_length": 4}
+
+
+def tables(rules=RULES, **options):
+    return GolfVecEnv(rules, 16, **options)
 
 
 def plain():
@@ -35,9 +44,53 @@ def flattened(seen):
     return np.hstack([seen[key] for key in tables().observation_space])
 
 
-MODELS = {
+class Recalling(BaseFeaturesExtractor):
+    def __init__(self, space):
+        super().__init__(space, 8 + spaces.flatdim(space["observation"]))
+        self.gru = nn.GRU(space["history"].shape[1], 8, batch_first=True)
+
+    def forward(self, seen):
+        return torch.cat([seen["observation"], self.gru(seen["history"])[1][0]], 1)
+
+
+def trained(env, algorithm=MaskablePPO, **options):
+    policy = "MultiInputPolicy" if isinstance(env.observation_space, spaces.Dict) else "MlpPolicy"
+    return algorithm(policy, env, 0.01, 64, n_epochs=1, policy_kwargs=options, seed=0).learn(1)
+
+
+def later_in_a_match(rules=RULES, **observed):
+    """Views with totals, and their observations."""
+    games = tables(rules, episode="match", **observed)
+    random = np.random.default_rng(0)
+    games.seed(0)
+    games.reset()
+    for _ in range(12):
+        seen, *_ = games.step(np.where(games.action_masks(), random.random((16, 21)), 0).argmax(1))
+    views = games.env_method("view")
+    assert all(any(view["totals"]) for view in views[:4])
+    return views, seen
+
+
+def assert_plays_as(bot, model, prepare=whole, rules=RULES, **observed):
+    views, seen = later_in_a_match(rules, **observed)
+    masks, seen, points = seen["action_mask"] == 1, prepare(seen), 1
+    if normalize := model.get_vec_normalize_env():
+        seen, points = normalize.normalize_obs(seen), normalize.unnormalize_reward(np.ones(1))
+    with torch.no_grad():
+        seen, _ = model.policy.obs_to_tensor(seen)
+        logits = model.policy.get_distribution(seen).distribution.logits
+        margins = model.policy.predict_values(seen)[:, 0].numpy() * points
+    for answer, row, mask, margin in zip(bot.answers(views), logits, masks, margins, strict=True):
+        assert sorted(answer.probabilities.values()) == pytest.approx(
+            sorted(row[mask].softmax(0).tolist()), abs=1e-3
+        )
+        assert answer.move == golf_env.new_state(rules).move_of(np.where(mask, row, -np.inf).argmax())
+        assert answer.margin == pytest.approx(margin, abs=1e-2)
+
+
+PLAIN = {
     "dict": (tables, whole, {}),
-    "flattened": (lambda: FlattenObservation(golf_env.gym_env("knock4")), flattened, {"net_arch": []}),
+    "flattened": (lambda: FlattenObservation(golf_env.gym_env(RULES)), flattened, {"net_arch": []}),
     "normalized dict": (lambda: VecNormalize(tables(), clip_obs=1), whole, {}),
     "one key normalized": (lambda: VecNormalize(tables(), norm_obs_keys=["observation"]), whole, {}),
     "normalized": (lambda: VecNormalize(plain(), clip_obs=1), alone, {"net_arch": {"pi": [8], "vf": [9, 7]}}),
@@ -45,37 +98,67 @@ MODELS = {
 }
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_a_converted_model_gives_its_own_probabilities_and_value(name, tmp_path):
-    make_env, prepare, options = MODELS[name]
-    policy = "MultiInputPolicy" if prepare is whole else "MlpPolicy"
-    model = MaskablePPO(policy, make_env(), 0.01, 64, n_epochs=1, policy_kwargs=options, seed=0).learn(1)
-    to_bot(model, "knock4", tmp_path / "bot.onnx")
+@pytest.mark.parametrize("name", PLAIN)
+def test_a_plain_model_plays_as_it_did_and_can_be_trained_further(name, tmp_path):
+    make_env, prepare, options = PLAIN[name]
+    model = trained(make_env(), **options)
+    to_bot(model, RULES, tmp_path / "bot.onnx")
     bot = load(tmp_path / "bot.onnx")
+    assert_plays_as(bot, model, prepare)
+    assert network_of(bot).shape["kind"] == "flat"
 
-    games = Tables(bot.rules, 64, seed=0)
-    games.deal(games.rows)
-    games.play(games.rows, 8 + games.rows % 4)
-    games.play(games.rows, 8 + games.rows % 3)
-    observations, masks = games.observe(games.rows, games.movers(games.rows))
-    seen, points = prepare({"observation": observations, "action_mask": masks}), 1
-    if normalize := model.get_vec_normalize_env():
-        seen, points = normalize.normalize_obs(seen), normalize.unnormalize_reward(np.ones(1))
-    with torch.no_grad():
-        seen, _ = model.policy.obs_to_tensor(seen)
-        chances = model.policy.get_distribution(seen, masks).distribution.probs.numpy()
-        margins = model.policy.predict_values(seen)[:, 0].numpy() * points
-        logits, in_torch = network_of(bot).read(
-            {"observation": torch.from_numpy(observations), "action_mask": torch.from_numpy(masks)}
-        )
 
-    judgement = bot.judge(games.decisions(games.rows))
-    assert judgement.probabilities == pytest.approx(chances, abs=1e-4)
-    assert judgement.margin == pytest.approx(margins, abs=1e-2)
-    assert in_torch.numpy() == pytest.approx(margins, abs=1e-2)
-    assert logits.masked_fill(torch.from_numpy(masks == 0), -1e9).softmax(1) == pytest.approx(
-        chances, abs=1e-4
+@pytest.mark.parametrize(
+    ("algorithm", "observed", "options"),
+    [
+        (MaskablePPO, {}, {"activation_fn": nn.Mish}),
+        (MaskablePPO, RAW, {}),
+        (PPO, RAW, {"features_extractor_class": Recalling, "share_features_extractor": False}),
+        (PPO, {"observation": "features-2"}, {}),
+    ],
+)
+def test_any_other_policy_plays_as_it_did(algorithm, observed, options):
+    model = trained(VecNormalize(tables(**observed)), algorithm, **options)
+    assert_plays_as(golf_training.to_bot(model, RULES), model, **observed)
+
+
+def test_a_dqn_plays_its_best_legal_move_and_states_no_margin():
+    model = DQN("MlpPolicy", plain(), buffer_size=100, seed=0)
+    views, seen = later_in_a_match()
+    values = model.q_net(torch.from_numpy(seen["observation"])).detach()
+    best = np.where(seen["action_mask"], values, -np.inf).argmax(1)
+    answers = to_bot(model, RULES).answers(views)
+    assert [answer.move for answer in answers] == list(map(golf_env.new_state(RULES).move_of, best))
+    assert answers[0].margin is None
+
+
+def test_a_model_trained_on_matches_keeps_its_match_inputs():
+    bot = to_bot(trained(tables(episode="match")), RULES)
+    view = later_in_a_match()[0][0]
+    ahead, behind = (bot.answer({**view, "totals": totals}) for totals in ([0, 40], [40, 0]))
+    assert ahead.probabilities != pytest.approx(behind.probabilities, abs=1e-3)
+
+
+def test_a_saved_model_needs_the_statistics_that_it_was_trained_with(tmp_path):
+    model = trained(VecNormalize(tables()))
+    model.save(tmp_path / "model.zip")
+    model.get_env().save(tmp_path / "statistics.pkl")
+    loaded = MaskablePPO.load(tmp_path / "model.zip")
+    with pytest.raises(BotError, match="trained in VecNormalize"):
+        to_bot(loaded, RULES)
+    with pytest.raises(BotError, match="VecNormalize is new"):
+        to_bot(MaskablePPO.load(tmp_path / "model.zip", VecNormalize(tables())), RULES)
+    with pytest.raises(BotError, match="is no VecNormalize"):
+        to_bot(loaded, RULES, normalize=tmp_path / "statistics.pkl")
+    assert_plays_as(
+        to_bot(loaded, RULES, normalize=VecNormalize.load(tmp_path / "statistics.pkl", tables())), model
     )
+
+
+def test_a_model_trained_on_rescaled_observations_is_warned_of():
+    env = NormalizeObservation(FlattenObservation(golf_env.gym_env(RULES)))
+    with pytest.warns(UserWarning, match="rescales observations"):
+        to_bot(MaskablePPO("MlpPolicy", env), RULES)
 
 
 def test_a_model_of_other_rules_is_refused():
@@ -83,7 +166,6 @@ def test_a_model_of_other_rules_is_refused():
         to_bot(MaskablePPO("MultiInputPolicy", tables(), n_steps=4), "classic6")
 
 
-def test_a_policy_that_export_cannot_copy_is_refused():
-    model = MaskablePPO("MlpPolicy", plain(), n_steps=4, policy_kwargs={"activation_fn": torch.nn.Mish})
-    with pytest.raises(BotError, match="activation_fn of ReLU, Tanh"):
-        to_bot(model, "knock4")
+def test_a_policy_with_a_memory_is_refused():
+    with pytest.raises(BotError, match="no memory"):
+        to_bot(RecurrentPPO("MlpLstmPolicy", plain(), n_steps=4), RULES)

@@ -5,10 +5,14 @@ import torch
 from golf_agents.bot_file.writing import weights_of, write_bot_file
 from golf_agents.bots.trained import TrainedBot
 from golf_env.observers import observer_for
+from golf_training.export.module import module_to_onnx
 from golf_training.networks import Network, build_network
+from golf_training.networks.own import OwnNetwork
 
 
 def to_onnx(network: Network) -> bytes:
+    if isinstance(network, OwnNetwork):
+        return module_to_onnx(network)
     weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
     return write_bot_file(
         network.rules,

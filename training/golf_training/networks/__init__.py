@@ -7,6 +7,7 @@ from golf_env import GolfError, Rules
 from golf_env.observers import Observer
 from golf_training.networks.base import Network
 from golf_training.networks.flat import FlatNetwork
+from golf_training.networks.own import OWN
 from golf_training.networks.slots import SlotNetwork
 
 __all__ = ["FlatNetwork", "Network", "SlotNetwork", "build_network"]
@@ -18,6 +19,11 @@ def build_network(rules: Rules, shape: Mapping[str, Any], observer: Observer | N
     """An untrained network, from what `Network.shape` gave."""
     sizes = dict(shape)
     kind = sizes.pop("kind", None)
+    if kind == OWN:
+        raise GolfError(
+            "this bot's network is a module of its maker's own, which only their code can rebuild or train;"
+            " load its weights in the function given as `network`, or resume its run"
+        )
     if kind not in _KINDS:
         raise GolfError(f"the network's kind {kind!r} is unknown; upgrade golf-env")
     return _KINDS[kind](rules, observer, **sizes)

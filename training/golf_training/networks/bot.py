@@ -1,9 +1,8 @@
 """A network as a bot, for use while it is in training: several times faster than exporting it."""
 
-import numpy as np
 import torch
 
-from golf_agents import Bot
+from golf_agents.bot import Bot, Judgement
 from golf_env.arrays import Ints
 from golf_env.tables import Decisions
 from golf_training.networks.base import Network
@@ -17,10 +16,11 @@ class NetworkBot(Bot):
         self.network, self.history_length = network, network.observer.history_length
 
     def choose(self, decisions: Decisions) -> Ints:
-        seen = self.network.observer.observe(decisions)
+        return self.pick(self.judge(decisions).probabilities)
+
+    def judge(self, decisions: Decisions) -> Judgement:
         with torch.inference_mode():
-            device = next(self.network.parameters()).device
-            logits, _ = self.network.read({key: torch.from_numpy(seen[key]).to(device) for key in seen})
-        return np.asarray(
-            np.where(seen["action_mask"], logits.cpu().numpy(), -np.inf).argmax(axis=1), np.int64
-        )
+            seen = self.network.see(decisions)
+            logits, margin = self.network.read(seen)
+            probabilities = logits.masked_fill(seen["action_mask"] == 0, -torch.inf).softmax(1)
+        return Judgement(probabilities.cpu().numpy(), margin.cpu().numpy())

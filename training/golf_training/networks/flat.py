@@ -87,7 +87,7 @@ class FlatNetwork(Network):
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         inputs = observations
         if self.shape["reads_mask"]:
-            inputs = graph.join([observations, Value(graph, "legal").floats()], 1)
+            inputs = graph.join([observations, Value(graph, "action_mask")], 1)
         if self.shape["normalizes"]:
             shift, scale, limit = (graph.weights[name] for name in ("shift", "scale", "limit"))
             inputs = ((inputs - shift) * scale).cap(limit).floor(0 - limit)

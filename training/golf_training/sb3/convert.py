@@ -1,68 +1,67 @@
-"""From a user's own MaskablePPO model to a bot."""
+"""A user's own Stable-Baselines3 model as a bot file."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from gymnasium import spaces
-from numpy.typing import NDArray
-from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from sb3_contrib.common.recurrent.policies import RecurrentActorCriticPolicy
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.policies import ActorCriticPolicy, BaseModel
 from stable_baselines3.common.torch_layers import CombinedExtractor, FlattenExtractor, MlpExtractor
 from stable_baselines3.common.vec_env import VecNormalize
-from torch import nn
+from stable_baselines3.dqn.policies import DQNPolicy
+from torch import Tensor, nn
 
-from golf_agents import Bot, BotError
-from golf_agents.bots.trained import TrainedBot
-from golf_env import Rules, RulesLike, load_rules
-from golf_env.envs.spaces import action_space, observation_space
-from golf_env.observers import observer_for
+from golf_agents import BotError
+from golf_env import Rules
 from golf_training.export.model import to_onnx
+from golf_training.export.module import check_export
+from golf_training.networks.base import Seen
 from golf_training.networks.flat import ACTIVATIONS, FlatNetwork
+from golf_training.networks.own import OwnNetwork
+from golf_training.sb3.inputs import Inputs, inputs_of
 
-OUR_ORDER = ("observation", "action_mask")
-
-Columns = dict[str, NDArray[np.int64]]
-"""For each key of an observation that a policy reads, the positions of its numbers in the policy's input."""
-
-
-def to_bot(
-    model: MaskablePPO,
-    rules: RulesLike,
-    out: str | os.PathLike[str] | None = None,
-    *,
-    normalize: VecNormalize | None = None,
-) -> Bot:
-    """A bot that plays the model's likeliest move. With `out`, it is also written there as an exported file.
-
-    `normalize` is the `VecNormalize` that the model was trained in, if the model no longer holds it.
-    """
-    if not isinstance(model, MaskablePPO):
-        raise BotError(f"give a MaskablePPO, not {type(model).__name__}; MaskablePPO.load(path) reads one")
-    network = _network_of(model.policy, load_rules(rules), normalize or model.get_vec_normalize_env())
-    content = to_onnx(network)
-    if out is not None:
-        Path(out).write_bytes(content)
-    return TrainedBot("sb3" if out is None else str(out), content)
+FLAT_ORDER = ("observation", "action_mask")
+ACTIVATION_NAMES = {kind: name for name, kind in ACTIVATIONS.items()}
 
 
-def _network_of(
-    policy: MaskableActorCriticPolicy, rules: Rules, normalize: VecNormalize | None
-) -> FlatNetwork:
-    activations = {kind: name for name, kind in ACTIVATIONS.items()}
-    if (
-        type(policy.features_extractor) not in (FlattenExtractor, CombinedExtractor)
-        or type(policy.mlp_extractor) is not MlpExtractor
-        or policy.activation_fn not in activations
-    ):
-        raise BotError(
-            "only MlpPolicy and MultiInputPolicy with SB3's own features extractor can be converted,"
-            f" with an activation_fn of {', '.join(kind.__name__ for kind in activations)}"
-        )
-    columns = _columns(policy, rules)
-    order = np.concatenate([columns[key] for key in OUR_ORDER if key in columns])
+def model_to_onnx(
+    model: BaseAlgorithm,
+    rules: Rules,
+    observation: str | None,
+    history_length: int | None,
+    normalize: VecNormalize | None,
+) -> bytes:
+    """A plain policy becomes a `FlatNetwork`, from which a run can start. Any other is traced."""
+    policy = model.policy
+    if isinstance(policy, RecurrentActorCriticPolicy):
+        raise BotError("a bot keeps no memory between moves; give the policy the raw history")
+    if not isinstance(policy, MaskableActorCriticPolicy | ActorCriticPolicy | DQNPolicy):
+        raise BotError(f"give a MaskablePPO, PPO, A2C or DQN, not {type(model).__name__}")
+    inputs = inputs_of(model, rules, observation, history_length, normalize)
+    network = _PolicyNetwork(policy, inputs)
+    if not _is_plain(policy, inputs):
+        return to_onnx(network)
+    content = to_onnx(_as_flat(policy, inputs))
+    check_export(network, content)
+    return content
+
+
+def _is_plain(policy: Any, inputs: Inputs) -> bool:
+    return (
+        not isinstance(policy, DQNPolicy)
+        and type(policy.features_extractor) in (FlattenExtractor, CombinedExtractor)
+        and type(policy.mlp_extractor) is MlpExtractor
+        and type(policy.action_net) is type(policy.value_net) is nn.Linear
+        and policy.activation_fn in ACTIVATION_NAMES
+        and set(inputs.columns) - {"action_mask"} == {"observation"}
+    )
+
+
+def _as_flat(policy: Any, inputs: Inputs) -> FlatNetwork:
+    order = np.concatenate([inputs.columns[key] for key in FLAT_ORDER if key in inputs.columns])
     hidden = policy.mlp_extractor
     stacks = {
         stack: [layer for layer in layers if isinstance(layer, nn.Linear)]
@@ -71,54 +70,49 @@ def _network_of(
             "critic": [*hidden.value_net, policy.value_net],
         }.items()
     }
-    weights: dict[str, Any] = {}
+    weights = {name: torch.tensor(row[order]) for name, row in inputs.scaling().items()}
     for stack, layers in stacks.items():
         weights |= nn.ModuleList(layers).state_dict(prefix=f"{stack}.")
         weights[f"{stack}.0.weight"] = weights[f"{stack}.0.weight"][:, order]
-    if normalize and normalize.norm_obs:
-        weights |= {name: torch.tensor(row[order]) for name, row in _scaling(normalize, columns).items()}
-    scales_rewards = normalize and normalize.norm_reward
     network = FlatNetwork(
-        rules,
+        inputs.observer.rules,
+        inputs.observer,
         actor=[layer.out_features for layer in stacks["actor"][:-1]],
         critic=[layer.out_features for layer in stacks["critic"][:-1]],
-        activation=activations[policy.activation_fn],
-        points=float(np.sqrt(normalize.ret_rms.var)) if normalize and scales_rewards else 1.0,
-        reads_mask="action_mask" in columns,
+        activation=ACTIVATION_NAMES[policy.activation_fn],
+        points=inputs.points,
+        reads_mask="action_mask" in inputs.columns,
         normalizes="shift" in weights,
     )
     network.load_state_dict(weights)
     return network
 
 
-def _columns(policy: MaskableActorCriticPolicy, rules: Rules) -> Columns:
-    """A policy reads the whole dict, the same flattened, or the observation alone."""
-    ours, theirs = observation_space(observer_for(rules)), policy.observation_space
-    if isinstance(theirs, spaces.Dict):
-        keys = list(theirs.keys())
-    else:
-        keys = ["observation"] if theirs.shape == ours["observation"].shape else list(ours.keys())
-    sizes = [spaces.flatdim(ours[key]) if key in OUR_ORDER else 0 for key in keys]
-    if (
-        "observation" not in keys
-        or sum(sizes) != policy.features_dim
-        or policy.action_space != action_space(rules)
-    ):
-        raise BotError(
-            f"the model's {policy.features_dim} inputs and actions {policy.action_space} do not fit these"
-            f" rules ({rules.base}); give those that it was trained on, and train on unchanged observations"
-        )
-    return dict(zip(keys, np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1]), strict=True))
+class _PolicyNetwork(OwnNetwork):
+    """A policy as a user's module. A DQN's values are its logits."""
 
+    def __init__(self, policy: BaseModel, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._scaling = [torch.tensor(row, device=policy.device) for row in inputs.scaling().values()]
+        super().__init__(inputs.observer.rules, inputs.observer, policy, needs_value=False)
 
-def _scaling(normalize: VecNormalize, columns: Columns) -> dict[str, NDArray[np.float64]]:
-    """What `VecNormalize` does to each of the policy's inputs."""
-    size, seen = sum(map(len, columns.values())), normalize.obs_rms
-    shift, scale, limit = np.zeros(size), np.ones(size), np.full(size, np.inf)
-    parts = (
-        [(columns[key], seen[key]) for key in seen] if isinstance(seen, dict) else [(np.arange(size), seen)]
-    )
-    for part, moments in parts:
-        shift[part], scale[part] = moments.mean, (moments.var + normalize.epsilon) ** -0.5
-        limit[part] = normalize.clip_obs
-    return {"shift": shift, "scale": scale, "limit": limit}
+    def _call(self, seen: Seen) -> Any:
+        policy: Any = self.module
+        given = self._prepared(seen, policy.observation_space)
+        if isinstance(policy, DQNPolicy):
+            return policy.q_net(given)
+        features = BaseModel.extract_features(policy, given, policy.pi_features_extractor)
+        logits = policy.action_net(policy.mlp_extractor.forward_actor(features))
+        return logits, policy.predict_values(given) * self._inputs.points
+
+    def _prepared(self, seen: Seen, space: spaces.Space[Any]) -> Tensor | Seen:
+        """The observation as the policy got it in training."""
+        columns = self._inputs.columns
+        flat = torch.cat([seen[key].flatten(1).float() for key in columns], 1)
+        if self._scaling:
+            shift, scale, limit = self._scaling
+            flat = ((flat - shift) * scale).clamp(-limit, limit)
+        if not isinstance(space, spaces.Dict):
+            return flat
+        parts = flat.split([len(places) for places in columns.values()], 1)
+        return {key: part.reshape(-1, *space[key].shape) for key, part in zip(columns, parts, strict=True)}

@@ -14,6 +14,7 @@ from torch import Tensor
 from golf_agents import Bot
 from golf_agents.bot_file.wiring import points_per_unit
 from golf_env import Rules
+from golf_env.observers import Observer
 from golf_training.networks import FlatNetwork, Network
 from golf_training.networks.bot import NetworkBot
 from golf_training.sb3.policy import NetworkPolicy
@@ -32,7 +33,10 @@ FIGURES = {
 
 
 class Sb3Learner:
-    """`start` is a network to go on from. An `opponent` takes the place of the settings' whole pool."""
+    """`start` is a network to go on from. An `opponent` takes the place of the settings' whole pool.
+
+    A new network reads what `observer` gives.
+    """
 
     def __init__(
         self,
@@ -43,20 +47,28 @@ class Sb3Learner:
         device: torch.device,
         start: Network | None = None,
         opponent: Bot | None = None,
+        observer: Observer | None = None,
     ) -> None:
         self.settings, self.steps = settings, 0
         self._seed, self._unit = seed, points_per_unit(rules)
         self._batch = settings.tables * settings.n_steps
         set_random_seed(self._next_seed())
         network = start or FlatNetwork(
-            rules, actor=settings.layers, critic=settings.layers, points=self._unit
+            rules, observer, actor=settings.layers, critic=settings.layers, points=self._unit
         )
         self.network: Network = network.to(device)
         self._snapshots = torch.nn.ModuleList(
             deepcopy(self.network) for _ in range(0 if opponent else settings.snapshots)
         )
         pool = [opponent] if opponent else [*settings.opponents, *map(NetworkBot, self._snapshots)]  # type: ignore[arg-type]
-        self._env = GolfVecEnv(rules, settings.tables, opponent=pool, illegal="raise")
+        self._env = GolfVecEnv(
+            rules,
+            settings.tables,
+            opponent=pool,
+            illegal="raise",
+            record_moves=False,
+            **network.observer.as_json(),
+        )
         self._model = MaskablePPO(
             NetworkPolicy,
             self._env,

@@ -1,0 +1,49 @@
+"""`to_bot`: from a user's torch module or Stable-Baselines3 model to a bot."""
+
+import os
+from pathlib import Path
+
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.vec_env import VecNormalize
+from torch import nn
+
+from golf_agents import Bot, BotError
+from golf_agents.bots.trained import TrainedBot
+from golf_env import RulesLike, load_rules
+from golf_env.files import write_atomically
+from golf_env.observers import observer_for
+from golf_training.export.model import to_onnx
+from golf_training.networks.own import OwnNetwork
+from golf_training.sb3.convert import model_to_onnx
+
+
+def to_bot(
+    model: nn.Module | BaseAlgorithm,
+    rules: RulesLike,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    observation: str | None = None,
+    history_length: int | None = None,
+    normalize: VecNormalize | None = None,
+) -> Bot:
+    """A bot that plays the model's likeliest move. With `out`, it is also written there as a bot file.
+
+    A module returns logits or `(logits, value)`, and reads `features` unless `observation` says otherwise.
+    An SB3 model's spaces tell what it reads; `normalize` is the `VecNormalize` that it was trained in.
+    """
+    game = load_rules(rules)
+    if isinstance(model, BaseAlgorithm):
+        content = model_to_onnx(model, game, observation, history_length, normalize)
+    elif not isinstance(model, nn.Module):
+        raise BotError(
+            f"give a torch module or a Stable-Baselines3 model, not {model!r:.80};"
+            " MaskablePPO.load(path) reads a saved one"
+        )
+    elif normalize is not None:
+        raise BotError("normalize: it is for SB3 models; let a module scale its own inputs")
+    else:
+        observer = observer_for(game, observation or "features", history_length)
+        content = to_onnx(OwnNetwork(game, observer, model, needs_value=False))
+    if out is not None:
+        write_atomically(Path(out), content)
+    return TrainedBot(type(model).__name__ if out is None else str(out), content)

@@ -1,0 +1,109 @@
+"""What a user's SB3 policy reads: which observation, which parts of it, and how they were scaled."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.vec_env import VecNormalize
+
+from golf_agents import BotError
+from golf_env import Rules
+from golf_env.envs.spaces import action_space, observation_space
+from golf_env.observers import Observer, observer_for
+from golf_env.observers.raw import HISTORY_COLUMNS
+
+_ADVICE = "pass normalize=VecNormalize.load(path, env), with the statistics that the wrapper's save() wrote"
+
+
+@dataclass(frozen=True)
+class Inputs:
+    observer: Observer
+    columns: dict[str, NDArray[np.int64]]
+    """For each key that the policy reads, the positions of its numbers in the policy's flattened input."""
+    normalize: VecNormalize | None
+
+    @property
+    def points(self) -> float:
+        """The points in one unit of the policy's value."""
+        normalize = self.normalize
+        return float(np.sqrt(normalize.ret_rms.var)) if normalize and normalize.norm_reward else 1.0
+
+    def scaling(self) -> dict[str, NDArray[np.float32]]:
+        """The `shift`, `scale` and `limit` that `VecNormalize` applies to each number, if it does."""
+        if not (self.normalize and self.normalize.norm_obs):
+            return {}
+        size, seen = sum(map(len, self.columns.values())), self.normalize.obs_rms
+        shift, scale, limit = (np.full(size, start, np.float32) for start in (0, 1, np.inf))
+        is_dict = isinstance(seen, dict)
+        for part, moments in [(self.columns[key], seen[key]) for key in seen] if is_dict else [(..., seen)]:
+            shift[part], limit[part] = moments.mean.ravel(), self.normalize.clip_obs
+            scale[part] = (moments.var.ravel() + self.normalize.epsilon) ** -0.5
+        return {"shift": shift, "scale": scale, "limit": limit}
+
+
+def inputs_of(
+    model: BaseAlgorithm,
+    rules: Rules,
+    observation: str | None,
+    history_length: int | None,
+    normalize: VecNormalize | None,
+) -> Inputs:
+    """A policy reads the dict or some of its keys, the whole dict flattened, or `observation` alone."""
+    theirs = model.observation_space
+    if history_length is None and isinstance(theirs, spaces.Dict) and "history" in theirs.spaces:
+        history_length = spaces.flatdim(theirs["history"]) // len(HISTORY_COLUMNS)
+    names = [observation] if observation else ["raw"] if history_length else ["features", "features-2", "raw"]
+    for name in names if model.action_space == action_space(rules) else ():
+        observer = observer_for(rules, name, history_length)
+        if parts := _parts_read(theirs, observation_space(observer)):
+            _compare_bounds(theirs, parts)
+            sizes = [spaces.flatdim(part) for part in parts.values()]
+            columns = dict(zip(parts, np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1]), strict=True))
+            return Inputs(observer, columns, _normalizer(model, normalize))
+    raise BotError(
+        f"the model's {spaces.flatdim(theirs)} inputs and actions {model.action_space} do not fit these rules"
+        f" ({rules.base}); give the rules, observation and history_length that it was trained on, and train"
+        " on unchanged observations"
+    )
+
+
+def _parts_read(theirs: spaces.Space[Any], ours: spaces.Dict) -> dict[str, spaces.Space[Any]]:
+    """Those of our spaces that make up theirs, in its order. Empty if they do not."""
+    if isinstance(theirs, spaces.Dict):
+        fits = all(key in ours.spaces and ours[key].shape == part.shape for key, part in theirs.items())
+        return {key: ours[key] for key in theirs} if fits else {}
+    if theirs.shape == ours["observation"].shape:
+        return {"observation": ours["observation"]}
+    return dict(ours) if theirs.shape == (spaces.flatdim(ours),) else {}
+
+
+def _compare_bounds(theirs: spaces.Space[Any], parts: dict[str, spaces.Space[Any]]) -> None:
+    """Wrappers that rescale the observation leave no other trace in a model."""
+    bounds = [spaces.flatten_space(space).high for space in (theirs, spaces.Tuple(parts.values()))]
+    if not np.allclose(*bounds):
+        warnings.warn(
+            "the model's observation space has other bounds than these rules give. If it was trained on"
+            " other rules, or in a wrapper that rescales observations, the bot will play badly",
+            stacklevel=5,
+        )
+
+
+def _normalizer(model: BaseAlgorithm, given: VecNormalize | None) -> VecNormalize | None:
+    normalize = model.get_vec_normalize_env() if given is None else given
+    if normalize is None:
+        if model._last_original_obs is not None:  # A saved model keeps only this trace of the wrapper.
+            raise BotError(f"the model was trained in VecNormalize, and plays badly without it; {_ADVICE}")
+    elif not isinstance(normalize, VecNormalize):
+        raise BotError(f"normalize: {normalize!r:.80} is no VecNormalize; {_ADVICE}")
+    elif normalize.norm_obs:
+        seen = normalize.obs_rms
+        counts = [part.count for part in seen.values()] if isinstance(seen, dict) else [seen.count]
+        if model.num_timesteps and min(counts) < 1:
+            raise BotError(f"this VecNormalize is new, so the model was not trained in it; {_ADVICE}")
+        if normalize.observation_space != model.observation_space:
+            raise BotError("this VecNormalize has other observations than the model; wrap it around the rest")
+    return normalize
