@@ -16,7 +16,7 @@ from golf_agents import evaluate, load
 from golf_agents.arena.intervals import Mean
 from golf_agents.cli import build
 from golf_agents.tournament import entrants, files, play_tournament
-from golf_agents.tournament.standings import Pairing, play_pairing
+from golf_agents.tournament.pairings import Pairing, play_pairing
 from golf_env import GolfError, load_rules
 from golf_training.runs.training import train
 from small_runs import checkpoints, contents
@@ -71,7 +71,7 @@ def test_intervals_respect_the_shared_decks():
     other = load("heuristic", rules)
     other.choose = lambda decisions: np.array([int(m).bit_length() - 1 for m in decisions.sights["legal"]])
     first, second, last = play_tournament(["heuristic", "heuristic", other], rules, deals=400).ratings
-    pairing = Mean().add(play_pairing(Pairing(load("heuristic", rules), other, rules, 200, 0)))
+    pairing = Mean().add(play_pairing(Pairing(load("heuristic", rules), other, rules, 200, 0)).margins)
     assert (first.name, second.name, second.behind, second.behind_ci95) == (
         "heuristic",
         "heuristic (2)",
@@ -84,7 +84,7 @@ def test_intervals_respect_the_shared_decks():
 def test_a_pairing_plays_the_same_on_another_machine(run):
     rules = load_rules("knock4")
     pairing = Pairing(load(run), load("random", rules), rules, 20, 0)
-    assert (play_pairing(pickle.loads(pickle.dumps(pairing))) == play_pairing(pairing)).all()
+    assert (play_pairing(pickle.loads(pickle.dumps(pairing))).margins == play_pairing(pairing).margins).all()
 
 
 def test_a_lone_run_enters_all_its_checkpoints_and_gets_a_learning_curve(run, tmp_path):

@@ -1,7 +1,8 @@
 """Bots playing each other, on the same cards in every seating.
 
 contestants from BOTs and RULES as users name them to bots that are ready to play
-seatings    plays decks out, with the bot in each seat in turn
+seatings    plays decks or matches out, with the bot in each seat in turn
+outcomes    how they ended, as samples
 intervals   running means and their 95% intervals
 stringing   strings single deals together into the rules' matches
 evaluation  the figures for one bot against another

@@ -4,15 +4,15 @@ import math
 import os
 import warnings
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from golf_agents.arena.contestants import line_up
 from golf_agents.arena.intervals import Mean
+from golf_agents.arena.outcomes import Outcomes
 from golf_agents.arena.recording import recording
-from golf_agents.arena.seatings import Outcomes, Seatings, decks_for, wins
+from golf_agents.arena.seatings import Progress, Seatings, decks_for, match_sets_for
 from golf_agents.arena.stringing import StrungMatches
 from golf_agents.loading import BotLike
 from golf_env import GolfError, Rules, RulesLike
@@ -24,9 +24,6 @@ LEAST_DECKS = 200
 """With fewer, `precision` would often stop on an interval that is narrow by luck."""
 LEAST_TELLING_DECKS, DECKS_TO_FIND_THEM = 30, 2000
 """Bots that nearly always play alike are level on most decks, so only the others tell the spread."""
-
-Progress = Callable[[int, int], None]
-"""Is told the deals played so far, and how many there will probably be."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +52,8 @@ class Evaluation:
     right_knocks: int
     """Those in which nobody had a lower sum."""
     deals_at_round_limit: int
+    real_matches: bool = False
+    """Whether the bots played whole matches and saw the totals, and not lone deals."""
 
 
 def evaluate(
@@ -63,6 +62,7 @@ def evaluate(
     rules: RulesLike | None = None,
     *,
     deals: int | None = None,
+    matches: int | None = None,
     seed: int = 0,
     precision: float | None = None,
     progress: Progress | None = None,
@@ -71,18 +71,21 @@ def evaluate(
     """`bot` in one seat and `opponent` in the rest, over all seatings of the same decks.
 
     With `precision` it plays until `margin_ci95` is that small, and `deals` is the most that it plays.
+    With `matches` it plays that many real matches instead.
     `seed` decides the cards, and restarts both bots' random streams. `record` is a file for the deals.
     """
     if precision is not None and not 0 < precision < math.inf:
         raise GolfError(f"precision: {precision} is not a number of points above 0")
-    if deals is None:
-        deals = DEALS if precision is None else MOST_DEALS_FOR_PRECISION
+    if precision is not None and matches is not None:
+        raise GolfError("precision, matches: give one of them, not both")
     with line_up([bot, opponent], rules) as (rules, (first, second)), recording(record) as keep:
-        most, seatings, tally = (
-            decks_for(deals, rules),
-            Seatings(first, second, rules, seed, keep),
-            _Tally(rules),
-        )
+        seatings, tally = Seatings(first, second, rules, seed, keep), _Tally(rules, matches is not None)
+        if matches is not None:
+            tally.add(seatings.play_matches(match_sets_for(matches, rules, deals), progress))
+            return tally.result()
+        if deals is None:
+            deals = DEALS if precision is None else MOST_DEALS_FOR_PRECISION
+        most = decks_for(deals, rules)
         goal = most if precision is None else min(LEAST_DECKS, most)
         while tally.margin.count < goal:
             tally.add(seatings.play(goal - tally.margin.count))
@@ -100,24 +103,30 @@ def evaluate(
 
 
 class _Tally:
-    """Running figures. A deck is one sample, because its seatings share their luck."""
+    """Running figures. Without real matches, lone deals are strung together into matches."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, real_matches: bool) -> None:
         self.margin, self._points, self._wins = Mean(), Mean(), Mean()
-        self._matches, self._players = StrungMatches(rules), rules.players
+        self._strung = None if real_matches else StrungMatches(rules)
+        self._matches, self._players = self._strung.won if self._strung else Mean(), rules.players
         self._counts: Counter[str] = Counter()
 
     def add(self, outcomes: Outcomes) -> None:
         self.margin.add(outcomes.margins)
-        self._points.add(outcomes.points.mean(axis=1))
-        self._wins.add(wins(outcomes.scores).mean(axis=1))
-        self._matches.add(outcomes.scores)
+        self._points.add(outcomes.per_deal(outcomes.points))
+        self._wins.add(outcomes.per_deal(outcomes.deals_won))
+        if self._strung:
+            self._strung.add(outcomes.scores)
+        else:
+            self._matches.add(outcomes.matches_won)
         self._counts.update(
             telling=int(np.count_nonzero(outcomes.margins)),
+            decks=int(outcomes.deals.max(axis=1).sum()),
+            deals=int(outcomes.deals.sum()),
             turns=int(outcomes.turns.sum()),
-            knocks=int(outcomes.closed.sum()),
-            right_knocks=int((outcomes.closed & outcomes.lowest).sum()),
-            at_limit=int(outcomes.hit_limit.sum()),
+            knocks=int(outcomes.knocks.sum()),
+            right_knocks=int(outcomes.right_knocks.sum()),
+            at_limit=int(outcomes.at_limit.sum()),
         )
 
     def decks_needed(self, precision: float) -> float:
@@ -130,7 +139,7 @@ class _Tally:
         return max(least, decks if excess <= 1 else 1.02 * decks * excess * excess)
 
     def result(self) -> Evaluation:
-        deals, matches = self.margin.count * self._players, self._matches.won
+        deals, matches = self._counts["deals"], self._matches
         return Evaluation(
             points=self._points.value,
             margin=self.margin.value,
@@ -143,9 +152,10 @@ class _Tally:
             match_win_rate=matches.value if matches.count else None,
             match_win_rate_ci95=matches.rate_ci95 if matches.count else None,
             matches=matches.count * self._players,
-            decks=self.margin.count,
+            decks=self._counts["decks"],
             turns=self._counts["turns"] / deals,
             knocks=self._counts["knocks"],
             right_knocks=self._counts["right_knocks"],
             deals_at_round_limit=self._counts["at_limit"],
+            real_matches=self._strung is None,
         )

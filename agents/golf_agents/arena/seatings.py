@@ -1,48 +1,26 @@
-"""Plays decks out, with one bot in each seat in turn and copies of another in the rest."""
+"""Plays decks or matches out, with one bot in each seat in turn and copies of another in the rest."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import warnings
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from golf_agents.arena.outcomes import Outcomes, wins
 from golf_agents.arena.recording import Keep, deck_id
 from golf_agents.bot import Bot
 from golf_agents.search import SearchBot
 from golf_env import GolfError, Record, Rules, State
-from golf_env.arrays import Flags, Ints
+from golf_env.arrays import Ints
 from golf_env.match import Matches
 from golf_env.tables import Tables, checked_seed
 
-MAX_DEALS_PLAYED = 1_000_000_000
+MAX_DEALS_PLAYED, MAX_MATCHES_PLAYED = 1_000_000_000, 1_000_000
 TABLES_AT_ONCE = 4096
 SLOW_TABLES_AT_ONCE = 32
 """For bots that gain nothing from a batch, so that their progress shows."""
 
-
-class Outcomes(NamedTuple):
-    """How deals ended, by deck and by the bot's seat. Each was the first of a match."""
-
-    scores: Ints
-    """With a last axis for the seats."""
-    turns: Ints
-    """The bot's own."""
-    closed: Flags
-    """The bot was the closer."""
-    lowest: Flags
-    """Nobody had a lower sum than the bot; under `closer_ties: wrong`, nor an equal one."""
-    hit_limit: Flags
-
-    @property
-    def points(self) -> Ints:
-        return self.scores.diagonal(axis1=1, axis2=2)
-
-    @property
-    def margins(self) -> NDArray[np.float64]:
-        """By deck, the mean over its seatings. It is summed in whole numbers, so that level is exactly 0."""
-        players = self.scores.shape[1]
-        lead = self.scores.sum(axis=(1, 2)) - players * self.points.sum(axis=1)
-        return np.asarray(lead / (players * (players - 1)), np.float64)
+Progress = Callable[[int, int], None]
+"""Is told how much has been played so far, and how much there will probably be."""
 
 
 class Seatings:
@@ -56,38 +34,48 @@ class Seatings:
         slow = any(player.needs_views or isinstance(player, SearchBot) for player in self._bots)
         self._at_once = (SLOW_TABLES_AT_ONCE if slow else TABLES_AT_ONCE) // rules.players
 
-    def play(self, most: int) -> Outcomes:
-        """Plays the next decks in all their seatings: as many as make a good batch, and at most `most`."""
-        decks, players = min(most, self._at_once), self._rules.players
+    def play(self, most: int, episode: str = "deal") -> Outcomes:
+        """Plays the next decks or matches in all seatings: a good batch of them, and at most `most`.
+
+        No deal is settled, so a time limit, which would make the result depend on the machine, ends no match.
+        """
+        sets, players = min(most, self._at_once), self._rules.players
         tables = Matches(
             self._rules,
-            decks * players,
+            sets * players,
             0,
-            episode="deal",
+            episode=episode,
             record=self._keep is not None or any(bot.needs_views for bot in self._bots),
             history_length=max(bot.history_length for bot in self._bots),
         )
-        streams = np.repeat(self._cards.integers(0, 2**64, decks, np.uint64), players)
-        tables.set_streams(streams)
-        tables.start(tables.rows)
-        seats = tables.rows % players
-        seating = (np.arange(players) != seats[:, None]).astype(np.int64)
-        play_out(tables, self._bots, seating)
-        for row, stream in enumerate(streams.tolist() if self._keep else ()):
-            names = [self._bots[position].name for position in seating[row]]
-            self._keep(Record.of(State(tables, row), names, deck_id(stream)))  # type: ignore[misc]
+        tables.set_streams(np.repeat(self._cards.integers(0, 2**64, sets, np.uint64), players))
+        sums = self._play_deal(tables, tables.rows, new_match=True)
+        while len(rows := np.flatnonzero(~tables.match["over"])):
+            for total, part in zip(sums, self._play_deal(tables, rows, new_match=False), strict=True):
+                total += part
+        return sums
 
-        sums = tables.public["hands"]["known_sum"][:, :players]
-        lowest = sums == sums.min(axis=1, keepdims=True)
-        is_alone = (lowest.sum(axis=1) == 1) | (self._rules.closer_ties == "right")
-        waited = (seats - tables.public["starter"]) % players
-        return Outcomes(
-            scores=tables.state["scores"][:, :players].astype(np.int64).reshape(decks, players, players),
-            turns=((tables.state["turns"] - waited + players - 1) // players).reshape(decks, players),
-            closed=(tables.public["closer"] == seats).reshape(decks, players),
-            lowest=(lowest[tables.rows, seats] & is_alone).reshape(decks, players),
-            hit_limit=tables.state["hit_limit"].reshape(decks, players),
-        )
+    def play_matches(self, sets: int, progress: Progress | None = None) -> Outcomes:
+        """Real matches, in which the bots see the totals."""
+        parts, played = [], 0
+        while played < sets:
+            parts.append(self.play(sets - played, "match"))
+            played += len(parts[-1].deals)
+            if progress is not None:
+                progress(played, sets)
+        return Outcomes.joined(parts)
+
+    def _play_deal(self, tables: Tables, rows: Ints, *, new_match: bool) -> Outcomes:
+        """One deal at those tables. The others count nothing."""
+        players, streams = self._rules.players, tables.state["seed"][rows].tolist()
+        tables.deal(rows, new_match=new_match)
+        seating = (np.arange(players) != (tables.rows % players)[:, None]).astype(np.int64)
+        play_out(tables, self._bots, seating)
+        if self._keep is not None:
+            for row, stream in zip(rows.tolist(), streams, strict=True):
+                names = [self._bots[position].name for position in seating[row]]
+                self._keep(Record.of(State(tables, row), names, deck_id(stream)))
+        return _outcomes(tables, rows)
 
 
 def play_out(tables: Tables, bots: Sequence[Bot], seating: Ints) -> None:
@@ -101,12 +89,44 @@ def play_out(tables: Tables, bots: Sequence[Bot], seating: Ints) -> None:
 
 def decks_for(deals: int, rules: Rules) -> int:
     """The decks that give at least that many deals."""
-    if not isinstance(deals, int | np.integer) or not 1 <= deals <= MAX_DEALS_PLAYED:
-        raise GolfError(f"deals: {deals!r} is not a whole number from 1 to {MAX_DEALS_PLAYED:,}")
-    return -(-int(deals) // rules.players)
+    return _sets_for("deals", deals, MAX_DEALS_PLAYED, rules)
 
 
-def wins(points: Ints) -> NDArray[np.float64]:
-    """By the bot's seat, its part of the win, from points by its seat and by seat. A tie shares one."""
-    lowest = points == points.min(axis=-1, keepdims=True)
-    return np.asarray(lowest.diagonal(axis1=-2, axis2=-1) / lowest.sum(axis=-1), np.float64)
+def match_sets_for(matches: int, rules: Rules, deals: int | None = None) -> int:
+    """The sets of seatings that give at least that many matches. They take the place of `deals`."""
+    if rules.deals is None and rules.points_limit is None:
+        raise GolfError(
+            "matches: only a clock ends a match of these rules; give them deals or a points_limit"
+        )
+    if deals is not None:
+        warnings.warn("deals is unused: all figures are of the matches' own deals", stacklevel=3)
+    return _sets_for("matches", matches, MAX_MATCHES_PLAYED, rules)
+
+
+def _sets_for(name: str, count: int, limit: int, rules: Rules) -> int:
+    if not isinstance(count, int | np.integer) or not 1 <= count <= limit:
+        raise GolfError(f"{name}: {count!r} is not a whole number from 1 to {limit:,}")
+    return -(-int(count) // rules.players)
+
+
+def _outcomes(tables: Tables, rows: Ints) -> Outcomes:
+    players, public = tables.rules.players, tables.public
+    seats, played = tables.rows % players, np.isin(tables.rows, rows).astype(np.int64)
+    scores = (tables.state["scores"][:, :players] * played[:, None]).reshape(-1, players, players)
+    sums = public["hands"]["known_sum"][:, :players]
+    lowest = sums == sums.min(axis=1, keepdims=True)
+    is_right = lowest[tables.rows, seats] & (
+        (lowest.sum(axis=1) == 1) | (tables.rules.closer_ties == "right")
+    )
+    closed, waited = public["closer"] == seats, (seats - public["starter"]) % players
+    by_table = {
+        "deals": 1,
+        "deals_won": wins(scores).ravel(),
+        "turns": (tables.state["turns"] - waited + players - 1) // players,
+        "knocks": closed,
+        "right_knocks": closed & is_right,
+        "at_limit": tables.state["hit_limit"],
+    }
+    return Outcomes(
+        scores, **{name: (played * value).reshape(-1, players) for name, value in by_table.items()}
+    )

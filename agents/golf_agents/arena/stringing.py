@@ -7,7 +7,7 @@ any seat, and whoever starts its next deal, the next deck has a seating that fit
 import numpy as np
 
 from golf_agents.arena.intervals import Mean
-from golf_agents.arena.seatings import wins
+from golf_agents.arena.outcomes import wins
 from golf_env import Rules
 from golf_env.arrays import Ints
 from golf_env.match import Matches

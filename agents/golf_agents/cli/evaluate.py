@@ -34,6 +34,9 @@ def run(
             show_default="10,000",
         ),
     ] = None,
+    matches: Annotated[
+        int | None, typer.Option(help="Play this many real matches, in which the bots see the totals.")
+    ] = None,
     precision: Annotated[
         float | None, typer.Option(help="Play until the margin's 95% interval is ± this many points.")
     ] = None,
@@ -56,6 +59,7 @@ def run(
             bots[1],
             game,
             deals=deals,
+            matches=matches,
             seed=seed,
             precision=precision,
             progress=progress,
@@ -66,9 +70,16 @@ def run(
         return
     console = Console()
     console.print(f"{bot} against {vs}: {game_name(game)}", style="bold", soft_wrap=True)
-    console.print(f"{result.deals:,} deals ({result.decks:,} x {game.players} seatings), seed {seed}\n")
+    console.print(f"{_extent(result, game)}, seed {seed}\n")
     console.print(_table(result, game))
-    console.print(f"\n{_verdict(result, bot, vs)}", soft_wrap=True)
+    console.print(f"\n{_verdict(result, game, bot)}", soft_wrap=True)
+
+
+def _extent(result: Evaluation, rules: Rules) -> str:
+    if result.real_matches:
+        sets = f"{result.matches // rules.players:,} x {rules.players} seatings"
+        return f"{result.matches:,} real matches ({sets}) of {result.deals:,} deals in all"
+    return f"{result.deals:,} deals ({result.decks:,} x {rules.players} seatings)"
 
 
 def _table(result: Evaluation, rules: Rules) -> Table:
@@ -99,7 +110,9 @@ def _table(result: Evaluation, rules: Rules) -> Table:
     return table
 
 
-def _verdict(result: Evaluation, bot: str, opponent: str) -> str:
+def _verdict(result: Evaluation, rules: Rules, bot: str) -> str:
+    if result.real_matches:
+        return _match_verdict(result, rules, bot)
     if result.decks < FEW_DECKS:
         return "These are too few decks to trust the intervals; raise --deals."
     if abs(result.margin) > result.margin_ci95:
@@ -107,3 +120,12 @@ def _verdict(result: Evaluation, bot: str, opponent: str) -> str:
     if result.margin_ci95 == 0:
         return "The two were level on every deck."
     return "The 95% interval includes 0, so these deals do not tell the two apart."
+
+
+def _match_verdict(result: Evaluation, rules: Rules, bot: str) -> str:
+    assert result.match_win_rate is not None and result.match_win_rate_ci95 is not None
+    if result.matches < FEW_DECKS * rules.players:
+        return "These are too few matches to trust the intervals; raise --matches."
+    if abs(lead := result.match_win_rate - 1 / rules.players) > result.match_win_rate_ci95:
+        return f"{bot} wins {'more' if lead > 0 else 'fewer'} matches than is level, beyond the 95% interval."
+    return "The 95% interval includes a level share, so these matches do not tell the two apart."

@@ -8,10 +8,10 @@ import typer
 from golf_agents.arena.figures import game_name
 from golf_agents.cli import _arena as shared
 from golf_agents.console import Console, say
-from golf_agents.reports.rows import terminal_table
+from golf_agents.reports.rows import Rows, terminal_table
 from golf_agents.tournament.files import prepare_folder, standings_as_json, write_files
 from golf_agents.tournament.standings import DEALS, Standings, play_tournament
-from golf_agents.tournament.text import cross_rows, rating_rows
+from golf_agents.tournament.text import cross_rows, extent, rating_rows
 
 CELL_WIDTH = 9
 
@@ -29,7 +29,12 @@ def tournament(
     ],
     rules: shared.RulesOption = None,
     players: shared.PlayersOption = None,
-    deals: Annotated[int, typer.Option(help="Deals in each pairing.")] = DEALS,
+    deals: Annotated[
+        int | None, typer.Option(help="Deals in each pairing.", show_default=f"{DEALS:,}")
+    ] = None,
+    matches: Annotated[
+        int | None, typer.Option(help="Real matches in each pairing, in which the bots see the totals.")
+    ] = None,
     seed: shared.SeedOption = 0,
     checkpoints: Annotated[
         bool, typer.Option("--checkpoints", help="Enter every checkpoint of each run, not only its last.")
@@ -53,6 +58,7 @@ def tournament(
             rules,
             players=players,
             deals=deals,
+            matches=matches,
             seed=seed,
             checkpoints=checkpoints,
             workers=workers,
@@ -71,11 +77,18 @@ def tournament(
 
 def _show(standings: Standings) -> None:
     console = Console()
-    console.print(f"{game_name(standings.rules)}: {standings.deals:,} deals in each pairing", style="bold")
+    console.print(f"{game_name(standings.rules)}: {extent(standings)} in each pairing", style="bold")
     console.print(f"Points a deal with 95% intervals, seed {standings.seed}\n")
     console.print(terminal_table(rating_rows(standings)))
     console.print("\nThe row's margin against copies of the column; * is beyond its interval")
-    rows, fitting = cross_rows(standings, brief=True), max(console.width // CELL_WIDTH - 1, 1)
+    _show_in_parts(console, cross_rows(standings, brief=True))
+    if standings.real_matches:
+        console.print("\nThe row's share of the matches; * is further from level than its interval")
+        _show_in_parts(console, cross_rows(standings, brief=True, matches=True))
+
+
+def _show_in_parts(console: Console, rows: Rows) -> None:
+    fitting = max(console.width // CELL_WIDTH - 1, 1)
     for first in range(1, len(rows), fitting):
         console.print()
         console.print(terminal_table([[row[0], *row[first : first + fitting]] for row in rows]))

@@ -1,8 +1,9 @@
 """Many bots, each against each on the same decks.
 
 entrants  the bots that take part, with the checkpoints and learning curves of runs
-standings plays the pairings, and rates the bots
-text      the two tables as rows of text
+pairings  plays each against each
+standings rates the bots
+text      the tables as rows of text
 files     the results as CSV, JSON and a report
 report    the report's page
 plots     its pictures

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from golf_agents.arena.figures import as_json
 from golf_agents.reports.files import REPORT, as_csv, write_with_report
-from golf_agents.tournament.standings import Standings
+from golf_agents.tournament.standings import Rating, Standings
 from golf_env import GolfError
 
 JSON, RATINGS, CROSS_TABLE = "tournament.json", "ratings.csv", "cross_table.csv"
@@ -27,28 +27,47 @@ def prepare_folder(folder: Path, overwrite: bool) -> None:
 
 def write_files(standings: Standings, folder: Path) -> list[Path]:
     """Returns the files written."""
-    ratings, names = standings.ratings, [rating.name for rating in standings.ratings]
-    cells = (
-        (names[i], names[j], standings.margins[i][j], standings.margins_ci95[i][j], standings.deals)
-        for i, j in permutations(range(len(names)), 2)
-    )
-    files = {
-        JSON: f"{standings_as_json(standings)}\n".encode(),
-        RATINGS: as_csv(asdict(ratings[0]), (asdict(rating).values() for rating in ratings), DIGITS),
-        CROSS_TABLE: as_csv(["bot", "vs", "margin", "margin_ci95", "deals"], cells, DIGITS),
-    }
+    ratings = [_rating(rating) for rating in standings.ratings]
+    cells = [_cell(standings, *pair) for pair in permutations(range(len(ratings)), 2)]
+    files = {JSON: f"{standings_as_json(standings)}\n".encode()}
+    for name, rows in ((RATINGS, ratings), (CROSS_TABLE, cells)):
+        files[name] = as_csv(rows[0], (row.values() for row in rows), DIGITS)
     return write_with_report(folder, files, lambda: _report(standings))
 
 
 def standings_as_json(standings: Standings) -> str:
     content = {
         "deals": standings.deals,
-        "ratings": [asdict(rating) for rating in standings.ratings],
+        "ratings": [_rating(rating) for rating in standings.ratings],
         "margins": standings.margins,
         "margins_ci95": standings.margins_ci95,
+        "real_matches": standings.real_matches,
+        "matches": standings.matches,
+        "match_win_rate": standings.match_win_rate or None,
+        "match_win_rate_ci95": standings.match_win_rate_ci95 or None,
         "curves": {run: [point.model_dump() for point in curve] for run, curve in standings.curves.items()},
     }
     return as_json(standings.rules, standings.seed, content)
+
+
+def _cell(standings: Standings, row: int, column: int) -> dict[str, object]:
+    cell: dict[str, object] = {
+        "bot": standings.ratings[row].name,
+        "vs": standings.ratings[column].name,
+        "margin": standings.margins[row][column],
+        "margin_ci95": standings.margins_ci95[row][column],
+    }
+    if not standings.real_matches:
+        return cell | {"deals": standings.deals}
+    return cell | {
+        "match_win_rate": standings.match_win_rate[row][column],
+        "match_win_rate_ci95": standings.match_win_rate_ci95[row][column],
+        "matches": standings.matches,
+    }
+
+
+def _rating(rating: Rating) -> dict[str, object]:
+    return {key: value for key, value in asdict(rating).items() if value is not None or "match" not in key}
 
 
 def _report(standings: Standings) -> str:

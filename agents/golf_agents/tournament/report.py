@@ -4,15 +4,15 @@ from golf_agents.arena.figures import game_name
 from golf_agents.reports.page import page, picture, table
 from golf_agents.tournament import plots
 from golf_agents.tournament.standings import Standings
-from golf_agents.tournament.text import cross_rows, rating_rows
+from golf_agents.tournament.text import cross_rows, extent, rating_rows
 
 
 def report(standings: Standings) -> str:
     return page(
         f"Golf tournament: {game_name(standings.rules)}",
-        f"""<p>{len(standings.ratings)} bots played {standings.deals:,} deals in each pairing,
+        f"""<p>{len(standings.ratings)} bots played {extent(standings)} in each pairing,
 all on the same decks (seed {standings.seed}). Figures are points a deal, with 95% intervals.</p>
-{_ratings(standings)}{_cross_table(standings)}{_learning(standings)}""",
+{_ratings(standings)}{_cross_table(standings)}{_matches(standings)}{_learning(standings)}""",
     )
 
 
@@ -34,6 +34,16 @@ row{bold}.</p>
 <details><summary>The figures with their intervals</summary>
 {table(cross_rows(standings))}
 </details>
+"""
+
+
+def _matches(standings: Standings) -> str:
+    if not standings.real_matches:
+        return ""
+    return f"""<h2>Matches won</h2>
+<p>The share that the row's bot won, against copies of the column's. Level is
+{1 / standings.rules.players:.1%}.</p>
+{table(cross_rows(standings, matches=True))}
 """
 
 

@@ -4,22 +4,19 @@ Ratings are in points a deal: the least-squares fit of `margin of A against B = 
 are linear in the margins, so each deck gives its own ratings, and their spread gives the intervals.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import entry_points
 from itertools import combinations, permutations
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from golf_agents.arena.contestants import line_up
 from golf_agents.arena.intervals import Mean
-from golf_agents.arena.seatings import Seatings, decks_for
-from golf_agents.bot import Bot
+from golf_agents.arena.seatings import Progress, decks_for, match_sets_for
 from golf_agents.loading import BotLike
 from golf_agents.runs import CurvePoint
 from golf_agents.tournament.entrants import Entrant, curves_of, entrants_of
+from golf_agents.tournament.pairings import Pairing, Played, play_pairings
 from golf_env import GolfError, Rules, RulesLike
 from golf_env.tables import checked_seed
 
@@ -27,7 +24,7 @@ DEALS = 4000
 MAX_RESULTS = 100_000_000
 """Of pairings times decks, because a margin for each may be in memory at once."""
 
-Margins = NDArray[np.float64]
+Cells = list[list[float]]
 
 
 @dataclass(frozen=True)
@@ -41,6 +38,9 @@ class Rating:
     behind_ci95: float
     run: str | None
     steps: int | None
+    match_win_rate: float | None = None
+    """Of real matches: the mean of its row in their cross table."""
+    match_win_rate_ci95: float | None = None
 
 
 @dataclass(frozen=True)
@@ -48,24 +48,22 @@ class Standings:
     rules: Rules
     seed: int
     deals: int
-    """In each pairing."""
+    """In each pairing; on average, if their matches differ in length."""
     ratings: list[Rating]
     """The best first. The cross table has the same order."""
-    margins: list[list[float]]
+    margins: Cells
     """The row's bot in one seat, against copies of the column's."""
-    margins_ci95: list[list[float]]
+    margins_ci95: Cells
     curves: dict[str, list[CurvePoint]]
     """By run."""
+    matches: int
+    """Real ones in each pairing. Without any, the two tables of them are empty."""
+    match_win_rate: Cells
+    match_win_rate_ci95: Cells
 
-
-class Pairing(NamedTuple):
-    """All that a worker needs, so that it may be on a machine without the bots' files."""
-
-    bot: Bot
-    opponent: Bot
-    rules: Rules
-    decks: int
-    seed: int
+    @property
+    def real_matches(self) -> bool:
+        return self.matches > 0
 
 
 def play_tournament(
@@ -73,75 +71,82 @@ def play_tournament(
     rules: RulesLike | None = None,
     *,
     players: int | None = None,
-    deals: int = DEALS,
+    deals: int | None = None,
+    matches: int | None = None,
     seed: int = 0,
     checkpoints: bool = False,
     workers: int | None = None,
     address: str | None = None,
     timeout: float | None = None,
     playouts: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Standings:
-    """Each bot against each, for `deals` deals. The options are those of `golf tournament`."""
+    """Each bot against each, for `deals` deals or `matches` real matches, as `golf tournament` does."""
     checked_seed(seed)
     if workers is not None and workers < 1:
         raise GolfError(f"workers: {workers} is not a whole number from 1 up")
     entrants = entrants_of(bots, checkpoints)
     given = [entrant.bot for entrant in entrants]
     with line_up(given, rules, players=players, timeout=timeout, playouts=playouts) as (game, loaded):
-        decks, size = decks_for(deals, game), len(loaded)
+        real, size = matches is not None, len(loaded)
+        if matches is None:
+            sets = decks_for(DEALS if deals is None else deals, game)
+        else:
+            sets = match_sets_for(matches, game, deals)
         pairs = list((combinations if game.players == 2 else permutations)(range(size), 2))
-        if len(pairs) * decks > MAX_RESULTS:
-            most = MAX_RESULTS // len(pairs) * game.players
-            raise GolfError(f"deals: {size} bots can play at most {most:,} in each pairing")
-        pairings = [Pairing(loaded[row], loaded[column], game, decks, seed) for row, column in pairs]
+        if len(pairs) * sets > MAX_RESULTS:
+            name, most = "matches" if real else "deals", MAX_RESULTS // len(pairs) * game.players
+            raise GolfError(f"{name}: {size} bots can play at most {most:,} in each pairing")
+        pairings = [Pairing(loaded[row], loaded[column], game, sets, seed, real) for row, column in pairs]
 
-        cross = [[Mean() for _ in range(size)] for _ in range(size)]
-        by_deck = np.zeros((size, decks))
-        results = zip(pairs, _play_all(pairings, workers, address), strict=True)
-        for done, ((row, column), margins) in enumerate(results, 1):
-            cells = [(row, column, margins), (column, row, -margins)]  # Between two, one implies the other.
-            for bot, opponent, lead in cells if game.players == 2 else cells[:1]:
-                cross[bot][opponent].add(lead)
-                by_deck[bot] += lead / (2 * size)
-                by_deck[opponent] -= lead / (2 * size)
+        tally = _Tally(size, sets, real)
+        results = zip(pairs, play_pairings(pairings, workers, address), strict=True)
+        for done, ((row, column), played) in enumerate(results, 1):
+            tally.add(row, column, played)
+            if game.players == 2:
+                tally.add(column, row, played.reversed())
             if progress is not None:
                 progress(done, len(pairs))
-
-    order = np.argsort(-by_deck.mean(axis=1), kind="stable").tolist()
-    return Standings(
-        rules=game,
-        seed=seed,
-        deals=decks * game.players,
-        ratings=[_rating(entrants[row], by_deck[row], by_deck[order[0]]) for row in order],
-        margins=[[cross[row][column].value for column in order] for row in order],
-        margins_ci95=[
-            [0.0 if row == column else cross[row][column].ci95 for column in order] for row in order
-        ],
-        curves=curves_of(entrants),
-    )
+    return tally.standings(entrants, game, seed)
 
 
-def play_pairing(pairing: Pairing) -> Margins:
-    """The margin on each deck."""
-    seatings = Seatings(pairing.bot, pairing.opponent, pairing.rules, pairing.seed)
-    margins, played = np.empty(pairing.decks), 0
-    while played < pairing.decks:
-        new = seatings.play(pairing.decks - played).margins
-        margins[played : played + len(new)] = new
-        played += len(new)
-    return margins
+class _Tally:
+    def __init__(self, size: int, sets: int, real_matches: bool) -> None:
+        self._size, self._deals, self._real = size, 0, real_matches
+        self._margins: dict[tuple[int, int], Mean] = {}
+        self._wins: dict[tuple[int, int], Mean] = {}
+        self._ratings, self._won = np.zeros((size, sets)), np.zeros((size, sets if real_matches else 0))
 
+    def add(self, bot: int, opponent: int, played: Played) -> None:
+        self._margins[bot, opponent] = Mean().add(played.margins)
+        self._wins[bot, opponent] = Mean().add(played.matches_won)
+        self._ratings[bot] += played.margins / (2 * self._size)
+        self._ratings[opponent] -= played.margins / (2 * self._size)
+        self._won[bot] += played.matches_won / (self._size - 1)
+        self._deals += played.deals
 
-def _play_all(pairings: list[Pairing], workers: int | None, address: str | None) -> Iterable[Margins]:
-    if address is None and (workers or 1) == 1:
-        return map(play_pairing, pairings)
-    map_on_ray = entry_points(group="golf_agents.maps")["ray"].load()
-    return list(map_on_ray(play_pairing, pairings, workers, address))
+    def standings(self, entrants: list[Entrant], rules: Rules, seed: int) -> Standings:
+        order = np.argsort(-self._ratings.mean(axis=1), kind="stable").tolist()
 
+        def cells(means: dict[tuple[int, int], Mean], figure: str, level: float = 0.0) -> Cells:
+            return [[level if a == b else getattr(means[a, b], figure) for b in order] for a in order]
 
-def _rating(entrant: Entrant, own: Margins, leaders: Margins) -> Rating:
-    rating, behind = Mean().add(own), Mean().add(leaders - own)
-    return Rating(
-        entrant.name, rating.value, rating.ci95, behind.value, behind.ci95, entrant.run, entrant.steps
-    )
+        return Standings(
+            rules=rules,
+            seed=seed,
+            deals=round(self._deals / len(self._margins)),
+            ratings=[self._rating(entrants[row], row, order[0]) for row in order],
+            margins=cells(self._margins, "value"),
+            margins_ci95=cells(self._margins, "ci95"),
+            curves=curves_of(entrants),
+            matches=self._won.shape[1] * rules.players,
+            match_win_rate=cells(self._wins, "value", 1 / rules.players) if self._real else [],
+            match_win_rate_ci95=cells(self._wins, "rate_ci95") if self._real else [],
+        )
+
+    def _rating(self, entrant: Entrant, row: int, leader: int) -> Rating:
+        own, won = self._ratings[row], Mean().add(self._won[row])
+        rating, behind = Mean().add(own), Mean().add(self._ratings[leader] - own)
+        figures = (rating.value, rating.ci95, behind.value, behind.ci95)
+        share = (won.value, won.rate_ci95) if self._real else (None, None)
+        return Rating(entrant.name, *figures, entrant.run, entrant.steps, *share)
