@@ -35,7 +35,14 @@ def assert_cannot_go_on(run, message):
 
 
 EITHER_FORMAT = [("steps", 10**6), ("steps", 1), ("seconds", -1), ("rules.max_rounds", 9), ("format", 0)]
-ONLY_FORMAT_2 = [("seconds", 99.0), ("overshoot", 7), ("config.seed", 1), ("network.width", 8), ("format", 1)]
+ONLY_FORMAT_2 = [
+    ("observer.observation", "features-2"),
+    ("seconds", 99.0),
+    ("overshoot", 7),
+    ("config.seed", 1),
+    ("network.width", 8),
+    ("format", 1),
+]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from golf_agents.bot import BotError
-from golf_env import OBSERVATION_VERSION, Rules, load_rules
+from golf_env import OBSERVATION_VERSION, GolfError, Rules, load_rules
+from golf_env.observers import Observer, observer_for
 
 FORMAT_VERSION = 2
 
@@ -39,6 +40,8 @@ class Manifest(BaseModel):
     """The steps by which the update that reached that point went beyond it."""
     seconds: Annotated[float, Field(ge=0)]
     observation: Count
+    observer: dict[str, Any] = {"observation": "features-1"}
+    """The keywords of `observer_for`."""
     network: dict[str, Any]
     rules: dict[str, Any]
     config: dict[str, Any] | None = None
@@ -58,8 +61,12 @@ class Manifest(BaseModel):
 class Checkpoint:
     path: Path
     manifest: Manifest
-    rules: Rules
+    observer: Observer
     files: dict[str, bytes]
+
+    @property
+    def rules(self) -> Rules:
+        return self.observer.rules
 
 
 def read_checkpoint(path: Path, *, with_state: bool = False) -> Checkpoint:
@@ -77,7 +84,10 @@ def read_checkpoint(path: Path, *, with_state: bool = False) -> Checkpoint:
         raise _damaged(path, f"its {MANIFEST} says that it is of step {manifest.steps:,}")
     if manifest.format == 1 and _rules_of_run(path.parent.parent) not in (None, rules):  # It has no digest.
         raise _damaged(path, f"{MANIFEST} and the run's {RUN_RECORD} state different rules")
-    return Checkpoint(path, manifest, rules, files)
+    try:
+        return Checkpoint(path, manifest, observer_for(rules, **manifest.observer), files)
+    except (GolfError, TypeError) as error:
+        raise BotError(f"{path} cannot be played by this golf-env: {error}") from None
 
 
 def _read_manifest(path: Path) -> tuple[Manifest, Rules]:

@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from golf_agents.names import parse_name
 from golf_env import GolfError, Rules
-from golf_env.limits import MAX_THREADS
+from golf_env.limits import MAX_HISTORY, MAX_THREADS
+from golf_env.observers import Observer, observer_for
 from golf_training.experiments.settings import ExperimentSettings, SweepSettings
 from golf_training.ppo.settings import PpoSettings
 from golf_training.sb3.settings import Sb3Settings
@@ -32,6 +33,10 @@ class _Options(BaseModel):
     """Our self-play PPO, or Stable-Baselines3's MaskablePPO."""
     objective: Literal["margin", "match"] = "margin"
     """What to learn: the margin in a deal, or the chance of winning the match."""
+    observation: Literal["features", "raw", "features-1", "features-2", "raw-1"] = "features"
+    """What the network reads: derived features, or the raw cards and history; or one layout of those."""
+    history_length: Annotated[int, Field(ge=0, le=MAX_HISTORY)] | None = None
+    """The events in the raw observation's history."""
     seconds: Seconds | None = None
     """The budget in time, without start-up and compiling. With no budget, a run takes 100 seconds."""
     steps: Steps | None = None
@@ -96,6 +101,10 @@ class Config(_Options):
         return self
 
     @property
+    def observer(self) -> Observer:
+        return observer_for(self.rules, self.observation, self.history_length)
+
+    @property
     def uses_ray(self) -> bool:
         return self.workers > 1 or self.address is not None
 
@@ -143,6 +152,8 @@ def contradiction(options: _Options) -> str | None:
             return f"ppo.tables: {ppo.tables} are too few to share among {options.workers} workers"
         if ppo.batch < 2 * ppo.minibatches * options.workers:
             return "ppo.batch: it leaves a worker under two decisions a minibatch; raise it"
+        if ppo.house_rules and options.opponent:
+            return "ppo.house_rules: drawn rules are learned by self-play; remove this key, or opponent"
     if options.algorithm == "sb3" and options.objective == "match":
         return "objective: `algorithm: sb3` learns the margin only; use `algorithm: ppo` for matches"
     for key, bot in options.bots().items():

@@ -10,6 +10,7 @@ from golf_env import GolfError, load_rules
 from golf_env.documents import read_document, read_value, tidy, validate
 from golf_env.documents.spelling import find_name
 from golf_env.errors import suggestion
+from golf_env.observers import observer_for
 from golf_env.rules import VARIANTS
 from golf_training.config.model import Config, ConfigFile, contradiction
 from golf_training.config.overrides import anchored, changed, looks_like_path, nested
@@ -57,6 +58,9 @@ def resolve(written: ConfigFile, source: str) -> Config:
         raise GolfError(f"{source}: {problem}")
     try:
         rules = load_rules(written.rules, **({} if written.players is None else {"players": written.players}))
+        observer_for(rules, written.observation, written.history_length)
+        if written.ppo.house_rules and (rules.powers or rules.exchange_sets):
+            raise GolfError("ppo.house_rules: drawn rules have no powers or sets; remove this key")
     except GolfError as error:
         raise GolfError(f"{source}: {error}") from None
     for clock, steps in (

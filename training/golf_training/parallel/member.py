@@ -36,11 +36,12 @@ class Member:
     def version(self, _nothing: None) -> str:
         return metadata.version("golf-env")
 
-    def build(self, plan: Plan) -> dict[str, Any]:
+    def build(self, plan: Plan) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Returns its network's shape and observer."""
         workers = plan.config.workers
         team = {"worker": self._worker, "workers": workers, "average": _average} if workers > 1 else {}
         self._learner = build_learner(plan, ray.train.torch.get_device(), **team)
-        return self._learner.network.shape
+        return self._learner.network.shape, self._learner.network.observer.as_json()
 
     def iterate(self, progress: float) -> tuple[dict[str, float], int]:
         return self._learner.iterate(progress), self._learner.steps

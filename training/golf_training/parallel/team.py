@@ -21,13 +21,14 @@ from safetensors.torch import load
 from torch import Tensor
 
 from golf_env import GolfError
+from golf_env.observers import observer_for
 from golf_training.networks import Network, build_network
 from golf_training.parallel.cluster import cores, gpus
 from golf_training.parallel.member import MeetingInFile, obey
 from golf_training.parallel.relay import Order, Relay
 from golf_training.runs.plan import Plan
+from golf_training.runs.start import start_network
 from golf_training.runs.weights import packed
-from golf_training.runs.worker import start_network
 
 NODE_WAIT_SECONDS = 300
 """How long a cluster that is too small has to grow, or to replace a lost node."""
@@ -67,8 +68,9 @@ class Team:
             ours = metadata.version("golf-env")
             if others := set(self._ask_all("version")) - {ours}:
                 raise GolfError(f"address: a node has golf-env {min(others)}; install {ours} on every node")
-            shape = self._ask_all("build", self._plan)[0]
-            self._network = start_network(self._plan) or build_network(config.rules, shape)
+            shape, layout = self._ask_all("build", self._plan)[0]
+            own = start_network(self._plan) if self._plan.network else None
+            self._network = own or build_network(config.rules, shape, observer_for(config.rules, **layout))
         except BaseException:
             ray.kill(self._relay)
             raise

@@ -32,7 +32,7 @@ class Plan:
     @classmethod
     def of(cls, config: Config, network: NetworkLike | None = None, run: RunFolder | None = None) -> Self:
         """Loads and checks the config's bots. A `run` that is resumed has its own copies of them."""
-        if network and config.start_from:
+        if network is not None and config.start_from:
             raise GolfError("start_from: your network takes its place; remove it, and load weights in `make`")
         models = {}
         for key, name in config.bots().items():

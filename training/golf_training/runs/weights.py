@@ -35,6 +35,7 @@ def checkpoint_files(learner: Learner, config: Config, steps: int, seconds: floa
         overshoot=learner.steps - steps,
         seconds=seconds,
         observation=OBSERVATION_VERSION,
+        observer=network.observer.as_json(),
         network=network.shape,
         rules=options.pop("rules"),
         config=options,
@@ -44,10 +45,13 @@ def checkpoint_files(learner: Learner, config: Config, steps: int, seconds: floa
 
 
 def restore(learner: Learner, checkpoint: Checkpoint) -> None:
+    network = learner.network
     try:
-        if _sizes(load(checkpoint.files[NETWORK])) != _sizes(learner.network.state_dict()):
+        if checkpoint.observer.as_json() != network.observer.as_json():
+            raise ValueError(f"it reads {checkpoint.observer.name}, and the run {network.observer.name}")
+        if _sizes(load(checkpoint.files[NETWORK])) != _sizes(network.state_dict()):
             raise ValueError("its network has other layers or sizes")
-        learner.restore(migrated(load(checkpoint.files[STATE]), learner.network.rules))
+        learner.restore(migrated(load(checkpoint.files[STATE]), network.rules))
         if learner.steps != checkpoint.manifest.steps_learned:
             raise ValueError(f"{STATE} is of step {learner.steps:,}")
     except (KeyError, ValueError, RuntimeError, SafetensorError) as error:
@@ -60,7 +64,7 @@ def restore(learner: Learner, checkpoint: Checkpoint) -> None:
 
 def network_in(checkpoint: Checkpoint) -> Network:
     try:
-        network = build_network(checkpoint.rules, checkpoint.manifest.network)
+        network = build_network(checkpoint.rules, checkpoint.manifest.network, checkpoint.observer)
         network.load_state_dict(load(checkpoint.files[NETWORK]))
     except (TypeError, KeyError, RuntimeError, SafetensorError):
         raise BotError(f"{checkpoint.path}: {NETWORK} is not the network that {MANIFEST} describes") from None

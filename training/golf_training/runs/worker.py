@@ -1,24 +1,20 @@
 """Sets torch up and builds a learner, in this process or in one of Ray's."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 
-from golf_agents.bots.trained import TrainedBot
 from golf_env import GolfError
 from golf_training.config import Config
-from golf_training.export.model import network_of
 from golf_training.learner import Learner
-from golf_training.networks import Network
-from golf_training.networks.adapt import adapted
 from golf_training.parallel.cluster import check_ray_device
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.settings import PpoSettings
 from golf_training.runs.faults import memory_explained
 from golf_training.runs.plan import Plan
+from golf_training.runs.start import check_start, start_network
 from golf_training.sb3.settings import Sb3Settings
 
 
@@ -50,26 +46,12 @@ def device_named(name: str) -> torch.device:
 
 def check_plan(plan: Plan) -> None:
     """Finds out whether the device and the first network can be had."""
-    config = plan.config
-    if config.uses_ray:
-        check_ray_device(config.device)
+    if plan.config.uses_ray:
+        check_ray_device(plan.config.device)
     else:
-        device_named(config.device)
+        device_named(plan.config.device)
     with memory_explained():
-        network = start_network(plan)
-    if network:
-        section = getattr(config, config.algorithm)
-        for key in section.model_fields_set & {"width", "slot_width", "layers"}:
-            if getattr(section, key) != network.shape.get(key):
-                cause = "your network has" if plan.network else "start_from keeps"
-                warnings.warn(f"{config.algorithm}.{key} is unused: {cause} its own size", stacklevel=2)
-
-
-def start_network(plan: Plan) -> Network | None:
-    """None leaves the choice to the learner."""
-    if "start_from" not in plan.models:
-        return None
-    return adapted(network_of(TrainedBot("start_from", plan.models["start_from"])), plan.config.rules)
+        check_start(plan)
 
 
 def build_learner(plan: Plan, device: torch.device, **team: Any) -> Learner:
@@ -89,10 +71,17 @@ def _warm_up(config: Config, device: torch.device) -> None:
 
 
 def _learner(config: Config, device: torch.device, **options: Any) -> Learner:
+    options |= {"seed": config.seed, "device": device}
     if config.algorithm == "sb3":
         from golf_training.sb3.learner import Sb3Learner
 
-        return Sb3Learner(config.rules, config.sb3, seed=config.seed, device=device, **options)
+        return Sb3Learner(config.rules, config.sb3, **options)
+    threads = int(config.threads)
     return PpoLearner(
-        config.rules, config.ppo, seed=config.seed, threads=int(config.threads), device=device, **options
+        config.rules,
+        config.ppo,
+        observer=config.observer,
+        objective=config.objective,
+        threads=threads,
+        **options,
     )

@@ -1,0 +1,50 @@
+"""The network that a run starts from: the user's own, or that of `start_from`."""
+
+import warnings
+
+from golf_agents.bots.trained import TrainedBot
+from golf_env import GolfError
+from golf_training.config import Config
+from golf_training.export.model import network_of
+from golf_training.networks import Network
+from golf_training.networks.adapt import adapted
+from golf_training.ppo.first_network import first_network
+from golf_training.ppo.threads import torch_seeded
+from golf_training.runs.plan import Plan
+
+
+def start_network(plan: Plan) -> Network | None:
+    """None leaves the choice to the learner."""
+    if "start_from" in plan.models:
+        return _trained(plan.models["start_from"], plan.config)
+    return None
+
+
+def check_start(plan: Plan) -> None:
+    """Refuses a network that cannot be made, or that no checkpoint could hold, before any training."""
+    config, network = plan.config, start_network(plan)
+    if config.algorithm == "ppo":
+        with torch_seeded(config.seed):
+            first_network(config.rules, config.ppo, config.observer, config.objective, network)
+    if network is None:
+        return
+    section = getattr(config, config.algorithm)
+    for key in sorted(section.model_fields_set & {"width", "slot_width", "layers"}):
+        if getattr(section, key) != network.shape.get(key):
+            cause = "your network has" if plan.network else "start_from keeps"
+            warnings.warn(f"{config.algorithm}.{key} is unused: {cause} its own size", stacklevel=2)
+
+
+def _trained(model: bytes, config: Config) -> Network:
+    """Plain `features` is whichever layout of them the bot and the rules need."""
+    wanted, any_layout = config.observer, config.observation == "features"
+    try:
+        learned = network_of(TrainedBot("start_from", model))
+    except GolfError as error:
+        raise GolfError(f"start_from: {error}") from None
+    network = adapted(learned, config.rules, None if any_layout or wanted.is_raw else wanted)
+    found = network.observer
+    if found.is_raw if any_layout else found.as_json() != wanted.as_json():
+        keys = ", ".join(f"{key}: {value}" for key, value in found.as_json().items())
+        raise GolfError(f"start_from: this bot reads another observation; give the config {keys}")
+    return network
