@@ -26,7 +26,9 @@ def test_bots_see_the_totals_and_the_deals_left():
         seen.add((view["deals_left"], any(view["totals"])))
         return view["legal"][0]
 
-    result = evaluate(from_function(first_move), "heuristic", load_rules("classic4", deals=3), matches=3)
+    result = evaluate(
+        from_function(first_move), "heuristic", load_rules("classic4", deals=3, players=2), matches=3
+    )
     assert (result.real_matches, result.matches, result.deals, result.decks) == (True, 4, 12, 6)
     assert seen == {(2, False), (1, True), (0, True)}
 
@@ -68,7 +70,7 @@ def test_a_mean_over_matches_of_unequal_length_has_an_interval_that_covers_19_in
 def test_a_tournament_of_matches_has_the_figures_of_golf_eval(tmp_path, players):
     options = ("--rules", "knock4", "--players", players, "--matches", 12, "--seed", 3)
     alone = json.loads(golf("eval", "random", "--vs", "heuristic", *options, "--json"))
-    assert "Matches won" in golf("tournament", "heuristic", "random", *options, "--out", tmp_path)
+    assert "Matches won" in golf("tournament", "random", "heuristic", *options, "--out", tmp_path)
     standings = json.loads((tmp_path / "tournament.json").read_bytes())
     assert (standings["real_matches"], standings["matches"], alone["real_matches"]) == (True, 12, True)
     *_, cell = csv.DictReader((tmp_path / "cross_table.csv").read_text(encoding="utf-8").splitlines())
