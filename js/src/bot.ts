@@ -1,66 +1,79 @@
-/** A bot file, running on onnxruntime-web. */
-
-import { env, InferenceSession, Tensor } from "onnxruntime-web";
+/** A bot file, loaded and ready to answer views. */
 
 import { BotError } from "./errors.js";
-import { type Reading, readView } from "./inputs.js";
-import { readMetadata } from "./metadata.js";
-import type { Answer, Metadata, View } from "./types.js";
+import { checkFile, contentOf, type Source } from "./file.js";
+import { Judge } from "./judging.js";
+import { openSession, type Runtime } from "./onnx/session.js";
+import type { Answer, Difficulty, Metadata, View } from "./types.js";
+
+/** In the order of their numbers as the model's input. */
+const DIFFICULTIES = ["hard", "medium", "easy"];
 
 export interface BotOptions {
+  /** The default is "hard". An easier bot is the same bot with lapses. */
+  difficulty?: Difficulty;
   /** Draw moves by their probabilities, rather than taking the likeliest. */
   sample?: boolean;
   /** For `sample`: gives numbers from 0 up to 1. The default is `Math.random`. */
   random?: () => number;
+  /** The module onnxruntime-web, for a file with other operators than those of golf-env's own networks. */
+  runtime?: Runtime;
 }
 
 /** It keeps no memory between moves. A wrong view is rejected with a `ViewError`. */
 export interface Bot {
   readonly metadata: Metadata;
-  /** The move for a view, such as "take 2". It is always one of the view's `legal`. */
+  /** The move for a view, such as "take 2". New warnings go to the console. */
   move(view: View): Promise<string>;
-  /** The move with its parts, every legal move's probability and the expected margin. */
+  /** The move with its parts, every legal move's probability, the expected margin and any warnings. */
   answer(view: View): Promise<Answer>;
   /** Frees the model's memory. */
   close(): Promise<void>;
 }
 
-/** Loads a file that `golf export` made, from its content or from a URL to fetch. */
-export async function loadBot(
-  file: Uint8Array | ArrayBuffer | URL | string,
-  { sample = false, random = Math.random }: BotOptions = {},
-): Promise<Bot> {
-  const model = new Uint8Array(typeof file === "string" || file instanceof URL ? await download(file) : file);
-  const metadata = readMetadata(model);
-  env.wasm.numThreads ??= 1; // The model is too small to gain from more.
-  const session = await InferenceSession.create(model).catch((cause) => {
-    throw new BotError(`onnxruntime-web cannot open the file: ${cause}`, { cause });
-  });
+/** Loads a champion, or a file that `golf export` made. */
+export async function loadBot(file: Source, options: BotOptions = {}): Promise<Bot> {
+  const { difficulty = "hard", sample = false, random = Math.random, runtime, ...others } = options;
+  const [unknown] = Object.keys(others);
+  if (unknown)
+    throw new BotError(`${unknown}: not an option; choose from difficulty, sample, random, runtime`);
+  const level = DIFFICULTIES.indexOf(difficulty);
+  if (level < 0) throw new BotError(`difficulty: '${difficulty}' is unknown; choose from easy, medium, hard`);
+  const content = await contentOf(file);
+  const [model, metadata] = checkFile(content);
+  if (level && metadata.format === 1) {
+    throw new BotError("difficulty: a file of format 1 has none; `golf export` it again");
+  }
+  const session = await openSession(content, model, runtime);
+  const judge = new Judge(session, model.inputs, metadata, level);
 
   async function answer(view: View): Promise<Answer> {
-    const { inputs, moves } = readView(view, metadata);
-    const outputs = await session.run(tensors(inputs));
-    const chances = outputs.probabilities.data as Float32Array;
-    const choices = [...moves]
-      .sort(([first], [second]) => first - second)
-      .map(([action, move]): Choice => [move, chances[action]]);
+    const { form, offer, legal, probabilities, margin, warnings } = await judge.judge(view);
+    const choices = legal.map((action): Choice => {
+      const move = metadata.moves[action];
+      return [offer.pickedUp ? move.replace("take", "place") : move, probabilities[action]];
+    });
     const move = sample ? draw(choices, random()) : likeliest(choices);
-    const [verb, slot] = move.split(" ");
+    const [verb, number] = move.split(" ");
     return {
       move,
       verb,
-      slot: slot === undefined ? null : Number(slot),
+      slot: number && verb !== "target" ? Number(number) : null,
       probabilities: Object.fromEntries(choices),
-      margin: Number(outputs.margin.data[0]),
+      margin,
+      ...(verb === "target" && { target: (form.seat + Number(number)) % form.hands.length }),
+      ...(warnings.length > 0 && { warnings }),
     };
   }
 
-  return {
-    metadata,
-    answer,
-    move: async (view) => (await answer(view)).move,
-    close: () => session.release(),
-  };
+  let lastWarning = "";
+  async function move(view: View): Promise<string> {
+    const { move, warnings } = await answer(view);
+    if (warnings && warnings.join("\n") !== lastWarning) console.warn((lastWarning = warnings.join("\n")));
+    return move;
+  }
+
+  return { metadata, answer, move, close: () => session.release() };
 }
 
 type Choice = [move: string, chance: number];
@@ -71,23 +84,4 @@ function likeliest(choices: Choice[]): string {
 
 function draw(choices: Choice[], luck: number): string {
   return choices.find(([, chance]) => (luck -= chance) < 0)?.[0] ?? likeliest(choices);
-}
-
-function tensors(inputs: Reading["inputs"]): Record<string, Tensor> {
-  const shape = (numbers: unknown): number[] =>
-    Array.isArray(numbers) ? [numbers.length, ...shape(numbers[0])] : [];
-  return Object.fromEntries(
-    Object.entries(inputs).map(([name, numbers]) => [
-      name,
-      new Tensor("int32", Int32Array.from([numbers].flat(2)), [1, ...shape(numbers)]),
-    ]),
-  );
-}
-
-async function download(url: URL | string): Promise<ArrayBuffer> {
-  const response = await fetch(url).catch((cause) => {
-    throw new BotError(`cannot fetch ${url}; in Node, pass a file's content rather than its path`, { cause });
-  });
-  if (!response.ok) throw new BotError(`cannot fetch ${url}: status ${response.status}`);
-  return response.arrayBuffer();
 }

@@ -2,4 +2,16 @@
 
 export { type Bot, type BotOptions, loadBot } from "./bot.js";
 export { BotError, ViewError } from "./errors.js";
-export type { Answer, Card, LongSlot, Metadata, PastMove, Phase, Rules, Slot, View } from "./types.js";
+export type {
+  Answer,
+  Card,
+  Difficulty,
+  LongSlot,
+  Metadata,
+  PastMove,
+  Phase,
+  Power,
+  Rules,
+  Slot,
+  View,
+} from "./types.js";

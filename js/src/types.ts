@@ -1,6 +1,7 @@
 /** A rank in any usual spelling, such as "K", "10h", "T", 13 or "joker". */
 export type Card = string | number;
 
+/** Fields may be spelled as `faceUp` too, and `rank` stands for `card`. */
 export interface LongSlot {
   card?: Card | null;
   face_up?: boolean | null;
@@ -10,12 +11,23 @@ export interface LongSlot {
   locked?: boolean | null;
   /** Every seat knows its card. */
   public?: boolean | null;
+  /** It was cleared or exchanged away. */
+  gone?: boolean | null;
+  /** It was marked in this turn. */
+  marked?: boolean | null;
+  /** The seats that know its card. */
+  seen_by?: readonly number[] | null;
+  rank?: Card | null;
+  suit?: unknown;
+  faceUp?: boolean | null;
 }
 
-/** null is an unknown card. A bare rank lies as the rules lay new cards. */
+/** null, "" and "?" are an unknown card, and "-" a slot that is gone. A bare rank lies as new cards do. */
 export type Slot = LongSlot | Card | null;
 
-export type Phase = "opening" | "turn" | "drawn" | "flip";
+export type Phase = "opening" | "turn" | "drawn" | "flip" | "peek" | "target" | "spy" | "give" | "get";
+export type Power = "peek" | "spy" | "swap";
+export type Difficulty = "easy" | "medium" | "hard";
 
 export interface PastMove {
   seat: number;
@@ -26,17 +38,17 @@ export interface PastMove {
 
 /** What the seat to move knows. */
 export interface View {
-  seat: number;
-  /** By seat in playing order, then by slot, row by row. */
-  hands: readonly (readonly Slot[])[];
+  seat: number | string;
+  /** By seat in playing order, then by slot, row by row; or as nested rows. */
+  hands: readonly (readonly Slot[] | readonly (readonly Slot[])[])[];
   /** Any top part of the pile, top last. */
-  discards: readonly Card[];
-  /** The moves to choose from, such as "take 2" and "draw". */
-  legal: readonly string[];
-  /** Only checked against the file's variant: the file's own rules are played. */
+  discards: readonly (Card | LongSlot)[];
+  /** The moves to choose from, such as "take 2" and "draw". A file of format 1 needs them. */
+  legal?: readonly string[] | null;
+  /** A variant's name or the content of a rules file. They are compared with the file's. */
   rules?: string | Readonly<Record<string, unknown>> | null;
   phase?: Phase | null;
-  drawn?: Card | null;
+  drawn?: Slot;
   /** The seat that knocked or finished first. */
   closer?: number | null;
   /** Rounds completed in this deal. */
@@ -47,16 +59,29 @@ export interface View {
   stock?: number | null;
   totals?: readonly number[] | null;
   deals_left?: number | null;
+  power?: Power | null;
+  /** The seat picked for a power. */
+  target?: number | null;
+  /** The slot given in a swap. */
+  given?: number | null;
+  /** The discards that a cleared column covered at once. */
+  buried?: readonly Card[] | null;
+  /** Makes an error of a warning, an unknown field, or a rank that the seat cannot have seen. */
+  strict?: boolean | null;
 }
 
 export interface Answer {
   move: string;
   verb: string;
   slot: number | null;
-  /** Of every move in the view's `legal`. */
+  /** Of every legal move. */
   probabilities: Record<string, number>;
   /** The points by which the bot expects to beat its opponents' mean in this deal. */
-  margin: number;
+  margin: number | null;
+  /** For `target n`, the number of that seat. */
+  target?: number;
+  /** Present only if there are any. */
+  warnings?: string[];
 }
 
 /** The options of a rules file that say how to read a view. The metadata has all the others too. */
@@ -64,6 +89,7 @@ export interface Rules {
   base: string;
   min_players: number;
   max_players: number;
+  deals: number | null;
   max_rounds: number;
   rows: number;
   columns: number;
@@ -71,6 +97,7 @@ export interface Rules {
   double_deck_from: number | null;
   start_pile: boolean;
   opening_flips: number;
+  flip_slots: number[];
   opening_peeks: number;
   peek_slots: number[];
   stock: "draw" | "pass";
@@ -81,13 +108,20 @@ export interface Rules {
   replace_once: boolean;
   stall_guard: boolean;
   ends_by: string;
+  last_turn: boolean;
+  clear_columns: boolean;
+  exchange_sets: boolean;
+  powers: Record<string, Power | null>;
 }
 
 export interface Metadata {
   format: number;
   rules: Rules;
+  /** The rules of the variant that `rules.base` names. Format 1 lacks them. */
+  variant?: Rules;
   /** The model knows a rank by its position here. */
   ranks: string[];
   /** The move of each output. */
   moves: string[];
+  network: { history_length?: number };
 }

@@ -1,17 +1,16 @@
 /**
- * Answers test vectors, for tests/agents/serving/test_javascript.py to compare with Python's answers.
- * It reads a JSON list of {file, views, luck} on stdin, and prints a list of results for each.
+ * Answers views, for the tests in tests/javascript to compare with Python's answers.
+ * It reads a JSON list of {file, views, options, luck} on stdin, and prints a list of results for each.
  */
 
-import { readFile } from "node:fs/promises";
 import { json } from "node:stream/consumers";
 
 import { loadBot } from "golf-bot";
 
 const failure = ({ name, message }) => ({ error: message, name });
 
-async function answerAll({ file, views, luck }) {
-  const bot = await loadBot(await readFile(file), { sample: luck !== undefined, random: () => luck });
+async function answerAll({ file, views = [], options, luck }) {
+  const bot = await loadBot(file, { ...options, sample: luck !== undefined, random: () => luck });
   const answers = await Promise.all(views.map((view) => bot.answer(view).catch(failure)));
   await bot.close();
   return answers;

@@ -6,15 +6,15 @@ const SLOTS = [0, 1, 2, 3, 4, 5];
 export class Deal {
   stock = Object.keys(VALUES).flatMap((rank) => [..."♠♥♦♣"].map((suit) => rank + suit));
   discards = [this.#fromStock()];
-  hands = [0, 1].map(() => SLOTS.map(() => ({ card: this.#fromStock(), face_up: false })));
+  hands = [0, 1].map(() => SLOTS.map(() => ({ card: this.#fromStock(), faceUp: false })));
   seat = 0;
   drawn = null;
   closer = null;
 
   /** All that the bot needs. It drops the face-down ranks, so the app need not hide them. */
   get view() {
-    const { seat, hands, discards, drawn, closer, legal } = this;
-    return { seat, hands, discards, drawn, closer, legal };
+    const { seat, hands, discards, drawn, closer } = this;
+    return { seat, hands, discards, drawn, closer };
   }
 
   get legal() {
@@ -35,14 +35,14 @@ export class Deal {
       return;
     }
     if (verb === "flip") {
-      slot.face_up = true;
+      slot.faceUp = true;
       if (this.#faceDown.length > 4) return;
     } else if (verb === "discard") {
       this.discards.push(this.drawn);
     } else {
       const card = this.drawn ?? this.discards.pop();
       this.discards.push(slot.card);
-      Object.assign(slot, { card, face_up: true });
+      Object.assign(slot, { card, faceUp: true });
     }
     if (!this.#faceDown.length) this.closer ??= this.seat;
     [this.seat, this.drawn] = [1 - this.seat, null];
@@ -55,7 +55,7 @@ export class Deal {
   }
 
   get #faceDown() {
-    return SLOTS.filter((slot) => !this.hands[this.seat][slot].face_up);
+    return SLOTS.filter((slot) => !this.hands[this.seat][slot].faceUp);
   }
 
   #fromStock() {

@@ -6,8 +6,8 @@ export function maskOf(numbers: readonly number[]): number {
   return numbers.reduce((mask, number) => mask | (1 << number), 0);
 }
 
-export function where<Item>(items: readonly Item[], test: (item: Item) => unknown): number {
-  return items.reduce((mask: number, item, index) => (test(item) ? mask | (1 << index) : mask), 0);
+export function where<Item>(items: readonly Item[], test: (item: Item, index: number) => unknown): number {
+  return items.reduce((mask: number, item, index) => (test(item, index) ? mask | (1 << index) : mask), 0);
 }
 
 export function count(mask: number): number {
@@ -21,4 +21,12 @@ export function lowest(mask: number, many: number): number {
 
 export function flags(mask: number, length: number): number[] {
   return Array.from({ length }, (_, index) => (mask >> index) & 1);
+}
+
+export function members(mask: number): number[] {
+  return mask ? [31 - Math.clz32(mask & -mask), ...members(mask & (mask - 1))] : [];
+}
+
+export function columnOf(slot: number, { rows, columns }: { rows: number; columns: number }): number {
+  return maskOf(Array.from({ length: rows }, (_, row) => row * columns + (slot % columns)));
 }

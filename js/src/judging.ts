@@ -1,0 +1,103 @@
+/** From a view to the model's opinion of it. The model itself knows which moves are legal. */
+
+import { damaged, insist, ViewError } from "./errors.js";
+import type { Session } from "./onnx/session.js";
+import type { Tensor } from "./onnx/tensor.js";
+import type { Metadata } from "./types.js";
+import { Notes } from "./views/fields.js";
+import { type Numbers, type Reading, readView } from "./views/reading.js";
+import { type Form, parseView } from "./views/schema.js";
+
+/** The fields that only refine a bot's judgement. The others settle what it may do and see. */
+const ADVISORY = ["stock", "round", "history", "totals", "deals_left", "buried", "strict"];
+const MOST_NEAR_MISSES = 8;
+
+export interface Judgement extends Reading {
+  form: Form;
+  /** The actions to choose from, in rising order. */
+  legal: number[];
+  /** By action. */
+  probabilities: ArrayLike<number>;
+  margin: number | null;
+}
+
+export class Judge {
+  constructor(
+    readonly session: Session,
+    readonly inputNames: string[],
+    readonly metadata: Metadata,
+    readonly difficulty: number,
+  ) {}
+
+  /** It refuses a near miss of a field's name where that field would make it another position. */
+  async judge(view: unknown): Promise<Judgement> {
+    const notes = new Notes();
+    const judgement = await this.#attempt(view, notes);
+    const nearMisses = [...notes.strays].filter(([, meant]) => meant).slice(0, MOST_NEAR_MISSES);
+    for (const [remark] of nearMisses.filter(([, meant]) => !ADVISORY.includes(meant!))) {
+      const corrected = positionOf(await this.#attempt(view, new Notes(remark)));
+      insist(!corrected || corrected === positionOf(judgement), remark);
+    }
+    if (judgement instanceof ViewError) throw judgement;
+    judgement.warnings.unshift(...nearMisses.map(([remark]) => remark));
+    const unseen = judgement.unseen.map((slot) => `${slot}: this seat cannot have seen that card; send null`);
+    const [fault] = [...notes.strays.keys(), ...unseen, ...judgement.warnings];
+    insist(!fault || !judgement.form.strict, fault);
+    return judgement;
+  }
+
+  async #attempt(view: unknown, notes: Notes): Promise<Judgement | ViewError> {
+    try {
+      return await this.#consider(parseView(view, this.metadata, notes));
+    } catch (error) {
+      if (error instanceof ViewError) return error;
+      throw error;
+    }
+  }
+
+  async #consider(form: Form): Promise<Judgement> {
+    const { format, moves } = this.metadata;
+    insist(
+      format > 1 || form.legal,
+      "legal: missing, which a file of format 1 needs; `golf export` it again, or send it",
+    );
+    const reading = readView(form, this.metadata);
+    const { actions, pickedUp } = reading.offer;
+    let outputs = await this.#run(reading, actions);
+    const allowed = [...moves.keys()].filter((action) => outputs.allowed?.data[action] ?? true);
+    const named = (some: number[]) => some.map((action) => moves[action]).join(", ");
+    const wrong = reading.otherOptions.length ? [] : actions.filter((action) => !allowed.includes(action));
+    insist(
+      !wrong.length,
+      `legal: these rules do not allow ${named(wrong)} here; they allow ${named(allowed)}`,
+    );
+
+    const legal = form.legal
+      ? [...moves.keys()].filter((action) => actions.includes(action))
+      : allowed.filter((action) => !pickedUp || moves[action].startsWith("take"));
+    insist(legal.length, "hands: this seat has no slot for its move");
+    if (pickedUp && !form.legal) outputs = await this.#run(reading, legal);
+    const probabilities = outputs.probabilities?.data;
+    const whole = legal.reduce((sum, action) => sum + probabilities?.[action], 0);
+    if (!(Math.abs(whole - 1) < 1e-3)) throw damaged("it gives no probabilities of the legal moves");
+    return { ...reading, form, legal, probabilities, margin: outputs.margin?.data[0] ?? null };
+  }
+
+  #run({ inputs }: Reading, offered: number[]): Promise<Record<string, Tensor>> {
+    const legal = this.metadata.moves.map((_, action) => Number(offered.includes(action)));
+    const all: Reading["inputs"] = { ...inputs, legal, difficulty: this.difficulty };
+    return this.session.run(Object.fromEntries(this.inputNames.map((name) => [name, tensorOf(all[name])])));
+  }
+}
+
+function positionOf(judgement: Judgement | ViewError): string | undefined {
+  if (judgement instanceof ViewError) return undefined;
+  return JSON.stringify([judgement.inputs, judgement.legal, judgement.otherOptions]);
+}
+
+/** With a first axis of one decision. */
+function tensorOf(numbers: Numbers): Tensor {
+  const dims = [1];
+  for (let row = numbers; Array.isArray(row); row = row[0]) dims.push(row.length);
+  return { dims, data: new Int32Array([numbers as number].flat(3)) };
+}

@@ -1,0 +1,59 @@
+/** Arrays of several axes, stored row by row, and the ways to walk them. */
+
+/** ONNX's numbers for types. */
+export const [FLOAT, INT16, INT32, INT64, BOOL] = [1, 5, 6, 7, 9];
+
+export type Numbers = Float32Array | Int32Array;
+
+export interface Tensor {
+  dims: readonly number[];
+  /** Truth values and integers of any width are held as 32-bit integers. */
+  data: Numbers;
+}
+
+export function sizeOf(dims: readonly number[]): number {
+  return dims.reduce((size, length) => size * length, 1);
+}
+
+/** Zeros of the same type as `like`. */
+export function zeros(dims: readonly number[], like: Numbers): Tensor {
+  return { dims, data: new (like instanceof Int32Array ? Int32Array : Float32Array)(sizeOf(dims)) };
+}
+
+/** The step in the data for a step along each axis. It is 0 for an axis of one, which thus broadcasts. */
+export function stridesOf(dims: readonly number[]): number[] {
+  return dims.map((length, axis) => (length === 1 ? 0 : sizeOf(dims.slice(axis + 1))));
+}
+
+/** The positions that a walk over `dims` visits. `strides` are matched with `dims` from the last axis. */
+export function walk(dims: readonly number[], strides: readonly number[], start = 0): number[] {
+  const positions = sizeOf(dims) ? [start] : [];
+  for (let back = 1; back <= dims.length; back++) {
+    const [stride, block] = [strides.at(-back) ?? 0, positions.length];
+    const end = block * dims[dims.length - back];
+    for (let index = block; index < end; index++) positions.push(positions[index - block] + stride);
+  }
+  return positions;
+}
+
+/** A tensor of the numbers at those positions. */
+export function pick({ data }: Tensor, dims: readonly number[], positions: readonly number[]): Tensor {
+  const result = zeros(dims, data);
+  for (let index = 0; index < positions.length; index++) result.data[index] = data[positions[index]];
+  return result;
+}
+
+export function broadcast(first: readonly number[], second: readonly number[]): number[] {
+  const [short, long] = first.length < second.length ? [first, second] : [second, first];
+  return long.map((length, axis) => (length === 1 ? (short.at(axis - long.length) ?? 1) : length));
+}
+
+export function expand(tensor: Tensor, dims: readonly number[]): Numbers {
+  if (tensor.data.length === sizeOf(dims)) return tensor.data;
+  return pick(tensor, dims, walk(dims, stridesOf(tensor.dims))).data;
+}
+
+/** A negative index counts from the end. */
+export function wrap(index: number, length: number): number {
+  return index < 0 ? index + length : index;
+}

@@ -1,0 +1,58 @@
+/** The names of a view's fields as apps write them. It mirrors golf_env/views/fields.py. */
+
+import { LONGEST_SPELLING } from "./spelling.js";
+
+export type Fields = Record<string, any>;
+
+const SYNONYMS = new Map([["rank", "card"]]);
+
+/** What parsing a view finds besides its fields. */
+export class Notes {
+  /** By a remark on a key that names no field, the absent field whose name it nearly has. */
+  readonly strays = new Map<string, string | undefined>();
+
+  /** `correction` is the remark on a key that is to be read as the field that it nearly names. */
+  constructor(readonly correction?: string) {}
+
+  /** The fields among `given`, under their own names: `faceUp` and `is-face-up` are `face_up`. */
+  fieldsIn(place: string, given: Fields, fields: readonly string[]): Fields {
+    const entries = Object.entries(given).filter(([, value]) => value !== undefined);
+    const found = Object.fromEntries(entries.filter(([key]) => fields.includes(key)));
+    const absent = () => fields.filter((field) => !(field in found));
+    const strays: typeof entries = [];
+    for (const [key, value] of entries.filter(([key]) => !fields.includes(key))) {
+      const word = letters(key);
+      const name = absent().find((field) => letters(field) === (SYNONYMS.get(word) ?? word));
+      if (name) found[name] = value;
+      else if (word !== "suit") strays.push([key, value]);
+    }
+    for (const [key, value] of strays) {
+      const meant = absent().find((field) => isNear(letters(key), letters(field)));
+      const hint = meant ? `; did you mean '${meant}'?` : "";
+      const remark = `${place}: '${key.slice(0, LONGEST_SPELLING)}' is not a field${hint}`;
+      if (remark === this.correction) found[meant!] = value;
+      else this.strays.set(remark, meant);
+    }
+    return found;
+  }
+}
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function letters(name: string): string {
+  return name
+    .slice(0, LONGEST_SPELLING)
+    .toLowerCase()
+    .replace(/^is|[-_ ]/g, "");
+}
+
+/** Whether a word begins with a name, or has one of its letters added, left out, mistyped or moved. */
+function isNear(word: string, name: string): boolean {
+  const slips = (text: string) => [
+    text,
+    ...Array.from(text, (_, at) => text.slice(0, at) + text.slice(at + 1)),
+  ];
+  return word.startsWith(name) || slips(word).some((slip) => slips(name).includes(slip));
+}

@@ -1,0 +1,81 @@
+/** How the rules that a view states differ from those of the file. */
+
+import { insist } from "../errors.js";
+import type { Metadata, Rules } from "../types.js";
+import { type Fields, isObject, letters } from "./fields.js";
+import { plain, rankName } from "./spelling.js";
+
+const OF_THE_MATCH = /^(version|base|(min_|max_)?players|deals|points_limit|time_limit|starter)$/;
+const OF_THE_SCORE = /^(values|combinations|scoring|others_score_hand|zero_for|closer_(?!immune)|max_rounds)/;
+const OF_THE_TABLE = /^(rows|columns|deck|powers|exchange_sets|clear_columns)$/;
+const CHOSEN_OR_FIXED = [
+  ["opening_flips", "flip_slots"],
+  ["opening_peeks", "peek_slots"],
+];
+
+/** The options that differ, but for those of the match. It refuses rules that the file cannot play. */
+export function otherOptions(stated: unknown, hasLegal: boolean, metadata: Metadata): string[] {
+  if (stated === undefined) return [];
+  const own: Fields = metadata.rules;
+  const asked = merged(typeof stated === "string" ? { base: stated } : stated, metadata);
+  const others = Object.keys(own).filter(
+    (key) => !OF_THE_MATCH.test(key) && meaning(own[key]) !== meaning(asked[key]),
+  );
+  const refused = others.filter((key) => OF_THE_TABLE.test(key) || !(hasLegal || OF_THE_SCORE.test(key)));
+  const orLegal = refused.some((key) => OF_THE_TABLE.test(key)) ? "" : ", or send `legal`";
+  insist(
+    !refused.length,
+    `rules: this file was made for other rules (${refused.join(", ")}); \`golf export\` a bot for these${orLegal}`,
+  );
+  return others;
+}
+
+export function copiesOf({ rules, ranks }: Metadata, players: number): number[] {
+  return ranks.map((rank) => rules.deck[rank] * (players >= (rules.double_deck_from ?? Infinity) ? 2 : 1));
+}
+
+export function hasPowers(rules: Rules): boolean {
+  return Object.values(rules.powers).some(Boolean);
+}
+
+export function openingMoves(rules: Rules): number {
+  return rules.opening_flips + rules.opening_peeks;
+}
+
+/** The options of the file's variant, with those that are stated laid over them. */
+function merged(stated: unknown, { rules, ranks, variant = rules }: Metadata): Fields {
+  insist(isObject(stated), "rules: should be a variant's name, or the content of a rules file as an object");
+  const base = String(stated.base ?? rules.base);
+  insist(letters(base) === rules.base, `rules: this file plays ${rules.base}, not ${base}`);
+  const options: Fields = {};
+  for (const [key, value] of Object.entries(stated)) {
+    const name = Object.keys(rules).find((name) => letters(name) === letters(key));
+    insist(name || key === "$schema", `rules: '${key}' is not an option`);
+    if (name) options[name] = value;
+  }
+  const asked: Fields = { ...variant, ...("deck" in options && { double_deck_from: null }) };
+  for (const pair of CHOSEN_OR_FIXED) {
+    if (pair.some((name) => name in options)) pair.forEach((name) => (asked[name] = null));
+  }
+  for (const [name, value] of Object.entries(options)) {
+    const entries = Object.entries(value ?? {}).map(([key, each]) => [rankName(key, ranks) ?? key, each]);
+    asked[name] = isObject(value) ? { ...asked[name], ...Object.fromEntries(entries) } : value;
+  }
+  return asked;
+}
+
+/** A text that is the same for all ways of writing an option's value. It is empty for one that is off. */
+function meaning(value: unknown, isEntry = false): string {
+  if (Array.isArray(value)) return value.map(plain).sort().join();
+  if (isObject(value)) {
+    const entries = Object.entries(value).map(([key, each]) => [letters(key), meaning(each, true)]);
+    return entries
+      .filter(([, text]) => text)
+      .sort()
+      .join();
+  }
+  const text = plain(value ?? "").replace(/(?<=\D)[-_ ]/g, "");
+  return /^(false|no|none|nothing)$/.test(text) || (text === "0" && !isEntry)
+    ? ""
+    : text.replace(/^yes$/, "true");
+}

@@ -1,0 +1,136 @@
+/** The shape of a view, whatever the rules. It mirrors golf_env/views/schema.py. */
+
+import { insist } from "../errors.js";
+import type { Metadata, Phase, Power } from "../types.js";
+import { type Fields, isObject, Notes } from "./fields.js";
+
+export const PHASES = ["opening", "turn", "drawn", "flip", "peek", "target", "spy", "give", "get"] as const;
+export const POWERS = ["peek", "spy", "swap"] as const;
+
+const FLAGS = ["face_up", "looked_at", "locked", "public", "gone", "marked"] as const;
+const SLOT_FIELDS = ["card", ...FLAGS, "seen_by", "face_down"];
+const MOVE_FIELDS = ["seat", "move", "top"];
+const FIELDS = `seat hands discards rules phase drawn closer legal stock round stall history totals deals_left
+  power target given buried strict`.split(/\s+/);
+
+export type FlagName = (typeof FLAGS)[number];
+export type SlotForm = { card?: unknown; seen_by?: number[] } & { [name in FlagName]?: boolean };
+export type Form = ReturnType<typeof parseView>;
+type Reader<Value> = (field: string, value: any) => Value;
+
+/** A field that is null, blank or left out becomes undefined. Ranks and moves stay as they are spelled. */
+export function parseView(view: unknown, { rules }: Metadata, notes = new Notes()) {
+  insist(isObject(view), "view: should be an object with seat, hands and discards");
+  const given = notes.fieldsIn("view", view, FIELDS);
+  const get = <Value>(name: string, read: Reader<Value>) => read(name, given[name]);
+  const slot: Reader<SlotForm> = (field, value) => readSlot(field, value, notes);
+  const card: Reader<unknown> = (field, value) => slot(field, value).card;
+  const grid: Reader<SlotForm[]> = (field, value) => {
+    const isNested = Array.isArray(value) && value.every(Array.isArray);
+    insist(
+      !isNested || value.every((row) => row.length === rules.columns),
+      `hands: a row should have ${rules.columns} slots under these rules`,
+    );
+    return list(slot)(field, isNested ? value.flat() : value);
+  };
+  const pastMove = (field: string, value: unknown) => {
+    insist(isObject(value), `${field}: should be an object with seat and move`);
+    const { seat, move, top } = notes.fieldsIn("history", value, MOVE_FIELDS);
+    return {
+      seat: count(`${field}.seat`, seat),
+      move,
+      top: card(`${field}.top`, top),
+      hasTop: top !== undefined,
+    };
+  };
+  return {
+    seat: get("seat", count),
+    hands: get("hands", list(grid)),
+    discards: get("discards", list(card)),
+    rules: given.rules ?? undefined,
+    phase: get("phase", optional(oneOf<Phase>(PHASES))),
+    drawn: get("drawn", card),
+    closer: get("closer", optional(count)),
+    legal: get("legal", optional(list((_, move) => move))),
+    stock: get("stock", optional(count)),
+    round: get("round", optional(count)),
+    stall: get("stall", optional(count)),
+    history: get("history", optional(list(pastMove))),
+    totals: get("totals", optional(list(whole))),
+    deals_left: get("deals_left", optional(count)),
+    statesDealsLeft: "deals_left" in given,
+    power: get("power", ifValid(oneOf<Power>(POWERS))),
+    target: get("target", ifValid(count)),
+    given: get("given", ifValid(count)),
+    buried: get("buried", ifValid(list(card))),
+    strict: get("strict", flag),
+  };
+}
+
+function readSlot(field: string, value: unknown, notes: Notes): SlotForm {
+  let slot: Fields = isObject(value) ? notes.fieldsIn("hands", value, SLOT_FIELDS) : { card: value };
+  const hasOwnFields = Object.keys(slot).length < Object.keys(isObject(value) ? value : {}).length;
+  if (isObject(slot.card)) {
+    const { card, ...outer } = slot;
+    slot = { ...notes.fieldsIn("hands", card, SLOT_FIELDS), ...outer };
+    insist("card" in slot, `${field}: give the rank, or null, as 'card'`);
+  }
+  if (slot.face_down != null) slot.face_up ??= !flag(`${field}.face_down`, slot.face_down);
+  const form: SlotForm = { seen_by: optional(list(count))(`${field}.seen_by`, slot.seen_by) };
+  for (const name of FLAGS) form[name] = flag(`${field}.${name}`, slot[name]);
+  insist(
+    !hasOwnFields || "card" in slot || form.face_up === false || form.gone,
+    `${field}: give the rank, or null, as 'card'`,
+  );
+  const text = typeof slot.card === "string" ? slot.card.trim() : undefined;
+  if (text === "-") form.gone = true;
+  else if (!/^\?*$/.test(text ?? "a rank")) form.card = slot.card ?? undefined;
+  return form;
+}
+
+function flag(field: string, value: any): boolean | undefined {
+  insist([true, false, 1, 0].includes(value ?? false), `${field}: should be true or false`);
+  return value == null ? undefined : Boolean(value);
+}
+
+function whole(field: string, value: any): number {
+  insist(value !== undefined, `${field}: missing`);
+  const number = typeof value === "string" && /^\s*[-+]?\d{1,9}\s*$/.test(value) ? Number(value) : value;
+  insist(Number.isInteger(number), `${field}: should be a whole number`);
+  return number;
+}
+
+function count(field: string, value: any): number {
+  insist(whole(field, value) >= 0, `${field}: should be a whole number from 0 up`);
+  return Number(value);
+}
+
+function oneOf<Name extends string>(names: readonly Name[]): Reader<Name> {
+  return (field, value) => {
+    const name = names.find((name) => name === String(value).toLowerCase());
+    insist(name, `${field}: should be one of ${names.join(", ")}`);
+    return name;
+  };
+}
+
+function list<Item>(read: Reader<Item>): Reader<Item[]> {
+  return (field, value) => {
+    insist(Array.isArray(value), `${field}: ${value === undefined ? "missing" : "should be a list"}`);
+    return Array.from(value, (item, index) => read(`${field}[${index}]`, item));
+  };
+}
+
+function optional<Value>(read: Reader<Value>): Reader<Value | undefined> {
+  return (field, value) => ([null, undefined, "", -1, "-1"].includes(value) ? undefined : read(field, value));
+}
+
+/** For the fields that only some games have, whose names other games' apps may use for their own. */
+function ifValid<Value>(read: Reader<Value>): Reader<Value | undefined> {
+  return (field, value) => {
+    try {
+      return read(field, value);
+    } catch {
+      return undefined;
+    }
+  };
+}

@@ -1,0 +1,228 @@
+"""The JavaScript package gives Python's answers, and refuses what Python refuses."""
+
+import json
+from pathlib import Path
+
+import onnx
+import pytest
+import torch
+
+import golf_training
+from frontends import CASES, CLASSIC6, as_apps_send, positions, small_bot_file, small_model, without
+from golf_agents import load
+from golf_agents.bots.champion import FOLDER
+from golf_agents.bots.difficulty import DIFFICULTIES
+from golf_env import VARIANTS, GolfError, load_rules
+from golf_env.observers import observer_for
+from golf_training.export.model import to_onnx
+from golf_training.networks.flat import ACTIVATIONS, FlatNetwork
+from rulebook.house_rules import any_rules
+
+RELEASED = Path(__file__).parents[1] / "released"
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*trained for other rules")
+
+
+def views_of(rules, count=8, every=11):
+    """Positions from all through a deal, each in every form that an app might send."""
+    some = list(positions(rules, count * every))[::every]
+    return [view for position in some for view in as_apps_send(position)]
+
+
+def field_of(message):
+    return str(message).partition(":")[0]
+
+
+@pytest.fixture
+def compare(in_node):
+    """Holds the answers equal but for rounding. It gives each job's share of equal moves."""
+
+    def share(job, answers):
+        expected = load(job["file"], **job.get("options", {})).answers(job["views"])
+        assert isinstance(answers, list), answers
+        same = 0
+        for view, answer, wanted in zip(job["views"], answers, expected, strict=True):
+            if isinstance(wanted, GolfError):
+                assert (answer.get("name"), field_of(answer.get("error"))) == (
+                    "ViewError",
+                    field_of(wanted),
+                ), view
+                same += 1
+                continue
+            assert "error" not in answer, (view, answer)
+            assert answer["probabilities"].keys() == wanted.probabilities.keys(), view
+            chances = sorted(wanted.probabilities.values())
+            assert sorted(answer["probabilities"].values()) == pytest.approx(chances, abs=1e-4), view
+            assert answer["margin"] == pytest.approx(wanted.margin, rel=1e-3, abs=1e-2), view
+            assert list(map(field_of, answer.get("warnings", []))) == list(map(field_of, wanted.warnings)), (
+                view
+            )
+            parts = ("move", "verb", "slot", "target")
+            same += all(answer.get(part) == getattr(wanted, part) for part in parts)
+        return same / len(answers)
+
+    return lambda jobs: [share(job, answers) for job, answers in zip(jobs, in_node(jobs), strict=True)]
+
+
+def saved(folder, name, content):
+    (folder / f"{name}.onnx").write_bytes(content)
+    return folder / f"{name}.onnx"
+
+
+def test_every_champion_gives_pythons_answers(compare):
+    files = sorted(file for file in FOLDER.iterdir() if file.name.endswith(".onnx"))
+    assert {file.stem for file in files} >= set(VARIANTS)
+    jobs = [
+        {
+            "file": file,
+            "views": views_of(load(file).rules, 4, 17),
+            "options": {"difficulty": DIFFICULTIES[n % 3]},
+        }
+        for n, file in enumerate(files)
+    ]
+    assert compare(jobs) == [1] * len(jobs)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_it_gives_pythons_move_on_2000_views_at_each_difficulty_with_and_without_legal(compare, variant):
+    counts = load_rules(variant).player_counts[:4]
+    tables = [load_rules(variant, players=players) for players in counts]
+    views = [position.view for rules in tables for position in positions(rules, 2000 // len(counts))]
+    jobs = [
+        {"file": FOLDER / f"{variant}.onnx", "views": sent, "options": {"difficulty": difficulty}}
+        for sent in (views, [without(view, "legal") for view in views])
+        for difficulty in DIFFICULTIES
+    ]
+    shares = compare(jobs)
+    print(variant, shares)
+    assert min(shares) >= 0.99
+
+
+@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 60), marks=pytest.mark.slow)], ids=str)
+def test_it_gives_pythons_answers_under_house_rules(compare, tmp_path, seeds):
+    jobs = [
+        {
+            "file": saved(tmp_path, seed, small_model(rules)),
+            "views": views_of(rules),
+            "options": {"difficulty": "easy"},
+        }
+        for seed in seeds
+        for rules in [any_rules(seed)]
+    ]
+    assert min(compare(jobs)) >= 0.95
+
+
+def test_it_reads_warns_of_and_refuses_what_python_does(compare, tmp_path):
+    jobs = [
+        {
+            "file": small_bot_file(tmp_path, variant),
+            "views": [case.view for case in CASES if case.variant == variant],
+        }
+        for variant in sorted({case.variant for case in CASES})
+    ]
+    jobs[0]["views"] += [[], None]
+    assert compare(jobs) == [1] * len(jobs)
+
+
+def test_it_runs_stable_baselines3s_networks(compare, tmp_path):
+    rules, views = load_rules("knock4"), views_of("knock4", 3)
+    torch.manual_seed(0)
+    shape = {"actor": [16], "critic": [8], "reads_mask": True, "normalizes": True}
+    files = [
+        saved(tmp_path, name, to_onnx(FlatNetwork(rules, activation=name, **shape))) for name in ACTIVATIONS
+    ]
+    files.append(saved(tmp_path, "run", load(RELEASED / "v1" / "sb3-run").model))
+    jobs = [{"file": file, "views": views} for file in files[:-1]]
+    jobs.append({"file": files[-1], "views": views_of(load(files[-1]).rules, 3)})
+    assert compare(jobs) == [1] * len(jobs)
+
+
+class Recurrent(torch.nn.Module):
+    def __init__(self, observer):
+        super().__init__()
+        self.memory, self.head = (
+            torch.nn.GRU(5, 8, batch_first=True),
+            torch.nn.Linear(8 + observer.size, observer.actions),
+        )
+
+    def forward(self, observation, history):
+        memory = self.memory(history / 8)[0].mean(1)
+        return self.head(torch.cat([memory * 30, observation / 8], 1))
+
+
+def test_a_users_raw_module_runs_on_onnxruntime_with_pythons_history(compare, tmp_path):
+    torch.manual_seed(0)
+    jobs = []
+    for variant in ("cabo", "skyjo"):
+        module, file = Recurrent(observer_for(load_rules(variant), "raw")), tmp_path / f"{variant}.onnx"
+        golf_training.to_bot(module, variant, out=file, observation="raw", history_length=40)
+        jobs.append({"file": file, "views": [position.view for position in positions(variant, 200)][::5]})
+    assert compare(jobs) == [1, 1]
+
+
+def test_stored_files_give_their_old_answers_and_format_1_needs_legal(in_node):
+    stored = [
+        json.loads((RELEASED / version / "answer.json").read_text(encoding="utf-8"))
+        for version in ("v1", "v2")
+    ]
+    files = [RELEASED / version / "bot.onnx" for version in ("v1", "v2")]
+    jobs = [
+        {"file": file, "views": [each["view"], without(each["view"], "legal")]}
+        for file, each in zip(files, stored, strict=True)
+    ]
+    (old, old_bare), (new, new_bare), easy = in_node(
+        [*jobs, {"file": files[0], "options": {"difficulty": "easy"}}]
+    )
+    for answer, each in zip((old, new, new_bare), (*stored, stored[1]), strict=True):
+        assert answer["probabilities"] == pytest.approx(each["probabilities"], abs=1e-5)
+    assert old_bare["error"].startswith("legal: missing")
+    assert easy["error"].startswith("difficulty: a file of format 1")
+
+
+def test_it_samples_on_request(in_node, tmp_path):
+    job = {"file": small_bot_file(tmp_path, "classic6"), "views": [CLASSIC6]}
+    (first,), (last,) = in_node([{**job, "luck": luck} for luck in (0, 1 - 1e-6)])
+    assert (first["move"], last["move"]) == ("take 0", "draw")
+
+
+def test_it_refuses_rules_that_would_change_the_legal_moves_or_the_table(in_node, tmp_path):
+    stated = ["locked6", {"base": "classic6", "flip_turn": True}, {"base": "classic6", "deck": {"X": 2}}]
+    house = saved(tmp_path, "house", small_model({"base": "classic6", "values": {"K": 10}}))
+    refused, (under_base,) = in_node(
+        [
+            {
+                "file": small_bot_file(tmp_path, "classic6"),
+                "views": [{**CLASSIC6, "rules": rules} for rules in stated],
+            },
+            {"file": house, "views": [{**CLASSIC6, "rules": "classic6"}]},
+        ]
+    )
+    for answer, named in zip(refused, ("not locked6", "flip_turn", "deck"), strict=True):
+        assert answer["error"].startswith("rules: ")
+        assert named in answer["error"]
+    assert "values" in under_base["warnings"][0]
+
+
+def test_it_refuses_other_files_damaged_ones_and_unknown_options(in_node, tmp_path):
+    model, newer = small_model("classic6"), onnx.load_from_string(small_model("classic6"))
+    newer.metadata_props[0].value = json.dumps({"format": 99})
+    weights = max((each.raw_data for each in newer.graph.initializer), key=len)
+    contents = {
+        "is not a bot": b"<html>Not found</html>",
+        "cut short": model[:5000],
+        "newer format 99": newer.SerializeToString(),
+        "does not match its digest": model.replace(weights, bytes(len(weights))),
+    }
+    jobs = {
+        cause: {"file": saved(tmp_path, n, content)} for n, (cause, content) in enumerate(contents.items())
+    }
+    jobs["cannot load"] = {"file": tmp_path / "missing.onnx"}
+    for cause, options in {
+        "'esy' is unknown": {"difficulty": "esy"},
+        "level: not an option": {"level": 1},
+    }.items():
+        jobs[cause] = {"file": small_bot_file(tmp_path, "classic6"), "options": options}
+    for cause, result in zip(jobs, in_node(list(jobs.values())), strict=True):
+        assert result["name"] == "BotError"
+        assert cause in result["error"]
