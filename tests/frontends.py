@@ -1,7 +1,10 @@
 """What the tests of serving share: positions from real deals, and the views that apps would send of them."""
 
+import json
 from copy import deepcopy
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -63,7 +66,7 @@ def least(view):
 
 def short(view):
     """As `least`, with bare ranks, and with neither phase nor stall."""
-    hands = [[slot["card"] for slot in hand] for hand in view["hands"]]
+    hands = [["-" if slot.get("gone") else slot["card"] for slot in hand] for hand in view["hands"]]
     return {**without(least(view), "phase", "stall"), "hands": hands}
 
 
@@ -72,7 +75,7 @@ def leaky(view, cards):
     view = deepcopy(view)
     for hand, ranks in zip(view["hands"], cards, strict=True):
         for slot, rank in zip(hand, ranks, strict=True):
-            slot["card"] = slot["card"] or rank
+            slot["card"] = slot["card"] or (None if slot.get("gone") else rank)
     return view
 
 
@@ -86,6 +89,55 @@ def picked_up(view):
         "discards": view["discards"][:-1],
         "legal": places,
     }
+
+
+def as_apps_send(position):
+    """The view in many forms, of which some leave too much open."""
+    view, _, _, cards = position
+    bare = {**without(view, "round", "stall", "closer", "phase"), "hands": short(view)["hands"]}
+    forms = [
+        view,
+        leaky(view, cards),
+        least(leaky(view, cards)),
+        short(view),
+        {**short(view), "closer": None},
+    ]
+    forms += [without(bare, "power", "target", "given"), {**view, "history": view["history"][-5:]}]
+    forms.append({**short(view), "legal": view["legal"][::2], "history": []})
+    if any(move.startswith("take") for move in view["legal"]):
+        forms += [picked_up(view), picked_up(short(view))]
+    return [*forms, *(without(form, "legal") for form in forms)]
+
+
+class Case(NamedTuple):
+    """Of views.json. A view without an error gets the same answer as the one that it `means`."""
+
+    variant: str
+    view: dict
+    means: dict
+    warning: str | None
+    error: str | None
+
+
+def _cases():
+    def changed(view, changes):
+        """A key such as `hands.0.1` is a path."""
+        view = deepcopy(view)
+        for path, value in changes.items():
+            *steps, last = (int(step) if step.isdigit() else step for step in path.split("."))
+            reduce(getitem, steps, view)[last] = value
+        return view
+
+    stored = json.loads(Path(__file__).with_name("views.json").read_text(encoding="utf-8"))
+    for case in stored["cases"]:
+        plain = stored["views"][case["view"]]
+        view = without(changed(plain, case.get("with", {})), *case.get("without", ()))
+        yield Case(
+            case["view"], view, changed(plain, case.get("means", {})), case.get("warning"), case.get("error")
+        )
+
+
+CASES = list(_cases())
 
 
 def small_model(rules):

@@ -1,5 +1,6 @@
 """What every bot is."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,13 +10,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from golf_agents.answer import Answer, write_answer
-from golf_env import GolfError, Rules
+from golf_env import GolfError, Rules, ViewError
 from golf_env.arrays import Floats, Ints
 from golf_env.documents.spelling import shown
 from golf_env.moves import illegal_move, move_names
 from golf_env.rules.compare import differences
 from golf_env.tables import Decisions, Seed, checked_seed
-from golf_env.views.reading import Reading, decisions_of, read_view
+from golf_env.views.doubts import read_with_care
+from golf_env.views.reading import Reading, decisions_of
 from golf_env.views.schema import parse_view
 from golf_env.views.stated_rules import stated_rules
 from golf_env.views.writing import View
@@ -51,6 +53,9 @@ class Bot(ABC):
 
     samples = False
     """Whether it draws a move by its probabilities, rather than taking the likeliest."""
+
+    warnings: tuple[str, ...] = ()
+    """Why it may play its rules badly. Each of its answers has them."""
 
     maker: "Callable[[Rules], Bot] | None" = None
     """Makes its sibling for other rules. `load` sets this."""
@@ -117,7 +122,9 @@ class Bot(ABC):
             try:
                 form = parse_view(view)
                 rules = stated_rules(form) or self.rules
-                bot, reading = self.under(rules), read_view(form, rules)
+                bot, reading = self.under(rules), read_with_care(form, rules)
+                if form.strict and bot.warnings:
+                    raise ViewError(bot.warnings[0])
                 waiting[bot, len(form.hands)][index] = reading
             except GolfError as error:
                 results[index] = error
@@ -159,6 +166,11 @@ class Bot(ABC):
         twin._siblings, twin._random, twin.samples = {}, deepcopy(self._random), self.samples or sample
         return twin
 
+    def warn(self, text: str) -> None:
+        """Says why it may play its rules badly: now as a Python warning, and later with each answer."""
+        self.warnings += (f"rules: {text}",)
+        warnings.warn(text, stacklevel=3)
+
     def seed(self, seed: Seed) -> None:
         """Restarts the bot's own random stream."""
         self.last_seed, self._random = seed, np.random.default_rng(checked_seed(seed))
@@ -188,7 +200,11 @@ class Bot(ABC):
         probabilities, margins = self.judge(decisions_of(readings))
         return [
             write_answer(
-                reading, int(action), probabilities[row], None if margins is None else float(margins[row])
+                reading,
+                int(action),
+                probabilities[row],
+                None if margins is None else float(margins[row]),
+                self.warnings,
             )
             for row, (reading, action) in enumerate(zip(readings, self.pick(probabilities), strict=True))
         ]

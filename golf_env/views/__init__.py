@@ -1,7 +1,12 @@
 """The view: all that one seat knows, as plain data for JSON.
 
-schema        its shape, whatever the rules
+schema        its shape, whatever the rules; `fields` and `forms` take it as apps hold it
 stated_rules  the rules that it names
 writing       from a sight to a view
-reading       from as much of a view as a frontend holds to a sight, by `history`, `hands` and `turn`
+reading       from as much of a view as an app sends to a sight, by `claims`, `history`, `hands`, `turn`
+              and `powers`
+doubts        warnings, and `strict`
+states        from a view to a deal that agrees with it
+
+js/src/views mirrors the reading, and tests/views.json holds the cases that both must pass.
 """

@@ -13,8 +13,9 @@ from golf_env.events import draws, most_events, moves_made, new_logs
 from golf_env.moves import move_names
 from golf_env.rules import Rules, load_rules
 from golf_env.state import State, tables_of
+from golf_env.views.claims import Claims
 from golf_env.views.entering import PAST_MOVE, follow
-from golf_env.views.hands import Claims, Marks
+from golf_env.views.hands import Marks
 from golf_env.views.schema import ViewForm
 from golf_env.views.spelling import Parts, moves_in_view, ranks_in
 from golf_env.views.writing import Move
@@ -32,7 +33,7 @@ class History:
         self._parts = moves_in_view("history[{}].move", [move["move"] for move in past], rules)
         if (last := max(self._seats, default=0)) >= players:
             raise ViewError(f"history[{self._seats.index(last)}].seat: there are only {players} hands")
-        self.buried = ranks_in("buried[{}]", view.buried or (), rules)
+        self.buried = ranks_in("buried[{}]", (rules.clear_columns and view.buried) or (), rules)
 
         tables, logs = np.zeros(1, TABLE), new_logs(1, players * rules.slots + most_events(len(past)) + 1)
         tables["public"]["players"] = players
@@ -58,6 +59,10 @@ class History:
         self.marked = int(public["marked"]) if goes_on else 0
         self.is_whole = view.history is not None and followed == len(past) and self._explains_the_table(pile)
         """If not, it lacks moves, and a move that it does not have may still have been made."""
+
+    @property
+    def has_tops(self) -> bool:
+        return all("top" in move for move in self._view.history or ())
 
     @property
     def moves(self) -> list[Move]:

@@ -1,6 +1,6 @@
 """Puts the parts of a view together into a sight, and refuses one that cannot be."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +14,10 @@ from golf_env.moves import moves_in
 from golf_env.observers.raw import HISTORY_COLUMNS
 from golf_env.rules import Rules
 from golf_env.tables import Decisions
-from golf_env.views import turn
+from golf_env.views import powers, turn
+from golf_env.views.claims import ALL, Claims
 from golf_env.views.entering import enter_cards, find_legal
-from golf_env.views.hands import ALL, Claims, Evidence, Hand, read_hand
+from golf_env.views.hands import Evidence, Hand, read_hand
 from golf_env.views.history import History
 from golf_env.views.schema import ViewForm
 from golf_env.views.spelling import ranks_in
@@ -37,6 +38,9 @@ class Reading:
     """The view's history, if it is whole."""
     totals: list[int]
     deals_left: int | None
+    warnings: tuple[str, ...]
+    unseen: list[str]
+    """The slots with a rank that the seat cannot have seen."""
 
     def view(self) -> View:
         """The view again, spelled as the engine does and without the ranks that were dropped."""
@@ -54,8 +58,8 @@ class Reading:
         return view
 
     def history(self, length: int) -> Ints:
-        """As the raw observation has it; all zeros unless the view's history is whole."""
-        if self.past and self.past.state:
+        """As the raw observation has it; all zeros unless the view's history is whole, with each `top`."""
+        if self.past and self.past.has_tops and self.past.state:
             return self.past.state.observation(int(self.sights["seat"][0]), "raw", length)["history"]
         return np.zeros((length, len(HISTORY_COLUMNS)), np.int64)
 
@@ -76,12 +80,14 @@ def read_view(view: ViewForm, rules: Rules) -> Reading:
     return _Reader(view, rules).read()
 
 
-def check_seats(view: ViewForm, rules: Rules) -> None:
+def check_table(view: ViewForm, rules: Rules) -> None:
     counts, players = rules.player_counts, len(view.hands)
     if players not in counts:
         raise ViewError(f"hands: has {players}, but these rules seat {counts[0]} to {counts[-1]}")
     if view.seat >= players:
         raise ViewError(f"seat: {view.seat}, but there are only {players} hands, counted from 0")
+    if view.notes.row_lengths - {rules.columns}:
+        raise ViewError(f"hands: a row should have {rules.columns} slots under these rules")
 
 
 def stated_match(view: ViewForm, rules: Rules) -> tuple[list[int], int | None]:
@@ -99,7 +105,7 @@ def stated_match(view: ViewForm, rules: Rules) -> tuple[list[int], int | None]:
 class _Reader:
     def __init__(self, view: ViewForm, rules: Rules) -> None:
         self.view, self.rules, self.players = view, rules, len(view.hands)
-        check_seats(view, rules)
+        check_table(view, rules)
         self.offer = turn.read_offer(view, rules)
         self.claims = [
             Claims(f"hands[{seat}]", slots, rules, self.offer.replaceable if seat == view.seat else 0)
@@ -116,6 +122,8 @@ class _Reader:
     def read(self) -> Reading:
         view, rules, history, whole = self.view, self.rules, self.history, self.history.is_whole
         phase = turn.stated_phase(view, self.offer, rules)
+        if phase is None and rules.powers:
+            phase = powers.phase_under_powers(view, self.offer, history, rules)
         if phase is None:
             phase = turn.infer_phase(view, self.offer, self._hand(view.seat, None), history, rules)
         hands = [self._hand(seat, phase) for seat in range(self.players)]
@@ -133,7 +141,7 @@ class _Reader:
         sight["starter"] = history.starter if whole else turn.find_starter(view.seat, phase, hands, rules)
         rounds = view.round if view.round is not None else history.round if whole else NONE
         sight["round"] = min(rounds, rules.max_rounds)
-        sight["power"], sight["target"], sight["given"] = turn.find_picks(
+        sight["power"], sight["target"], sight["given"] = powers.find_picks(
             view, phase, hands[view.seat], history, rules
         )
         sight["marked"] = turn.find_marked(self.claims[view.seat], phase, history, rules)
@@ -146,7 +154,30 @@ class _Reader:
         sight["legal"] = offered or self._own_moves(find_legal(spec.base, sights))
         totals = view.totals or [0] * self.players
         past = history if whole else None
-        return Reading(rules, sights, self.offer.picked_up, self.pile, past, totals, view.deals_left)
+        unseen = [
+            f"{claims.field}[{slot}]"
+            for claims, hand in zip(self.claims, hands, strict=True)
+            if (dropped := claims.ranked & ~hand.known)
+            for slot in range(rules.slots)
+            if dropped >> slot & 1
+        ]
+        return Reading(
+            rules,
+            sights,
+            self.offer.picked_up,
+            self.pile,
+            past,
+            totals,
+            view.deals_left,
+            tuple(self._warnings()),
+            unseen,
+        )
+
+    def _warnings(self) -> Iterator[str]:
+        if self.view.history is not None and not self.history.is_whole:
+            yield "history: it does not account for the table, so it is taken as partial"
+        if self.view.totals is not None and len(self.view.totals) != self.players:
+            yield "totals: there is not one for each hand, so they are ignored"
 
     def _hand(self, seat: int, phase: Phase | None) -> Hand:
         own, offer = seat == self.view.seat, self.offer

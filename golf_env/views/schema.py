@@ -1,7 +1,6 @@
 """The shape of a view, whatever the rules. The server publishes it as its schema."""
 
 from collections.abc import Mapping
-from difflib import get_close_matches
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import (
@@ -9,6 +8,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     ValidationError,
+    ValidationInfo,
     WithJsonSchema,
     model_validator,
 )
@@ -16,75 +16,18 @@ from typing_extensions import TypedDict
 
 from golf_env.errors import ViewError
 from golf_env.limits import MAX_CARDS, MAX_PLAYERS, MAX_ROUNDS, MAX_SLOTS
+from golf_env.views.fields import Notes
+from golf_env.views.forms import ANY_CASE, IF_VALID, MAY_BE_BLANK, WHOLE, Card, Flag, Grid, Seat, notes_of
 
 _MAX_MOVES = MAX_PLAYERS * (MAX_SLOTS + 5 * (MAX_ROUNDS + 1))
 """In one deal: the opening, and five moves a turn."""
 
-
-def _number(value: Any) -> Any:
-    if isinstance(value, bool | str):
-        raise ValueError("Input should be a whole number")
-    return value
-
-
-def _lower_case(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
-
-
-def _refuse_misspelt(given: Mapping[Any, Any], fields: Mapping[str, Any]) -> None:
-    """Apps may add fields of their own, but a misspelt one would change the answer unnoticed."""
-    for key in given.keys() - fields.keys():
-        word, absent = str(key).lower()[:40], [field for field in fields if field not in given]
-        meant = [field for field in absent if word.startswith(field)]
-        if meant := meant or get_close_matches(word, absent, n=1, cutoff=0.75):
-            raise ValueError(f"{str(key)[:40]!r} is not a field; did you mean {meant[0]!r}?")
-
-
-Seat = Annotated[int, Field(ge=0, lt=MAX_PLAYERS), BeforeValidator(_number)]
-Count = Annotated[int, Field(ge=0, le=_MAX_MOVES), BeforeValidator(_number)]
-Total = Annotated[int, BeforeValidator(_number)]
-Flag = Literal[True, False, 1, 0] | None
-Rank = Annotated[Any, WithJsonSchema({"type": ["string", "integer"]})]
-RankOrNull = Annotated[Any, WithJsonSchema({"type": ["string", "integer", "null"]})]
+Count = Annotated[int, Field(ge=0, le=_MAX_MOVES), WHOLE]
 PhaseName = Annotated[
-    Literal["opening", "turn", "drawn", "flip", "peek", "target", "spy", "give", "get"],
-    BeforeValidator(_lower_case),
+    Literal["opening", "turn", "drawn", "flip", "peek", "target", "spy", "give", "get"], ANY_CASE
 ]
-PowerName = Annotated[Literal["peek", "spy", "swap"], BeforeValidator(_lower_case)]
-
-
-class Slot(TypedDict, total=False):
-    """One place in a grid. A field that is left out is worked out from the rules."""
-
-    card: Annotated[RankOrNull, Field(description="Its rank, if the seat knows it.")]
-    face_up: Flag
-    looked_at: Annotated[Flag, Field(description="The slot was looked at in the opening.")]
-    locked: Annotated[Flag, Field(description="It cannot be replaced any more.")]
-    public: Annotated[Flag, Field(description="Every seat knows its card.")]
-    gone: Annotated[Flag, Field(description="It was cleared or exchanged away, and holds no card.")]
-    marked: Annotated[Flag, Field(description="It was marked in this turn.")]
-    seen_by: Annotated[
-        list[Seat] | None, Field(max_length=MAX_PLAYERS, description="The seats that know its card.")
-    ]
-
-
-_SLOT_FIELDS = Slot.__annotations__
-
-
-def _long_slot(slot: Any) -> Any:
-    if not isinstance(slot, dict):
-        return {"gone": True} if isinstance(slot, str) and slot.strip() == "-" else {"card": slot}
-    if not slot.keys() <= _SLOT_FIELDS.keys():
-        _refuse_misspelt(slot, _SLOT_FIELDS)
-        if "card" not in slot:
-            raise ValueError("give the rank, or null, as 'card'")
-    return slot
-
-
-Grid = Annotated[
-    list[Annotated[Slot, BeforeValidator(_long_slot, json_schema_input_type=str | int | Slot | None)]],
-    Field(max_length=MAX_SLOTS),
-]
+PowerName = Annotated[Literal["peek", "spy", "swap"], ANY_CASE]
+Cards = Annotated[list[Card], Field(max_length=MAX_CARDS)]
 
 
 class PastMove(TypedDict):
@@ -92,7 +35,12 @@ class PastMove(TypedDict):
 
     seat: Seat
     move: str
-    top: NotRequired[Annotated[RankOrNull, Field(description="The top discard just before the move.")]]
+    top: NotRequired[Annotated[Card, Field(description="The top discard just before the move.")]]
+
+
+def _past_move(move: Any, info: ValidationInfo) -> Any:
+    is_object = isinstance(move, Mapping)
+    return notes_of(info).fields_in("history", move, PastMove.__annotations__) if is_object else move
 
 
 class ViewForm(BaseModel, title="View"):
@@ -100,44 +48,71 @@ class ViewForm(BaseModel, title="View"):
 
     seat: Seat = Field(description="The seat to move, counted from 0 in `hands`.")
     hands: list[Grid] = Field(max_length=MAX_PLAYERS, description="By seat in playing order, then by slot.")
-    discards: list[Rank] = Field(max_length=MAX_CARDS, description="Any top part of the pile, top last.")
+    discards: Cards = Field(description="Any top part of the pile, top last.")
     rules: Annotated[Any, WithJsonSchema({"type": ["string", "object", "null"]})] = Field(
         None, description="A variant's name or the content of a rules file. Default: the bot's."
     )
-    phase: PhaseName | None = Field(None, description="Needed when a flip is owed after a discard.")
-    drawn: RankOrNull = Field(None, description="The card that the seat holds.")
-    closer: Seat | None = Field(None, description="The seat that knocked or finished first.")
-    legal: list[str] | None = Field(None, max_length=MAX_CARDS, description="The moves to choose from.")
-    stock: Count | None = Field(None, description="How many cards the stock has.")
-    round: Count | None = Field(None, description="Rounds completed in this deal.")
-    stall: Count | None = Field(None, description="The stall guard's count.")
-    history: list[PastMove] | None = Field(None, max_length=_MAX_MOVES, description="All this deal's moves.")
-    totals: list[Total] | None = Field(None, max_length=MAX_PLAYERS, description="The match so far, by seat.")
-    deals_left: Count | None = Field(None, description="Deals to come after this one.")
-    power: PowerName | None = Field(None, description="The power being used. Default: the top discard's.")
-    target: Seat | None = Field(None, description="The seat picked for it.")
-    given: Count | None = Field(None, description="The slot given in a swap.")
-    buried: list[Rank] | None = Field(
-        None,
-        max_length=MAX_CARDS,
-        description="The discards that a cleared column covered at once, in order.",
+    phase: Annotated[PhaseName | None, MAY_BE_BLANK] = Field(
+        None, description="Needed when a flip is owed after a discard."
     )
+    drawn: Card = Field(None, description="The card that the seat holds.")
+    closer: Annotated[Seat | None, MAY_BE_BLANK] = Field(
+        None, description="The seat that knocked or finished first."
+    )
+    legal: list[str] | None = Field(None, max_length=MAX_CARDS, description="The moves to choose from.")
+    stock: Annotated[Count | None, MAY_BE_BLANK] = Field(None, description="How many cards the stock has.")
+    round: Annotated[Count | None, MAY_BE_BLANK] = Field(None, description="Rounds completed in this deal.")
+    stall: Annotated[Count | None, MAY_BE_BLANK] = Field(None, description="The stall guard's count.")
+    history: list[Annotated[PastMove, BeforeValidator(_past_move)]] | None = Field(
+        None, max_length=_MAX_MOVES, description="All this deal's moves."
+    )
+    totals: list[Annotated[int, WHOLE]] | None = Field(
+        None, max_length=MAX_PLAYERS, description="The match so far, by seat."
+    )
+    deals_left: Annotated[Count | None, MAY_BE_BLANK] = Field(
+        None, description="Deals to come after this one."
+    )
+    power: Annotated[PowerName | None, IF_VALID] = Field(
+        None, description="The power being used. Default: the top discard's."
+    )
+    target: Annotated[Seat | None, IF_VALID] = Field(None, description="The seat picked for it.")
+    given: Annotated[Count | None, IF_VALID] = Field(None, description="The slot given in a swap.")
+    buried: Annotated[Cards | None, IF_VALID] = Field(
+        None, description="The discards that a cleared column covered at once, in order."
+    )
+    strict: Flag = Field(None, description="Makes an error of a warning, an unknown field or an unseen rank.")
+
+    _notes: Notes
+    _sent: object
 
     @model_validator(mode="before")
     @classmethod
-    def _has_no_misspelt_field(cls, view: Any) -> Any:
+    def _by_its_own_names(cls, view: Any, info: ValidationInfo) -> Any:
         if not isinstance(view, Mapping):
             raise ValueError("Input should be an object with seat, hands and discards")
-        _refuse_misspelt(view, cls.model_fields)
-        return view
+        return notes_of(info).fields_in("view", view, cls.model_fields)
+
+    @property
+    def notes(self) -> Notes:
+        return self._notes
+
+    def corrected(self, remark: str) -> "ViewForm":
+        """The view with a near miss of a field's name read as that field."""
+        return parse_view(self._sent, Notes(remark))
 
 
-def parse_view(view: object) -> ViewForm:
+def parse_view(view: object, notes: Notes | None = None) -> ViewForm:
+    notes = notes or Notes()
     try:
-        return ViewForm.model_validate(view)
+        form = ViewForm.model_validate(view, context=notes)
     except ValidationError as error:
         faults = error.errors(include_url=False, include_input=False)[:3]
-        raise ViewError("; ".join(f"{_field(fault['loc'])}: {_cause(fault)}" for fault in faults)) from None
+        missing = [fault["loc"][-1] for fault in faults if fault["type"] == "missing"]
+        causes = [remark for remark, meant in notes.strays.items() if meant in missing][:3]
+        causes = causes or [f"{_field(fault['loc'])}: {_cause(fault)}" for fault in faults]
+        raise ViewError("; ".join(causes)) from None
+    form._notes, form._sent = notes, view
+    return form
 
 
 def _field(path: tuple[int | str, ...]) -> str:

@@ -10,9 +10,10 @@ from golf_env.errors import ViewError
 from golf_env.rules import Rules, RulesLike, load_rules
 from golf_env.state import State
 from golf_env.tables import Tables, checked_seed
-from golf_env.views.hands import Claims
+from golf_env.views.claims import Claims
+from golf_env.views.doubts import read_with_care
 from golf_env.views.history import History
-from golf_env.views.reading import check_seats, read_view, stated_match
+from golf_env.views.reading import check_table, stated_match
 from golf_env.views.schema import ViewForm, parse_view
 from golf_env.views.spelling import ranks_in
 from golf_env.views.stated_rules import stated_rules
@@ -28,7 +29,7 @@ def state_from_view(view: View, seed: int | None = None, *, rules: RulesLike | N
     game = stated_rules(form) or (None if rules is None else load_rules(rules))
     if game is None:
         raise ViewError("rules: missing; put them in the view, or give rules=")
-    check_seats(form, game)
+    check_table(form, game)
     game = load_rules(game, players=len(form.hands))
     state = _replayed(form, game) or _laid(form, game, seed)
     totals, deals_left = stated_match(form, game)
@@ -51,7 +52,7 @@ def _replayed(view: ViewForm, rules: Rules) -> State | None:
 
 def _laid(view: ViewForm, rules: Rules, seed: int | None) -> State:
     """The position alone. Where the view counts the stock, the unseen cards beyond it lie under the pile."""
-    reading = read_view(view, rules)
+    reading = read_with_care(view, rules)
     sight, pile = reading.sights[0], reading.pile
     if view.stock is not None and pile and (missing := sight["stock"] - view.stock) > 0:
         unseen = np.repeat(np.arange(len(sight["unseen"])), sight["unseen"])

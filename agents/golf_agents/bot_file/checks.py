@@ -38,7 +38,8 @@ def check_file(name: str, content: bytes) -> tuple[dict[str, Any], Rules]:
     try:
         metadata = json.loads(entries[METADATA_KEY])
         if metadata["format"] <= FORMAT_VERSION:
-            _check_digest(model, entries)
+            if metadata["format"] != 1 or DIGEST_KEY in entries:
+                _check_digest(model, entries)
             return metadata, _checked_rules(metadata)
     except KeyError as error:
         raise damaged(name, f"its metadata lacks {error}") from None
@@ -65,9 +66,7 @@ def forbidden_parts(model: onnx.ModelProto) -> Iterator[str]:
 
 
 def _check_digest(model: onnx.ModelProto, entries: dict[str, str]) -> None:
-    if DIGEST_KEY in entries and entries[DIGEST_KEY] != digest_of(
-        model.graph.SerializeToString(), entries[METADATA_KEY]
-    ):
+    if entries.get(DIGEST_KEY) != digest_of(model.graph.SerializeToString(), entries[METADATA_KEY]):
         raise ValueError("its content does not match its digest")
 
 
@@ -77,6 +76,8 @@ def _checked_rules(metadata: dict[str, Any]) -> Rules:
     rules = load_rules({**metadata["rules"]})
     if (metadata["ranks"], metadata["moves"]) != (list(rules.ranks), list(move_names(rules))):
         raise ValueError("its ranks and moves are not those of its rules")
+    if not isinstance(metadata["network"]["shape"], dict):
+        raise ValueError("its network has no shape")
     observer_in(metadata, rules)
     return rules
 

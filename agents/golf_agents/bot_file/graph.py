@@ -94,6 +94,9 @@ class Value:
     def __truediv__(self, other: Any) -> "Value":
         return self.graph.node("Div", self, other)
 
+    def __mod__(self, other: Any) -> "Value":
+        return self.graph.node("Mod", self, other, fmod=1)
+
     def equals(self, other: Any) -> "Value":
         return self.graph.node("Equal", self, other).floats()
 

@@ -5,18 +5,31 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from golf_agents.bot_file.features import Features
-from golf_agents.bot_file.format import DIGEST_KEY, FORMAT_VERSION, METADATA_KEY, digest_of
+from golf_agents.bot_file.features import FAR, Features
+from golf_agents.bot_file.format import (
+    DIGEST_KEY,
+    FORMAT_VERSION,
+    INPUTS,
+    METADATA_KEY,
+    OUTPUTS,
+    Axes,
+    digest_of,
+)
 from golf_agents.bot_file.graph import OPSET, WEIGHT_PREFIX, Graph, Value
+from golf_agents.bot_file.lapses import with_lapses
+from golf_agents.bot_file.legality import allowed_moves
 from golf_agents.bot_file.observing import OBSERVATIONS
-from golf_env import Rules
+from golf_agents.bots.trained import TrainedBot
+from golf_env import Rules, load_rules
 from golf_env.moves import move_names
 from golf_env.observers import Observer, observer_for
-from golf_env.observers.raw import FIELDS, HISTORY_COLUMNS, field_sizes
+from golf_env.observers.raw import HISTORY_COLUMNS, field_sizes
+from golf_env.rules.compare import differences
 
 Weights = Mapping[str, NDArray[Any]]
 
@@ -31,37 +44,65 @@ def write_bot_file(
     rules: Rules, weights: Weights, trace: Trace, shape: Mapping[str, Any], observer: Observer | None = None
 ) -> bytes:
     """The file's content. `trace` finds the weights in `graph.weights`; `shape` describes the network."""
-    graph, moves = Graph(weights), move_names(rules)
-    features, observer = Features(graph, rules), observer or observer_for(rules)
-    legal = graph.node("Identity", features.given["legal"], output="action_mask")
-    seen = {"observation": OBSERVATIONS[observer.name](features), "action_mask": legal}
-    fields: dict[str, tuple[str | int, ...]] = {**FIELDS}
+    graph, observer = Graph(weights), observer or observer_for(rules)
+    table = Features(graph, rules)
+    if not shape.get("reads_match", True):  # The network has never seen a match, so it is shown a lone deal.
+        table.given |= {name: table.given[name] * 0 for name in ("totals", "deals_left")}
+    # An app that lists the legal moves is their judge: it may play other rules, or count stalls its own way.
+    offered = table.given["legal"]
+    is_silent = 1 - offered.max(1, keep=True)
+    allowed = allowed_moves(table, heeds_guard=is_silent)
+    legal = graph.node("Add", offered, allowed * is_silent, output="action_mask")
+
+    seen = {"observation": OBSERVATIONS[observer.name](table), "action_mask": legal}
+    inputs: dict[str, Axes] = {**INPUTS}
     if observer.is_raw:
         seen["history"] = Value(graph, "history").indices()
-        fields["history"] = (observer.history_length, len(HISTORY_COLUMNS))
+        inputs["history"] = (observer.history_length, len(HISTORY_COLUMNS))
     logits, margin = trace(graph, seen)
-    chances = graph.node("Softmax", logits - (1 - legal) * 1e9, axis=1)
-    graph.node("Mul", chances, legal, output="probabilities")
+    chances = graph.node("Softmax", logits - (1 - legal) * FAR, axis=1) * legal
+    results = {
+        "probabilities": with_lapses(table, chances, legal, Value(graph, "difficulty")),
+        "allowed": allowed,
+        **({} if margin is None else {"margin": margin}),
+    }
+    for name, value in results.items():
+        graph.node("Identity", value, output=name)
 
-    sizes = field_sizes(rules)
-    inputs = [
-        helper.make_tensor_value_info(
-            name, TensorProto.INT32, ["decisions", *(sizes.get(str(axis), axis) for axis in axes)]
-        )
-        for name, axes in fields.items()
-    ]
-    outputs = [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["decisions", len(moves)])]
-    if margin is not None:
-        graph.node("Identity", margin, output="margin")
-        outputs.append(helper.make_tensor_value_info("margin", TensorProto.FLOAT, ["decisions"]))
     metadata = {
         "format": FORMAT_VERSION,
         "rules": rules.as_file(),
+        "variant": load_rules(rules.base).as_file(),
         "ranks": rules.ranks,
-        "moves": moves,
+        "moves": move_names(rules),
         "network": {**observer.as_json(), "shape": dict(shape)},
     }
-    return _sealed(graph.finish(inputs, outputs), json.dumps(metadata))
+    finished = graph.finish(
+        [_declared(name, TensorProto.INT32, axes, rules) for name, axes in inputs.items()],
+        [_declared(name, TensorProto.FLOAT, OUTPUTS[name], rules) for name in results],
+    )
+    return _sealed(finished, json.dumps(metadata))
+
+
+def file_of(bot: TrainedBot) -> bytes:
+    """A file of today's format for the rules that the bot plays. An older one goes inside the new one."""
+    if bot.metadata["format"] == FORMAT_VERSION and not differences(bot.trained_for, bot.rules):
+        return bot.model
+    old = onnx.load_from_string(bot.model).graph
+    constants = [each for each in old.initializer if not each.name.startswith(WEIGHT_PREFIX)]
+    inner = helper.make_graph(old.node, old.name, old.input, old.output, constants)
+
+    def trace(graph: Graph, seen: Mapping[str, Value]) -> tuple[Value, Value | None]:
+        inputs = {each.name: Value(graph, each.name) for each in old.input}
+        inputs |= {weight.name: weight for weight in graph.weights.values()}
+        inputs["legal"] = graph.node("Cast", seen["action_mask"], to=TensorProto.INT32)
+        inputs["difficulty"] = Value(graph, "difficulty") * np.array(0, np.int32)
+        outputs = dict(zip((each.name for each in old.output), graph.include(inner, inputs), strict=True))
+        return graph.node("Log", outputs["probabilities"]), outputs.get("margin")
+
+    return write_bot_file(
+        bot.rules, weights_of(bot.model), trace, bot.metadata["network"]["shape"], bot.observer
+    )
 
 
 def weights_of(content: bytes) -> dict[str, NDArray[Any]]:
@@ -71,6 +112,13 @@ def weights_of(content: bytes) -> dict[str, NDArray[Any]]:
         for constant in onnx.load_from_string(content).graph.initializer
         if constant.name.startswith(WEIGHT_PREFIX)
     }
+
+
+def _declared(name: str, kind: int, axes: Axes, rules: Rules) -> onnx.ValueInfoProto:
+    sizes = field_sizes(rules)
+    return helper.make_tensor_value_info(
+        name, kind, ["decisions", *(sizes.get(str(axis), axis) for axis in axes)]
+    )
 
 
 def _sealed(graph: onnx.GraphProto, metadata: str) -> bytes:

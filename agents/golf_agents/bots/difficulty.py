@@ -27,11 +27,12 @@ class FallibleBot(Bot):
     def __init__(self, bot: Bot, level: Level) -> None:
         self.bot, self.level, seed = bot, level, bot.last_seed
         self.needs_views, self.history_length, self.samples = bot.needs_views, bot.history_length, bot.samples
+        self.warnings = bot.warnings
         super().__init__(bot.name, bot.own_rules)
         self.seed(seed)
 
     def choose(self, decisions: Decisions) -> Ints:
-        return self._lapse(decisions, self.bot.choose(decisions))
+        return self._lapse(decisions, self.bot.checked_choice(decisions))
 
     def judge(self, decisions: Decisions) -> Judgement:
         """The mistake and the best move swap probabilities. The margin is that of play without mistakes."""

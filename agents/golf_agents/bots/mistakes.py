@@ -1,14 +1,17 @@
 """Finds moves that look nearly as good as a bot's own, one turn ahead."""
 
-import numpy as np
-
 from golf_env.arrays import Ints, Records
-from golf_env.engine.chance import STRIDE, below, scramble
 from golf_env.engine.compiler import compiled, kernel
 from golf_env.engine.intrinsics import count, lowest, scratch
 from golf_env.engine.legal import face_down, nth_action
 from golf_env.engine.structs import NONE, Phase, Sight, Spec, Verb
 from golf_env.observers.outlook import ODDS, OUTLOOK, Outlook, card_on_offer, count_unseen, survey
+
+PRIME, FACTOR = 4091, 1237
+"""Of a hash that a bot file can compute too: the square of this prime fits float32, and cubes permute it."""
+
+LEAST_GAIN = 1e-3
+"""A smaller one is a rounding error."""
 
 
 @kernel
@@ -18,11 +21,11 @@ def make_mistakes(spec: Spec, percent: int, size: float, sights: Records, action
     The position itself decides which, so the same view always gets the same move.
     """
     for index in range(len(sights)):
-        luck = fingerprint(spec, sights[index])
-        if below(luck, 100) < percent:
+        number = fingerprint(spec, sights[index])
+        if number**3 % PRIME % 100 < percent:
             mistakes = plausible(spec, size, sights[index], actions[index])
             if mistakes:
-                actions[index] = nth_action(mistakes, below(luck + STRIDE, count(mistakes)))
+                actions[index] = nth_action(mistakes, number % count(mistakes))
 
 
 @compiled
@@ -61,7 +64,7 @@ def is_blunder(spec: Spec, sight: Sight, outlook: Outlook, action: int) -> bool:
     """Ending the deal by accident, giving up a known card for no better one, or taking a poor discard."""
     verb, slot, hand = spec.verb[action], spec.slot[action], sight.hands[sight.seat]
     replaces = verb == Verb.TAKE or verb == Verb.PLACE
-    if replaces and (verb == Verb.TAKE or hand.known >> slot & 1) and outlook.gain[slot] <= 0:
+    if replaces and (verb == Verb.TAKE or hand.known >> slot & 1) and outlook.gain[slot] < LEAST_GAIN:
         return True
     turns_last_card = (replaces or verb == Verb.FLIP) and face_down(hand) == 1 << slot
     return bool(
@@ -72,10 +75,15 @@ def is_blunder(spec: Spec, sight: Sight, outlook: Outlook, action: int) -> bool:
 
 
 @compiled
-def fingerprint(spec: Spec, sight: Sight) -> np.uint64:
-    stream = scramble(STRIDE * np.uint64(sight.round + 2) + np.uint64(sight.legal))
-    stream = scramble(stream + np.uint64(card_on_offer(sight) + 1))
-    for seat in range(sight.players):
+def fingerprint(spec: Spec, sight: Sight) -> int:
+    """A number below `PRIME` from the round, the phase, the card on offer and the known cards."""
+    number, weight = 0, 1
+    for fact in (int(sight.round), int(sight.phase), card_on_offer(sight)):
+        weight = weight * FACTOR % PRIME
+        number += weight * (fact + 1)
+    for distance in range(sight.players):
+        hand = sight.hands[(sight.seat + distance) % sight.players]
         for slot in range(spec.slots):
-            stream = scramble(stream + STRIDE + np.uint64(sight.hands[seat].cards[slot] + 1))
-    return stream
+            weight = weight * FACTOR % PRIME
+            number += weight * (hand.cards[slot] + 1)
+    return number % PRIME

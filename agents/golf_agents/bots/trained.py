@@ -1,17 +1,15 @@
 """A trained bot. Exported files, champions and checkpoints all play through this class."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 
 from golf_agents.bot import Bot, BotError, Judgement
-from golf_agents.bot_file.format import damaged, observer_in
+from golf_agents.bot_file.format import damaged, inputs_of, observer_in
 from golf_agents.bot_file.runtime import open_session
 from golf_env import Rules, load_rules
 from golf_env.arrays import Floats, Ints, Records
 from golf_env.moves import move_names
-from golf_env.observers.raw import fields_of
 from golf_env.rules.compare import differences, obstacles
 from golf_env.tables import Decisions
 
@@ -31,10 +29,7 @@ class TrainedBot(Bot):
         self._table_sizes: set[int] = set()
         self._check_table(self.rules.players)
         if changes := differences(self.trained_for, self.rules):
-            warnings.warn(
-                f"{name} was trained for other rules, and may play these badly:{_listed(changes)}",
-                stacklevel=2,
-            )
+            self.warn(f"{name} was trained for other rules, and may play these badly:{_listed(changes)}")
         self._session = self._open()
         self._inputs = [each.name for each in self._session.get_inputs()]
         self._outputs = [output.name for output in self._session.get_outputs()]
@@ -74,15 +69,10 @@ class TrainedBot(Bot):
             self._table_sizes.add(players)
 
     def _run(self, sights: Records, history: Ints) -> tuple[Floats, Floats]:
-        inputs = {**fields_of(self.rules, sights), "history": history.astype(np.int32)}
+        inputs = {**inputs_of(self.rules, sights), "history": history.astype(np.int32)}
         try:
-            outputs = dict(
-                zip(
-                    self._outputs,
-                    self._session.run(None, {name: inputs[name] for name in self._inputs}),
-                    strict=True,
-                )
-            )
+            results = self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})
+            outputs = dict(zip(self._outputs, results, strict=True))
             probabilities, margin = outputs["probabilities"], outputs.get("margin", np.zeros(len(sights)))
         except Exception as error:  # onnxruntime's errors have no base class of their own.
             raise damaged(self.name, error) from None

@@ -1,15 +1,17 @@
 """What a bot makes of the views that apps send: spellings, rules, and views that cannot be."""
 
 import re
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from frontends import CLASSIC6, leaky, least, picked_up, positions, small_bot, without
+from frontends import CASES, CLASSIC6, leaky, least, picked_up, positions, small_bot
 from golf_agents import Answer, BotError, load
-from golf_env import GolfError, ViewError
+from golf_env import VARIANTS, GolfError, ViewError, load_rules
 
 OWN, OTHER = CLASSIC6["hands"]
 KNOCK4 = {"rules": "knock4", "seat": 0, "hands": [[None, None, "9", "2"], [None] * 4], "discards": ["A"]}
@@ -17,8 +19,13 @@ KNOCK6 = {**KNOCK4, "rules": "knock6", "hands": [["3", "4", "5", None, None, Non
 
 
 @pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    return small_bot(tmp_path_factory.mktemp("bots"), "classic6")
+def bots(tmp_path_factory):
+    return cache(partial(small_bot, tmp_path_factory.mktemp("bots")))
+
+
+@pytest.fixture
+def trained(bots):
+    return bots("classic6")
 
 
 def test_an_answer_has_the_move_its_parts_every_legal_moves_probability_and_the_margin(trained):
@@ -38,17 +45,45 @@ def test_the_heuristic_puts_a_king_in_place_of_a_queen():
     assert (answer.move, answer.verb, answer.slot, answer.margin) == ("take 0", "take", 0, None)
 
 
-@pytest.mark.parametrize(
-    "hand",
-    [
-        ["q", None, None, 7, None, None],
-        ["Q♠", None, None, "7h", None, None],
-        [12, {}, {"card": None}, 7.0, None, None],
-        [{"card": "QD", "id": 31}, None, None, {"card": np.int64(7), "face_up": 1}, None, None],
-    ],
-)
-def test_the_spelling_of_ranks_and_slots_changes_nothing(trained, hand):
-    assert trained.answer({**CLASSIC6, "hands": [hand, OTHER], "discards": [13]}) == trained.answer(CLASSIC6)
+@pytest.mark.filterwarnings("ignore:.*trained for other rules")
+@pytest.mark.parametrize("case", [case for case in CASES if not case.error])
+def test_a_view_as_an_app_holds_it_gets_the_answer_of_the_plain_one(bots, case):
+    bot = bots(case.variant)
+    answer = bot.answer(case.view)
+    assert replace(answer, warnings=[]) == replace(bot.answer(case.means), warnings=[])
+    assert [text.startswith(case.warning) for text in answer.warnings] == ([True] if case.warning else [])
+    assert ("warnings" in answer.as_json()) == bool(case.warning)
+
+
+def test_numpys_numbers_and_tuples_are_taken(trained):
+    hand = ("Q", None, None, {"card": np.int64(7), "face_up": 1}, None, None)
+    assert trained.answer({**CLASSIC6, "seat": np.int64(0), "hands": (hand, OTHER)}) == trained.answer(
+        CLASSIC6
+    )
+
+
+def test_the_answer_to_a_target_move_names_the_seat():
+    hands = [[None] * 4, [None] * 4, [3, 12, None, None]]
+    view = {"seat": 2, "hands": hands, "discards": [9], "legal": ["target 2"]}
+    answer = load("random", "cabo").answer(view).as_json()
+    assert (answer["move"], answer["slot"], answer["target"]) == ("target 2", None, 1)
+    assert "target" not in load("random", "cabo").answer({**view, "legal": ["skip"]}).as_json()
+
+
+def test_an_easy_bot_keeps_the_warning_of_other_rules(tmp_path):
+    with pytest.warns(UserWarning, match="value of K"):
+        bot = small_bot(tmp_path, "classic6", difficulty="easy").under(
+            load_rules("classic6", values={"K": 10})
+        )
+    assert "value of K" in bot.answer(CLASSIC6).warnings[0]
+    with pytest.raises(ViewError, match=r"(?s)^rules: .*value of K"):
+        bot.move({**CLASSIC6, "strict": True})
+
+
+@pytest.mark.parametrize("rules", VARIANTS)
+def test_the_engines_own_views_pass_under_strict(rules):
+    views = [{**position.view, "strict": True} for position in positions(rules, 120)][::3]
+    assert [answer.warnings for answer in load("random").answers(views)] == [[]] * len(views)
 
 
 def test_numbers_are_themselves_where_the_deck_has_them():
@@ -121,62 +156,18 @@ def test_a_view_cannot_name_a_file(tmp_path):
             load("heuristic", "classic6").move({**CLASSIC6, "rules": rules})
 
 
-@pytest.mark.parametrize(
-    ("view", "start"),
-    [
-        ([], "view: should be an object"),
-        (without(CLASSIC6, "seat"), "seat: missing"),
-        (without(CLASSIC6, "discards"), "discards: missing"),
-        ({**CLASSIC6, "seat": 2}, "seat: 2, but"),
-        ({**CLASSIC6, "seat": True}, "seat: should be a whole number"),
-        ({**CLASSIC6, "hands": [OWN]}, "hands: has 1, but"),
-        ({**CLASSIC6, "hands": [OWN, OTHER[:4]]}, "hands[1]: has 4 slots"),
-        ({**CLASSIC6, "hands": [OWN, ["K"] * 4 + [None] * 2]}, "hands and discards: 5 cards are K"),
-        ({**CLASSIC6, "hands": [OWN, ["X", *OTHER[1:]]]}, "hands[1][0]: 'X' is not a rank"),
-        ({**CLASSIC6, "hands": [OWN, [["K"], *OTHER[1:]]]}, "hands[1][0]: should be a rank"),
-        ({**CLASSIC6, "hands": [OWN, [{"face_up": True}, *OTHER[1:]]]}, "hands[1][0].card: missing"),
-        ({**CLASSIC6, "hands": [OWN, [{"locked": True}, *OTHER[1:]]]}, "hands[1][0].locked: "),
-        (
-            {**CLASSIC6, "hands": [OWN, [{"card": 3, "faceUp": 0}, *OTHER[1:]]]},
-            "hands[1][0]: 'faceUp' is not",
-        ),
-        ({**CLASSIC6, "hands": [OWN, [{"rank": 3}, *OTHER[1:]]]}, "hands[1][0]: give the rank"),
-        ({**CLASSIC6, "hands": [[1, 2, 3, 4, 5, 6], OTHER]}, "hands[0]: every card is face up"),
-        ({**CLASSIC6, "discards": []}, "discards: empty"),
-        ({**CLASSIC6, "discards": [None]}, "discards[0]: null"),
-        ({**CLASSIC6, "discards": "K"}, "discards: should be a valid list"),
-        ({**CLASSIC6, "discards": [2, 3, 4, 6, 8, 9, 10, 11, 13] * 4 + [1, 5] * 3}, "discards: too many"),
-        ({**CLASSIC6, "discards": ["K"] * 4, "drawn": "K"}, "discards and drawn: 5 cards are K"),
-        ({**CLASSIC6, "drawnCard": "K"}, "view: 'drawnCard' is not a field; did you mean 'drawn'?"),
-        ({**CLASSIC6, "phase": "drawn"}, "drawn: missing"),
-        ({**CLASSIC6, "legal": ["place 0"]}, "drawn: missing"),
-        ({**CLASSIC6, "phase": "turn", "drawn": 3}, "phase: 'turn', but"),
-        ({**CLASSIC6, "phase": "flip"}, "phase: 'flip', but"),
-        ({**CLASSIC6, "phase": "opening"}, "phase: 'opening', but"),
-        ({**CLASSIC6, "closer": 0}, "closer: seat 0 has closed"),
-        ({**CLASSIC6, "closer": 5}, "closer: 5, but"),
-        ({**CLASSIC6, "totals": [0, "3"]}, "totals[1]: should be a whole number"),
-        ({**CLASSIC6, "history": [{"seat": False, "move": "draw"}]}, "history[0].seat: should be"),
-        ({**CLASSIC6, "hands": [OWN, [{"public": "no"}, *OTHER[1:]]]}, "hands[1][0].public: should be"),
-        ({**CLASSIC6, "stock": 41}, "stock: 41, but"),
-        ({**CLASSIC6, "legal": []}, "legal: empty"),
-        ({**CLASSIC6, "legal": ["take 6"]}, "legal[0]: 'take 6' is not a move"),
-        ({**CLASSIC6, "legal": ["draw", "knock"]}, "legal: these rules do not allow knock"),
-        ({**CLASSIC6, "history": [{"seat": 4, "move": "draw"}]}, "history[0].seat: "),
-        ({**CLASSIC6, "rules": "clasic6"}, "rules: 'clasic6' is unknown; did you mean 'classic6'?"),
-        ({**KNOCK4, "stall": 0, "closer": 1}, "closer: seat 1 has closed"),
-        ({**KNOCK4, "drawn": 3, "legal": ["discard"]}, "drawn: these rules have no draw"),
-        (KNOCK4, "stall: missing"),
-        (KNOCK6, "locked, looked_at, stall: missing"),
-        ({**KNOCK6, "stall": 0}, "locked: missing"),
-    ],
-)
-def test_an_impossible_or_open_view_gets_an_error_that_names_the_field(view, start):
-    with pytest.raises(ViewError, match=f"^{re.escape(start)}"):
-        load("heuristic", "classic6").move(view)
+@pytest.mark.filterwarnings("ignore:.*trained for other rules")
+@pytest.mark.parametrize("case", [case for case in CASES if case.error], ids=lambda case: case.error)
+def test_an_impossible_or_open_view_gets_an_error_that_names_the_field(bots, case):
+    with pytest.raises(ViewError, match=f"^{re.escape(case.error)}"):
+        bots(case.variant).move(case.view)
 
 
-SAMPLES = [p.view for rules in ("knock6", "classic4", "eight", "locked6") for p in positions(rules, 40)][::4]
+SAMPLES = [
+    p.view
+    for rules in ("knock6", "classic4", "eight", "locked6", "skyjo", "cabo")
+    for p in positions(rules, 40)
+][::4]
 ODD_VALUES = st.recursive(
     st.sampled_from(
         [None, True, False, 0, 1, 2, -1, 10**30, float("nan"), "", "K", "flip", "take 0", "\ud800"]

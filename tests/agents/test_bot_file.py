@@ -1,0 +1,120 @@
+"""What a bot file works out by itself is what the engine does, and a file is checked before it plays."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+
+from frontends import CLASSIC6, positions, small_model
+from golf_agents import BotError, load
+from golf_agents.bot_file.format import INPUTS, OUTPUTS, inputs_of
+from golf_agents.bot_file.runtime import open_session
+from golf_agents.bot_file.writing import file_of, weights_of, write_bot_file
+from golf_agents.bots.trained import TrainedBot
+from golf_env import VARIANTS, load_rules
+from golf_env.moves import legal_masks, move_names
+from golf_env.tables import Decisions, Tables
+from rulebook.house_rules import any_rules
+
+ROOT = Path(__file__).parents[2]
+RULES = [*map(load_rules, VARIANTS), *map(any_rules, range(14))]
+
+
+def sights_of(rules):
+    tables, sights = Tables(rules, 32, seed=0), []
+    tables.deal(tables.rows)
+    bots = [load(name, rules, seed=0) for name in ("random", "heuristic")]
+    for move in range(30 * rules.players):
+        sights.append(tables.sights(tables.rows[move % 4 :: 4]))
+        tables.play(tables.rows, bots[move % 2].choose(tables.decisions(tables.rows)))
+        tables.deal(np.flatnonzero(tables.public["over"]))
+    return np.concatenate(sights, dtype=sights[0].dtype)
+
+
+def file_with_fixed_likings(rules):
+    """Some of its moves are equally likely."""
+    likings = np.random.default_rng(0).integers(0, 8, len(move_names(rules))).astype(np.float32)
+    return write_bot_file(rules, {}, lambda _, seen: (seen["action_mask"] * likings, None), {})
+
+
+@pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.base)
+def test_a_file_finds_the_engines_legal_moves_and_makes_pythons_mistakes(rules):
+    content, sights = file_with_fixed_likings(rules), sights_of(rules)
+    session, inputs = open_session(content), inputs_of(rules, sights)
+    inputs["legal"][:] = 0
+    by_difficulty = []
+    for number, difficulty in enumerate(("hard", "medium", "easy")):
+        inputs["difficulty"][:] = number
+        probabilities, allowed = session.run(["probabilities", "allowed"], inputs)
+        np.testing.assert_array_equal(allowed, legal_masks(rules, sights["legal"]))
+        judgement = load(TrainedBot("bot", content), difficulty=difficulty).judge(
+            Decisions(sights, None, None)
+        )
+        np.testing.assert_array_equal(probabilities, judgement.probabilities)
+        by_difficulty.append(probabilities)
+    assert (by_difficulty[0] != by_difficulty[2]).any()
+
+
+def test_a_file_of_format_1_is_exported_in_format_2_with_its_answers_and_weights():
+    old = load(ROOT / "tests" / "released" / "v1" / "bot.onnx")
+    new = TrainedBot("new", file_of(old))
+    onnx.checker.check_model(new.model, full_check=True)
+    assert (old.metadata["format"], new.metadata["format"]) == (1, 2)
+    assert file_of(new) == new.model
+    np.testing.assert_equal(weights_of(new.model), weights_of(old.model))
+    views = [position.view for position in positions(old.rules, 30)]
+    for ours, theirs in zip(new.answers(views), old.answers(views), strict=True):
+        assert ours.probabilities == pytest.approx(theirs.probabilities, abs=1e-5)
+        assert ours.margin == theirs.margin
+
+
+def test_a_bot_under_other_rules_is_exported_with_their_legal_moves():
+    rules = load_rules("classic6", flip_turn=True)
+    with pytest.warns(UserWarning, match="other rules"):
+        bot = TrainedBot("bot", small_model("classic6"), rules)
+    content, sights = file_of(bot), sights_of(rules)
+    inputs = inputs_of(rules, sights)
+    (probabilities,) = open_session(content).run(["probabilities"], inputs | {"legal": inputs["legal"] * 0})
+    np.testing.assert_allclose(
+        probabilities, bot.judge(Decisions(sights, None, None)).probabilities, atol=1e-5
+    )
+
+
+def test_a_changed_byte_anywhere_is_refused_or_changes_nothing():
+    model = small_model("classic6")
+    answer, refused = TrainedBot("bot", model).answer(CLASSIC6), 0
+    for position in [*range(40), *range(0, len(model), 499), *range(len(model) - 40, len(model))]:
+        changed = bytearray(model)
+        changed[position] ^= 0x41
+        try:
+            assert TrainedBot("bot", bytes(changed)).answer(CLASSIC6) == answer
+        except BotError:
+            refused += 1
+    assert refused > len(model) // 499
+
+
+@pytest.mark.parametrize(("before", "after"), [({}, "1"), ({"ORT_DISABLE_TELEMETRY": "0"}, "0")])
+def test_onnxruntime_is_imported_with_its_telemetry_off_unless_the_user_chose(before, after):
+    """A stand-in takes the library's place, and prints the setting as it is imported."""
+    script = """
+import os, sys, golf_agents
+class StandIn:
+    def find_spec(self, name, *_):
+        if name == "onnxruntime":
+            sys.exit(print(os.environ.get("ORT_DISABLE_TELEMETRY")))
+sys.meta_path.insert(0, StandIn())
+golf_agents.load("champion", "classic6")"""
+    env = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"} | before
+    assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True).strip() == after
+
+
+def test_the_manual_lists_every_input_and_output_with_its_shape():
+    page = (ROOT / "docs" / "bot-file.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"^\| `(\w+)` \| (N.*?) \|", page, re.MULTILINE))
+    assert rows.pop("history")
+    assert rows == {name: ", ".join(["N", *axes]) for name, axes in (INPUTS | OUTPUTS).items()}
