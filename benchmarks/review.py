@@ -15,7 +15,7 @@ import numpy as np
 
 from golf_agents import evaluate, load
 from golf_agents.arena.figures import with_interval
-from golf_agents.review import review_deal
+from golf_agents.review.grades import review_seats
 from golf_agents.review.summary import Summary
 from golf_env import load_rules, read_records
 
@@ -39,7 +39,7 @@ def measure(case: str, deals: int, true_deals: int, file: Path) -> str:
     truth = evaluate(bot, coach, rules, deals=true_deals, seed=1)
     for record in read_records(file):
         start = time.process_time()
-        summary.add(record, {seat: review_deal(record, seat, coach) for seat in range(rules.players)})
+        summary.add(record, review_seats(record, range(rules.players), coach))
         seconds.append(time.process_time() - start)
     graded = summary.by_bot()
     return (

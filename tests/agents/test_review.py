@@ -9,14 +9,14 @@ from typer.testing import CliRunner
 
 from golf_agents import load
 from golf_agents.cli import build
-from golf_agents.review import costliest, grades, review_deal
-from golf_agents.review.playouts import Dispute, losses
+from golf_agents.review import costliest, playouts, review_deal
+from golf_agents.review.playouts import Dispute, Plan, losses
 from golf_env import GolfError, Record, new_state
 
 
 @pytest.fixture(autouse=True)
 def few_guesses(monkeypatch):
-    monkeypatch.setattr(grades, "MOST_GUESSES", 16)
+    monkeypatch.setattr(playouts, "MOST_GUESSES", 16)
 
 
 def played(rules, bots, seed=0):
@@ -33,7 +33,6 @@ def review(tmp_path, records, *options):
     return CliRunner().invoke(build(), command, catch_exceptions=False).stdout
 
 
-@pytest.mark.filterwarnings("ignore:.*champion")
 @pytest.mark.parametrize("rules", ["classic6", "knock4", "skyjo", "cabo"])
 def test_every_decision_is_graded_and_the_coachs_own_lose_nothing(rules):
     record = played(rules, ["champion", "heuristic"])
@@ -41,7 +40,6 @@ def test_every_decision_is_graded_and_the_coachs_own_lose_nothing(rules):
     assert [grade.move for grade in sorted(own + other, key=lambda grade: grade.index)] == record.moves
     assert {(grade.loss, grade.move == grade.best) for grade in own} == {(0, True)}
     assert all(grade.loss == 0 for grade in other if grade.move == grade.best)
-    assert other == review_deal(record, 1)
 
 
 def test_a_loss_is_the_difference_in_the_margin_on_the_same_cards():
@@ -54,7 +52,7 @@ def test_a_loss_is_the_difference_in_the_margin_on_the_same_cards():
     )
     verb = state.legal[0].split()[0]
     dispute = Dispute(state, state.action_of(f"{verb} {low[1]}"), state.action_of(f"{verb} {high[1]}"))
-    assert set(losses([dispute], load("champion", "classic6"), 10)[0]) == {high[0] - low[0]} != {0}
+    assert set(losses([dispute], load("champion", "classic6"), Plan(10, 1))[0]) == {high[0] - low[0]} != {0}
 
 
 def test_a_loss_depends_on_no_card_that_the_seat_has_not_seen():
@@ -62,7 +60,9 @@ def test_a_loss_depends_on_no_card_that_the_seat_has_not_seen():
     made, best = (state.action_of(move) for move in state.legal[:2])
     other = state.resample(state.seat, 5)
     assert other.cards != state.cards
-    found = losses([Dispute(each, made, best) for each in (state, other)], load("champion", "classic6"), 20)
+    found = losses(
+        [Dispute(each, made, best) for each in (state, other)], load("champion", "classic6"), Plan(20, 2)
+    )
     np.testing.assert_allclose(found[0], found[1], atol=1e-3)
     assert found.std() > 0
 

@@ -13,7 +13,7 @@ from golf_agents.arena.figures import with_interval
 from golf_agents.cli import _arena as shared
 from golf_agents.console import Console
 from golf_agents.loading import load
-from golf_agents.review import review_deal
+from golf_agents.review.grades import review_seats
 from golf_agents.review.summary import Figures, Mistake, Summary
 from golf_agents.words import move_in_words
 from golf_env import GolfError, read_records
@@ -44,7 +44,7 @@ def review(
     with load("champion") as coach, shared.progress_bar("Reviewing") as progress:
         for record in records:
             seats = range(record.rules.players) if seat is None else [seat]
-            summary.add(record, {each: review_deal(record, each, coach) for each in seats})
+            summary.add(record, review_seats(record, seats, coach))
             progress(summary.deals, len(records))
     if json:
         print(dumps(_as_json(summary)))

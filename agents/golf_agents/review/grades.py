@@ -8,15 +8,11 @@ from golf_agents.bot import Bot
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.loading import load
-from golf_agents.review.playouts import Dispute, losses
-from golf_env import GolfError, Record, Rules
+from golf_agents.review.playouts import Dispute, losses, plan_for
+from golf_env import GolfError, Record
 from golf_env.state import tables_of
 from golf_env.views.writing import View
 
-EFFORT = 40_000
-"""For a deal: guesses, times the slots and the square of the players, which their cost follows."""
-FEWEST_GUESSES, MOST_GUESSES = 8, 400
-"""For a decision."""
 LEAST_MISTAKE = 0.1
 """Points. The coach's own estimates are not finer."""
 
@@ -40,8 +36,11 @@ class Grade:
         return self.loss > max(self.loss_ci95, LEAST_MISTAKE)
 
 
-def review_deal(record: Record, seat: int, coach: Bot | None = None) -> list[Grade]:
-    """The seat's decisions in order. `coach` is the champion; pass it to spare loading it for each deal."""
+def review_deal(record: Record, seat: int, coach: Bot | None = None, *, effort: float = 1) -> list[Grade]:
+    """The seat's decisions in order. `coach` is the champion; pass it to spare loading it for each deal.
+
+    The time taken follows `effort`, and at 1 is a second or two.
+    """
     rules = record.rules
     if seat not in range(rules.players):
         raise GolfError(f"seat: {rules.players} players have seats 0 to {rules.players - 1}, not {seat!r}")
@@ -51,12 +50,13 @@ def review_deal(record: Record, seat: int, coach: Bot | None = None) -> list[Gra
         return []
     coach = load(coach or "champion", rules)
     tables = tables_of([*states.values()])
-    best = coach.judge(tables.decisions(tables.rows)).probabilities.argmax(axis=1).tolist()
+    best = coach.choose(tables.decisions(tables.rows)).tolist()
     decisions = {
         index: Dispute(state, state.action_of(record.moves[index]), action)
         for (index, state), action in zip(states.items(), best, strict=True)
     }
-    measured = _measure({index: each for index, each in decisions.items() if each.made != each.best}, coach)
+    disputes = {index: decision for index, decision in decisions.items() if decision.made != decision.best}
+    measured = _measure(disputes, coach, effort)
     return [
         Grade(
             index,
@@ -70,21 +70,22 @@ def review_deal(record: Record, seat: int, coach: Bot | None = None) -> list[Gra
     ]
 
 
+def review_seats(record: Record, seats: Iterable[int], coach: Bot) -> dict[int, list[Grade]]:
+    """By seat. Each gets an equal share of a deal's time, whichever others are reviewed."""
+    return {seat: review_deal(record, seat, coach, effort=1 / record.rules.players) for seat in seats}
+
+
 def costliest(grades: Iterable[Grade], count: int = 3) -> list[Grade]:
     """The clear mistakes, worst first."""
     return sorted((grade for grade in grades if grade.is_mistake), key=lambda grade: -grade.loss)[:count]
 
 
-def _measure(disputes: dict[int, Dispute], coach: Bot) -> dict[int, tuple[float, float]]:
+def _measure(disputes: dict[int, Dispute], coach: Bot, effort: float) -> dict[int, tuple[float, float]]:
     """Each one's loss and its interval. `heuristic` plays on for a coach that searches, which is slow."""
     if not disputes:
         return {}
     rules = next(iter(disputes.values())).state.rules
     player = coach if isinstance(coach, TrainedBot) else HeuristicBot(rules)
-    means = [Mean().add(row) for row in losses([*disputes.values()], player, _guesses(rules, len(disputes)))]
+    found = losses([*disputes.values()], player, plan_for(rules, len(disputes), effort))
+    means = (Mean().add(row) for row in found)
     return {index: (mean.value, mean.ci95) for index, mean in zip(disputes, means, strict=True)}
-
-
-def _guesses(rules: Rules, disputes: int) -> int:
-    affordable = EFFORT // (disputes * rules.slots * rules.players**2)
-    return min(max(affordable, FEWEST_GUESSES), MOST_GUESSES)

@@ -8,12 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golf_agents.bot import Bot
-from golf_env import State
+from golf_env import Rules, State
 from golf_env.state import tables_of
 from golf_env.tables import Tables
 
-HORIZON = 1
-"""After this many rounds a playout takes the bot's own estimate of the margin, if it has one."""
+EFFORT = 90_000
+"""For a deal: guesses, times the cards on the table and the rounds played, which their cost follows."""
+LONGEST_HORIZON = 4
+"""Rounds. A network's estimates understate what a move costs later on, but whole playouts are noisy."""
+FEWEST_GUESSES, ENOUGH_GUESSES, MOST_GUESSES = 2, 50, 400
+"""For a decision. The horizon is shortened to afford enough."""
+
+
+class Plan(NamedTuple):
+    guesses: int
+    horizon: int
+    """After this many rounds a playout takes the bot's own estimate of the margin, if it has one."""
 
 
 class Dispute(NamedTuple):
@@ -24,14 +34,19 @@ class Dispute(NamedTuple):
     """The coach's."""
 
 
-def losses(
-    disputes: Sequence[Dispute], bot: Bot, guesses: int, horizon: int = HORIZON
-) -> NDArray[np.float64]:
+def plan_for(rules: Rules, disputes: int, effort: float) -> Plan:
+    """`effort` is the share of a deal's work that these disputes get."""
+    rounds = int(effort * EFFORT) // (disputes * rules.slots * rules.players)
+    horizon = min(max(rounds // ENOUGH_GUESSES - 1, 1), LONGEST_HORIZON)
+    return Plan(min(max(rounds // (horizon + 1), FEWEST_GUESSES), MOST_GUESSES), horizon)
+
+
+def losses(disputes: Sequence[Dispute], bot: Bot, plan: Plan) -> NDArray[np.float64]:
     """By dispute and guess: the margin after the best move, minus that after the move made."""
-    guessed = [guess for dispute in disputes for guess in _guesses(dispute.state, guesses)]
-    actions = np.repeat([(dispute.best, dispute.made) for dispute in disputes], guesses, axis=0)
-    margins = _play_on(tables_of(guessed * 2), actions.T.ravel(), bot, horizon)
-    after_best, after_made = margins.reshape(2, len(disputes), guesses)
+    guessed = [guess for dispute in disputes for guess in _guesses(dispute.state, plan.guesses)]
+    actions = np.repeat([(dispute.best, dispute.made) for dispute in disputes], plan.guesses, axis=0)
+    margins = _play_on(tables_of(guessed * 2), actions.T.ravel(), bot, plan.horizon)
+    after_best, after_made = margins.reshape(2, len(disputes), plan.guesses)
     return np.asarray(after_best - after_made)
 
 
