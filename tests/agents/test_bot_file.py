@@ -1,5 +1,6 @@
 """What a bot file works out by itself is what the engine does, and a file is checked before it plays."""
 
+import json
 import os
 import re
 import subprocess
@@ -58,6 +59,14 @@ def test_a_file_finds_the_engines_legal_moves_and_makes_pythons_mistakes(rules):
         np.testing.assert_array_equal(probabilities, judgement.probabilities)
         by_difficulty.append(probabilities)
     assert (by_difficulty[0] != by_difficulty[2]).any()
+
+
+def test_a_stored_file_of_format_2_gives_its_old_answer():
+    folder = ROOT / "tests" / "released" / "v2"
+    stored = json.loads((folder / "bot.json").read_text(encoding="utf-8"))
+    answer = load(folder / "bot.onnx").answer(stored["view"])
+    assert answer.probabilities == pytest.approx(stored["probabilities"], abs=1e-5)
+    assert answer.margin == pytest.approx(stored["margin"], abs=1e-3)
 
 
 def test_a_file_of_format_1_is_exported_in_format_2_with_its_answers_and_weights():

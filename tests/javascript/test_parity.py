@@ -163,8 +163,8 @@ def test_a_users_raw_module_runs_on_onnxruntime_with_pythons_history(compare, tm
 
 def test_stored_files_give_their_old_answers_and_format_1_needs_legal(in_node):
     stored = [
-        json.loads((RELEASED / version / "answer.json").read_text(encoding="utf-8"))
-        for version in ("v1", "v2")
+        json.loads((RELEASED / name).read_text(encoding="utf-8"))
+        for name in ("v1/answer.json", "v2/bot.json")
     ]
     files = [RELEASED / version / "bot.onnx" for version in ("v1", "v2")]
     jobs = [

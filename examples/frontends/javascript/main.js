@@ -9,15 +9,18 @@ const [YOU, BOT] = [0, 1];
 const status = document.querySelector("[role=status]");
 const deal = new Deal();
 const query = new URLSearchParams(location.search);
-const bot = await loadBot(query.get("bot") ?? champion, { difficulty: query.get("difficulty") ?? "hard" });
-show("");
+const bot = loadBot(query.get("bot") ?? champion, { difficulty: query.get("difficulty") ?? "hard" });
+bot.then(
+  () => show(""),
+  (error) => (status.textContent = error.message),
+);
 
 async function play(move) {
   deal.make(move);
   show("");
   const replies = [];
   while (deal.seat === BOT && !deal.isOver) {
-    replies.push(await bot.move(deal.view));
+    replies.push(await (await bot).move(deal.view));
     deal.make(replies.at(-1));
   }
   if (replies.length) show(`Bot: ${replies.join(", ")}.`);
