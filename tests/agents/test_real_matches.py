@@ -98,3 +98,14 @@ def test_the_verdict_on_matches_is_about_matches():
 def test_matches_that_cannot_be_played_are_refused(rules, options, message):
     with pytest.raises(GolfError, match=message):
         evaluate("random", "random", rules, **options)
+
+
+def test_a_recording_replaces_only_an_earlier_recording(tmp_path):
+    games, other = tmp_path / "games.jsonl", tmp_path / "rules.yaml"
+    for deals in (4, 2):
+        evaluate("random", "random", "knock4", deals=deals, record=games)
+    assert len(list(read_records(games))) == 2
+    other.write_bytes(b"base: knock4")
+    with pytest.raises(GolfError, match="not a file of deals"):
+        evaluate("random", "random", "knock4", deals=2, record=other)
+    assert other.read_bytes() == b"base: knock4"

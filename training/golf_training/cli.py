@@ -1,8 +1,5 @@
 """The training commands. They import torch only when they run."""
 
-import os
-import shlex
-import subprocess
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +9,7 @@ from golf_agents import load
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.console import Console, say
 from golf_agents.names import parse_name
+from golf_agents.reports.commands import typed
 from golf_agents.reports.rows import terminal_table
 from golf_env import GolfError
 from golf_env.files import write_atomically
@@ -76,7 +74,7 @@ def train(
         ["golf", "play", "--vs", run],
         ["tensorboard", "--logdir", run],
     ):
-        say(f"  {_typed(command)}")
+        say(f"  {typed(*command)}")
 
 
 def export(
@@ -104,7 +102,7 @@ def export(
     out.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(out, loaded.model)
     say(f"Wrote {out} ({len(loaded.model) / 1000:,.0f} kB). To have it answer moves:")
-    say(f"  {_typed(['golf', 'serve', str(out), '--stdio'])}")
+    say(f"  {typed('golf', 'serve', out, '--stdio')}")
 
 
 def sweep(
@@ -118,7 +116,7 @@ def sweep(
 
     best = search(config, out, network=network, overrides=overrides or ())
     command = ["golf", "train", str(best), *(["--network", network] if network else [])]
-    say(f"\nWrote the best config. Next:\n  {_typed(command)}")
+    say(f"\nWrote the best config. Next:\n  {typed(*command)}")
 
 
 def experiment(
@@ -138,13 +136,9 @@ def experiment(
     try:
         comparison, files = run_experiment(config, folder, network=network, overrides=overrides or ())
     except KeyboardInterrupt as stop:
-        say(f"Stopped. To go on, run the same command with --out {_typed([str(folder)])}", err=True)
+        say(f"Stopped. To go on, run the same command with --out {typed(folder)}", err=True)
         raise typer.Exit(stop.exit_status if isinstance(stop, Interrupted) else 130) from None
     say("\nMargins over heuristic in points a deal: means over seeds, with 95% intervals.")
     say("A difference is significant if it is beyond its interval.\n")
     Console().print(terminal_table(setting_rows(comparison)))
     say(f"\nWrote {', '.join(map(str, files))}", err=True)
-
-
-def _typed(command: list[str]) -> str:
-    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from golf_env import Record
+from golf_env import GolfError, Record, read_records
 from golf_env.files import writing_atomically
 
 Keep = Callable[[Record], object]
@@ -18,9 +18,20 @@ def recording(path: str | os.PathLike[str] | None) -> Iterator[Keep | None]:
     if path is None:
         yield None
         return
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    with writing_atomically(Path(path)) as file:
+    path = Path(path)
+    if path.is_file():
+        _check_is_recording(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with writing_atomically(path) as file:
         yield lambda record: file.write(record.as_line().encode())
+
+
+def _check_is_recording(path: Path) -> None:
+    """An earlier recording may be replaced. Any other file was named by a slip."""
+    try:
+        next(read_records(path), None)
+    except GolfError:
+        raise GolfError(f"record: {path} exists, and is not a file of deals; choose another name") from None
 
 
 def deck_id(*stream: int) -> str:

@@ -1,1 +1,1 @@
-"""What tournaments and experiments share in showing results: CSV, a page, its plots, a terminal's tables."""
+"""Showing results: CSV, a page and its plots, a terminal's tables, and commands to type next."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
 
 from golf_agents.bot import BotError
+from golf_agents.reports.commands import typed
 from golf_agents.runs.checkpoint import (
     CHECKPOINTS,
     MANIFEST,
@@ -34,6 +35,14 @@ class Run:
     def __init__(self, path: Path) -> None:
         self.path, self.record_path = path, path / RUN_RECORD
         self.checkpoints_path, self.curve_path = path / CHECKPOINTS, path / "evaluations.jsonl"
+
+    @property
+    def resume_command(self) -> str:
+        return typed("golf", "train", self.path, "--resume")
+
+    @property
+    def start_from_option(self) -> str:
+        return typed("--set", f"start_from={self.path}")
 
     def exists(self) -> bool:
         # Unlike pathlib's, this `exists` takes a name that is too long.
@@ -88,9 +97,7 @@ def find_checkpoint(path: Path) -> Checkpoint:
         raise BotError(f"{path} is not a run folder, a checkpoint or an exported bot")
     if checkpoint := run.last_good():
         return checkpoint
-    raise BotError(
-        f"{run.path} has no checkpoint yet; wait for one, or go on with: golf train {run.path} --resume"
-    )
+    raise BotError(f"{run.path} has no checkpoint yet; wait for one, or go on with: {run.resume_command}")
 
 
 def _point_in(line: bytes) -> CurvePoint | None:

@@ -109,7 +109,7 @@ class RunFolder(Run):
         except (FileNotFoundError, *UNREADABLE):
             raise GolfError(
                 f"{self.record_path} is missing or damaged, so this run cannot go on;"
-                f" start a new one from its weights with --set start_from={self.path}"
+                f" start a new one from its weights with {self.start_from_option}"
             ) from None
         raise GolfError(f"{self.record_path} has a newer format or observation; upgrade golf-env to read it")
 

@@ -58,7 +58,7 @@ class Loop:
                 if finished:
                     return
                 if stopping:
-                    advice = f"Go on with: golf train {self._run.path} --resume"
+                    advice = f"Go on with: {self._run.resume_command}"
                     raise Interrupted(
                         f"Stopped and saved at step {learner.steps:,}. {advice}", self.signals[0]
                     )

@@ -38,8 +38,8 @@ def resumed_plan(
     config = config.with_bots(same_bots)
     if found := differences(stored, config, may_change):
         raise GolfError(
-            f"{run.path} was started with another config: {found}. Resume it as it was (golf train {run.path}"
-            f" --resume), or start a new run from its weights with --set start_from={run.path}"
+            f"{run.path} was started with another config: {found}. Resume it as it was"
+            f" ({run.resume_command}), or start a new run from its weights with {run.start_from_option}"
         )
     return Plan.of(config, network, run)
 
@@ -51,7 +51,7 @@ def starting_point(run: RunFolder, plan: Plan) -> Checkpoint | None:
     except DamagedCheckpointError as error:
         raise GolfError(
             f"{error}. So the run cannot go on, and nothing was changed. Restore the files, or if the weights"
-            f" are sound, start a new run from them with --set start_from={run.path}"
+            f" are sound, start a new run from them with {run.start_from_option}"
         ) from None
     if start and start.manifest.config is not None:
         saved = stored_config({**start.manifest.config, "rules": start.rules.as_file()}, str(start.path))

@@ -7,6 +7,7 @@ from safetensors.torch import load, save
 from torch import Tensor
 
 from golf_agents import BotError
+from golf_agents.reports.commands import typed
 from golf_agents.runs import Checkpoint
 from golf_agents.runs.checkpoint import BOT, MANIFEST, NETWORK, STATE, Manifest
 from golf_env import OBSERVATION_VERSION, GolfError
@@ -14,6 +15,7 @@ from golf_training.config import Config
 from golf_training.export.model import to_onnx
 from golf_training.learner import Learner
 from golf_training.networks import Network, build_network
+from golf_training.networks.own import OWN
 from golf_training.runs.version1 import migrated
 
 
@@ -27,7 +29,7 @@ def checkpoint_files(learner: Learner, config: Config, steps: int, seconds: floa
     if not all(weights.isfinite().all() for weights in network.parameters()):
         raise FloatingPointError("the weights are not finite")
     files = {NETWORK: packed(network.state_dict()), STATE: packed(learner.state())}
-    if network.shape["kind"] == "own":
+    if network.shape["kind"] == OWN:
         files[BOT] = to_onnx(network)
     manifest = Manifest(
         format=2,
@@ -55,7 +57,7 @@ def restore(learner: Learner, checkpoint: Checkpoint) -> None:
         if learner.steps != checkpoint.manifest.steps_learned:
             raise ValueError(f"{STATE} is of step {learner.steps:,}")
     except (KeyError, ValueError, RuntimeError, SafetensorError) as error:
-        advice = f"start a new run from its weights with --set start_from={checkpoint.path}"
+        advice = f"start a new run from its weights with {typed('--set', f'start_from={checkpoint.path}')}"
         raise GolfError(
             f"{checkpoint.path} does not fit this run ({error});"
             f" {'give the network that it was trained with' if BOT in checkpoint.files else advice}"

@@ -71,17 +71,10 @@ def _warm_up(config: Config, device: torch.device) -> None:
 
 
 def _learner(config: Config, device: torch.device, **options: Any) -> Learner:
-    options |= {"seed": config.seed, "device": device}
+    options |= {"seed": config.seed, "device": device, "observer": config.observer}
     if config.algorithm == "sb3":
         from golf_training.sb3.learner import Sb3Learner
 
         return Sb3Learner(config.rules, config.sb3, **options)
     threads = int(config.threads)
-    return PpoLearner(
-        config.rules,
-        config.ppo,
-        observer=config.observer,
-        objective=config.objective,
-        threads=threads,
-        **options,
-    )
+    return PpoLearner(config.rules, config.ppo, objective=config.objective, threads=threads, **options)
