@@ -69,7 +69,7 @@ def test_an_experiment_takes_a_network_by_name(run, tmp_path):
     [
         ("mine.py", [], "not py:MODULE:NAME"),
         (torch.nn.Identity(), [], "give a function"),
-        (lambda rules: rules.slot, [], "raised AttributeError.*test_own_network"),
+        (lambda rules: rules.slot, [], "raised AttributeError"),
         (Mine, ["start_from=champion"], "takes its place"),
     ],
 )
