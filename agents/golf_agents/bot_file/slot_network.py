@@ -5,9 +5,27 @@ It stands here so that shipped weights can be written out for other rules in a p
 
 import numpy as np
 
+from golf_agents.bot_file.checks import check_file
+from golf_agents.bot_file.format import observer_in
 from golf_agents.bot_file.graph import Graph, Value
 from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring, points_per_unit
+from golf_agents.bot_file.writing import weights_of, write_bot_file
+from golf_env import Rules
 from golf_env.moves import PLAIN_VERBS
+
+
+def refitted(model: bytes, rules: Rules) -> bytes:
+    """A slot network's bot file again, for rules under which its weights keep their shapes."""
+    metadata, _ = check_file("a shipped bot", model)
+    shape, observer = metadata["network"]["shape"], observer_in(metadata, rules)
+    wiring = Wiring(observer, shape.get("also_reads", ()))
+    return write_bot_file(
+        rules,
+        weights_of(model),
+        lambda graph, seen: trace_slots(graph, wiring, seen["observation"]),
+        shape,
+        observer,
+    )
 
 
 def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Value, Value]:

@@ -1,9 +1,8 @@
 """The trained bots that ship in the package's `champions` folder."""
 
-import warnings
-from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
-from importlib.resources.abc import Traversable
+from typing import NamedTuple
 
 from golf_agents.bot import Bot, BotError
 from golf_agents.bots.trained import TrainedBot, read_metadata
@@ -13,36 +12,73 @@ from golf_env.errors import suggestion
 from golf_env.rules.compare import differences, obstacles
 
 FOLDER = files("golf_agents") / "champions"
+GENERALIST = "generalist"
+
+
+class Shipped(NamedTuple):
+    model: bytes
+    rules: Rules
 
 
 def champion_for(rules: Rules) -> Bot:
-    """The champion whose rules play the same; without one, `search`."""
-    for file in _files(first=f"{rules.base}.onnx"):
-        model = file.read_bytes()
-        _, trained_for = read_metadata(f"the champion {file.name}", model)
-        if not differences(trained_for, rules) and not obstacles(trained_for, rules):
-            return TrainedBot("champion", model, rules)
-    warnings.warn(
-        "no champion was trained for these rules, so `search` plays; `golf train` makes a bot for them",
-        stacklevel=2,
-    )
-    return SearchBot(rules)
+    """The champion whose rules play the same, or else the generalist.
+
+    Under powers or sets, which the generalist cannot play: the nearest champion that can, or else `search`.
+    """
+    if rules.base in _names() and _suits(_shipped(rules.base), rules):  # This spares reading the others.
+        return _fitted("champion", _shipped(rules.base), rules)
+    able = [shipped for shipped in map(_shipped, _names()) if not obstacles(shipped.rules, rules)]
+    nearest = min(able, key=lambda shipped: len(differences(shipped.rules, rules)), default=None)
+    if nearest and _suits(nearest, rules):
+        return _fitted("champion", nearest, rules)
+    if _is_plain(rules):
+        return _fitted("champion", _shipped(GENERALIST), rules)
+    if nearest:
+        return TrainedBot("champion", nearest.model, rules)
+    search = SearchBot(rules)
+    search.warn("no champion can play these rules, so `search` plays; `golf train` makes a bot for them")
+    return search
 
 
-def champion_named(name: str, rules: Rules | None) -> Bot:
+def champion_named(name: str, rules: Rules | None) -> TrainedBot:
     """That variant's own champion, under `rules` or else its own."""
-    files = {file.name.removesuffix(".onnx"): file for file in _files(first="")}
-    if name not in files:
-        raise BotError(f"champion:{name}: there is no such champion; {suggestion(name, files)}")
-    return TrainedBot(f"champion:{name}", files[name].read_bytes(), rules)
+    if name not in _names():
+        raise BotError(f"champion:{name}: there is no such champion; {suggestion(name, _names())}")
+    return TrainedBot(f"champion:{name}", _shipped(name).model, rules)
 
 
-def generalist_for(rules: Rules) -> Bot:
+def generalist_for(rules: Rules) -> TrainedBot:
     """The one network that plays any rules without powers or `exchange_sets`."""
-    raise BotError("generalist: this installation lacks its file; use `champion`")
+    if not _is_plain(rules):
+        raise BotError("generalist: it plays no rules with powers or exchange_sets; use `champion` for these")
+    return _fitted(GENERALIST, _shipped(GENERALIST), rules)
 
 
-def _files(first: str) -> Iterator[Traversable]:
-    if FOLDER.is_dir():
-        models = [file for file in FOLDER.iterdir() if file.name.endswith(".onnx")]
-        yield from sorted(models, key=lambda file: (file.name != first, file.name))
+def _suits(shipped: Shipped, rules: Rules) -> bool:
+    return not differences(shipped.rules, rules) and not obstacles(shipped.rules, rules)
+
+
+def _is_plain(rules: Rules) -> bool:
+    return not rules.powers and not rules.exchange_sets
+
+
+def _fitted(name: str, shipped: Shipped, rules: Rules) -> TrainedBot:
+    """A bot whose file states just those rules. Any file serves all its numbers of players."""
+    if shipped.rules.as_file() | {"players": rules.players} == rules.as_file():
+        return TrainedBot(name, shipped.model, rules)
+
+    from golf_agents.bot_file.slot_network import refitted  # It imports onnx, which other bots do not need.
+
+    return TrainedBot(name, refitted(shipped.model, rules))
+
+
+@cache
+def _names() -> list[str]:
+    names = {file.name.removesuffix(".onnx") for file in FOLDER.iterdir() if file.name.endswith(".onnx")}
+    return sorted(names - {GENERALIST})
+
+
+@cache
+def _shipped(name: str) -> Shipped:
+    model = (FOLDER / f"{name}.onnx").read_bytes()
+    return Shipped(model, read_metadata(f"the champion {name}", model)[1])

@@ -1,0 +1,67 @@
+from random import Random
+
+import pytest
+import torch
+
+import golf_agents
+from golf_env import GolfError, Rules, load_rules
+from golf_env.observers import observer_for
+from golf_training.networks import SlotNetwork
+from golf_training.networks.bot import NetworkBot
+from golf_training.ppo.house_rules import draw_rules
+from golf_training.ppo.learner import PpoLearner
+from golf_training.ppo.settings import PpoSettings
+from golf_training.ppo.teachers import teacher_for
+
+CPU = torch.device("cpu")
+SMALL = {"width": 32, "slot_width": 16, "tables": 96, "batch": 2048, "minibatches": 8}
+
+
+def learner_of(rules="classic6", threads=1, observer=None, **settings):
+    settings = PpoSettings(**SMALL, **settings)
+    return PpoLearner(load_rules(rules), settings, seed=0, device=CPU, threads=threads, observer=observer)
+
+
+def test_the_draw_changes_every_option_of_a_deal_but_powers_and_sets():
+    changed = set()
+    for seed in range(60):
+        rules = draw_rules(Random(seed))
+        base = load_rules(rules.base).as_file()
+        changed |= {key for key, value in rules.as_file().items() if value != base[key]}
+    of_the_match = {"version", "base", "min_players", "max_players", "deals", "points_limit", "time_limit"}
+    assert Rules.model_fields.keys() - changed == of_the_match | {"powers", "closer_immune", "exchange_sets"}
+
+
+def test_a_run_on_house_rules_resumes_exactly_with_any_number_of_threads():
+    first, second = learner_of(house_rules=3), learner_of(house_rules=3, threads=2)
+    first.iterate(0)
+    second.restore(first.state())
+    for learner in (first, second):
+        for _ in range(2):
+            learner.iterate(0.5)
+    assert first.state()["first_share"] == 3
+    assert torch.equal(first.state()["optimiser.weights"], second.state()["optimiser.weights"])
+
+
+def test_house_rules_need_the_slot_network():
+    with pytest.raises(GolfError, match=r"ppo\.house_rules"):
+        learner_of(house_rules=2, observer=observer_for(load_rules("classic6"), "raw"))
+
+
+def test_imitating_the_champion_teaches_faster_than_self_play():
+    bots = []
+    for imitation in (1, 0):
+        learner = learner_of("classic9", imitation=imitation)
+        for _ in range(12):
+            learner.iterate(0)
+        bots.append(NetworkBot(learner.network))
+    result = golf_agents.evaluate(*bots, "classic9", deals=400)
+    assert result.margin > result.margin_ci95
+
+
+def test_a_champion_teaches_only_where_the_play_is_its_own():
+    def student(**changes):
+        return SlotNetwork(load_rules("classic6", **changes), width=8, slot_width=4)
+
+    assert teacher_for(student(columns=4, values={"K": 13})).rules.slots == 8
+    assert teacher_for(student(closer_penalty=10)) is None
