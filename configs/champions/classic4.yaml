@@ -6,6 +6,7 @@ checkpoint_seconds: 60
 evaluation_seconds: 60
 ppo:
   learned_share: 1
+  delay_cost: 0
   learning_rate: 0.004
   gae_lambda: 0.4
   entropy: 0.04

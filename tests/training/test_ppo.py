@@ -39,11 +39,11 @@ def classic6():
 
 
 def test_advantages_follow_each_seats_own_decisions():
-    # One seat makes decisions 0, 2 and 3, and wins 4. Another makes 1 and 4, and its deal goes on.
-    values, rewards = np.float32([1, -1, 2, 3, 0.5]), np.float32([0, 0, 0, 4, 0])
+    # One seat makes decisions 0, 2 and 3, pays 2 and wins 4. Another makes 1 and 4, and its deal goes on.
+    values, rewards = np.float32([1, -1, 2, 3, 0.5]), np.float32([-2, 0, 0, 4, 0])
     advantages = np.empty(5, np.float32)
     estimate_advantages(values, rewards, np.array([2, 4, 3, FINAL, WAITING]), 0.5, advantages)
-    assert advantages.tolist() == [1 + 0.5 * (1 + 0.5 * 1), 1.5, 1 + 0.5 * 1, 4 - 3, 0]
+    assert advantages.tolist() == [-2 + 1 + 0.5 * (1 + 0.5 * 1), 1.5, 1 + 0.5 * 1, 4 - 3, 0]
 
 
 def test_each_seat_is_paid_its_own_margin_even_across_batches():

@@ -26,7 +26,8 @@ def estimate_advantages(
         elif successor == FINAL:
             advantages[index] = rewards[index] - values[index]
         else:
-            advantages[index] = values[successor] - values[index] + gae_lambda * advantages[successor]
+            surprise = rewards[index] + values[successor] - values[index]
+            advantages[index] = surprise + gae_lambda * advantages[successor]
 
 
 def draw_telling(advantages: Floats, count: int, random: np.random.Generator) -> tuple[Ints, Floats]:

@@ -42,12 +42,16 @@ class Experience:
         """How many decisions have an outcome."""
         return self.size - int(np.count_nonzero(self._latest != NO_DECISION))
 
-    def add(self, rows: Ints, seats: Ints) -> Arrays:
-        """Adds a decision for each of those tables and seats. Returns its columns, to be filled."""
+    def add(self, rows: Ints, seats: Ints, costs: Floats) -> Arrays:
+        """Adds a decision for each of those tables and seats, and returns its columns to be filled.
+
+        The seat's decision before it, which let the deal get this far, is charged the cost.
+        """
         new = slice(self.size, self.size + len(rows))
         positions, earlier = np.arange(new.start, new.stop), self._latest[rows, seats]
         successors, has_moved = self._columns["successors"], earlier != NO_DECISION
         successors[new], successors[earlier[has_moved]] = WAITING, positions[has_moved]
+        self._columns["rewards"][earlier[has_moved]] = -costs[has_moved]
         self._latest[rows, seats], self.size = positions, new.stop
         return {name: array[new] for name, array in self._columns.items()}
 

@@ -9,11 +9,17 @@ from golf_agents import Bot
 from golf_agents.bots.random import RandomBot
 from golf_env.arrays import Ints
 from golf_env.match import Matches
+from golf_env.observers.raw import PHASES
+from golf_env.rules.scoring import unit_of
 from golf_training.networks import Network
 from golf_training.ppo.experience import Arrays, Experience
 from golf_training.ppo.sampling import sample_actions
 from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.standings import Standings
+
+FREE_ROUNDS = 12
+"""Later turns cost `delay_cost`."""
+TURN = PHASES.index("turn")
 
 
 class Rollout:
@@ -35,6 +41,7 @@ class Rollout:
         rules, count = network.rules, max(settings.tables // shares, 1)
         self.network, self._device = network, next(network.parameters()).device
         self._opponent, self._opener = opponent, RandomBot(rules)
+        self._delay_cost = np.float32(settings.delay_cost / unit_of(rules))
         self._least_judged = 2 * settings.minibatches
         self._batch = max(settings.batch // shares, self._least_judged)
         cards, plan = seed.spawn(2)
@@ -97,7 +104,9 @@ class Rollout:
         self.experience.restore(state)
 
     def _decide(self, rows: Ints, seats: Ints, random: np.random.Generator) -> Ints:
-        new, observer, least = self.experience.add(rows, seats), self.network.observer, self._least_view[rows]
+        observer, least, public = self.network.observer, self._least_view[rows], self.tables.public
+        is_late_turn = (public["round"][rows] >= FREE_ROUNDS) & (public["phase"][rows] == TURN)
+        new = self.experience.add(rows, seats, is_late_turn * self._delay_cost)
         observer.of_sights(self.tables.sights(rows, seats, least=least), new)
         if observer.history_length:
             self.tables.histories(rows, seats, observer.history_length, new["history"])[least] = 0
