@@ -12,6 +12,8 @@ from typing import Any
 from golf_agents.bot import BotError
 from golf_env.errors import suggestion
 
+_NOT_THE_USERS = ("golf_agents", "golf_training", "importlib")
+
 
 class BotCodeError(BotError):
     """The user's function or program failed. The message may quote its paths and its output."""
@@ -54,6 +56,6 @@ def blamed_on(name: str) -> Iterator[None]:
         places = (
             f" ({frame.f_code.co_filename}, line {line})"
             for frame, line in frames
-            if frame.f_globals.get("__name__", "").partition(".")[0] not in ("golf_agents", "importlib")
+            if frame.f_globals.get("__name__", "").partition(".")[0] not in _NOT_THE_USERS
         )
         raise BotCodeError(f"{name} raised {type(error).__name__}: {error}{next(places, '')}") from error

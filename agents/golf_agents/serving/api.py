@@ -1,6 +1,8 @@
 """The HTTP interface."""
 
+import asyncio
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import Any, Literal
@@ -14,8 +16,10 @@ from starlette.requests import ClientDisconnect
 
 from golf_agents.answer import Answer
 from golf_agents.bots.difficulty import DIFFICULTIES
-from golf_agents.serving.batching import Desk
+from golf_agents.console import say
+from golf_agents.serving.batching import Lanes
 from golf_agents.serving.roster import Roster, decode
+from golf_agents.user_code import BotCodeError
 from golf_env import GolfError
 from golf_env.rules.loading import short_form
 from golf_env.views.schema import ViewForm
@@ -49,8 +53,10 @@ def make_app(roster: Roster, origins: Sequence[str] = ()) -> FastAPI:
         title="Golf bots", summary="Send a view, get a move.", version=version("golf-env"), redoc_url=None
     )
     if origins:
-        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
-    desks = {name: Desk() for name in roster.bots}
+        app.add_middleware(
+            CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["*"]
+        )
+    lanes = Lanes(roster.bots)
     failures = {400: "Not JSON", 413: "Too large", 422: "A wrong view, or rules that the bot cannot play"}
     body = {"schema": {"$ref": "#/components/schemas/View"}, "example": EXAMPLE}
 
@@ -63,12 +69,18 @@ def make_app(roster: Roster, origins: Sequence[str] = ()) -> FastAPI:
     )
     async def move(request: Request) -> Response:
         """The bot's move for a view. The server keeps nothing between requests."""
-        view = await _read_json(request)
+        sent = await _read_json(request)
         try:
-            name, bot = roster.choose(view)
-            return _json((await desks[name].ask(bot, view)).as_json())
+            asked = roster.read(sent)
+            return _json(asked.reply(await asyncio.wrap_future(lanes.ask(asked))))
+        except BotCodeError as error:
+            say(f"error: {error}", err=True)
+            return _json({"error": f"bot: {asked.bot} failed to move; the server's log has the cause"}, 422)
         except GolfError as error:
             return _json({"error": str(error)}, 422)
+        except Exception:  # Starlette's own answer would lack the CORS headers.
+            logging.getLogger(__name__).exception("could not answer a view")
+            return _json({"error": "golf-env failed on this view; the server's log has the cause"}, 500)
 
     @app.get("/v1/bots")
     async def bots() -> list[ServedBot]:

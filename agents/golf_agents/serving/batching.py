@@ -1,56 +1,103 @@
-"""Answers the requests that are waiting for a bot together, since a batch costs little more than one.
+"""Each bot answers each set of rules on a thread of its own, so that slow or new rules hold up no others.
 
-Nothing waits for a batch to fill: it is whatever came in while the bot was busy.
+The requests that wait there are answered together, since a batch costs little more than one. Nothing waits
+for a batch to fill: it is whatever came in while the bot was busy.
 """
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
 from typing import NamedTuple
 
 from golf_agents.answer import Answer
 from golf_agents.bot import Bot
+from golf_agents.serving.roster import Request, at_every_difficulty
+from golf_env import GolfError, Rules
+from golf_env.views.schema import ViewForm
+from golf_env.views.stated_rules import stated_rules
 
 MAX_BATCH = 64
+MAX_LANES = 48
+"""For other rules than the bots' own. Beyond that, the one that was used longest ago is closed."""
 
 
-class _Request(NamedTuple):
-    bot: Bot
-    view: object
-    reply: asyncio.Future[Answer]
+class Lanes:
+    """Only one thread may ask."""
+
+    def __init__(self, bots: Mapping[str, Bot]) -> None:
+        self._bots = bots
+        self._own = {name: _Lane(partial(bots.__getitem__, name)) for name in bots}
+        self._other: OrderedDict[tuple[str, Rules], _Lane] = OrderedDict()
+
+    def ask(self, request: Request) -> Future[Answer]:
+        bot, rules = self._bots[request.bot], _rules_in(request.view)
+        if rules is None or bot.plays(rules):
+            return self._own[request.bot].ask(request)
+        key = (request.bot, rules)
+        lane = self._other[key] = self._other.pop(key, None) or _Lane(partial(bot.sibling, rules))
+        if len(self._other) > MAX_LANES:
+            self._other.popitem(last=False)[1].close()
+        return lane.ask(request)
 
 
-class Desk:
-    """Serves one bot, at any difficulty, on a thread of its own: a slow bot holds up nothing else."""
-
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1)
-        self._waiting: list[_Request] = []
-        self._work: asyncio.Task[None] | None = None
-
-    async def ask(self, bot: Bot, view: object) -> Answer:
-        request = _Request(bot, view, asyncio.get_running_loop().create_future())
-        self._waiting.append(request)
-        if self._work is None or self._work.done():
-            self._work = asyncio.create_task(self._serve())
-        return await request.reply
-
-    async def _serve(self) -> None:
-        while self._waiting:
-            bot, front = self._waiting[0].bot, self._waiting[:MAX_BATCH]
-            batch = [request for request in front if request.bot is bot]
-            self._waiting[:MAX_BATCH] = [request for request in front if request.bot is not bot]
-            results = await asyncio.wrap_future(self._thread.submit(_answer_all, batch))
-            for request, result in zip(batch, results, strict=True):
-                if request.reply.cancelled():
-                    continue
-                if isinstance(result, Exception):
-                    request.reply.set_exception(result)
-                else:
-                    request.reply.set_result(result)
+def _rules_in(view: object) -> Rules | None:
+    """None also if the view is wrong, which the bot will explain."""
+    with suppress(GolfError):
+        if isinstance(view, dict) and isinstance(view.get("hands"), list):
+            return stated_rules(ViewForm.model_construct(rules=view.get("rules"), hands=view["hands"]))
+    return None
 
 
-def _answer_all(batch: list[_Request]) -> list[Answer | Exception]:
-    try:
-        return [*batch[0].bot.answers([request.view for request in batch])]
-    except Exception as error:  # A fault of ours must reach only the request that set it off.
-        return [error] if len(batch) == 1 else [_answer_all([request])[0] for request in batch]
+class _Waiting(NamedTuple):
+    request: Request
+    reply: Future[Answer]
+
+
+class _Lane:
+    """Makes its bot on its own thread, when the first request comes."""
+
+    def __init__(self, make: Callable[[], Bot]) -> None:
+        self._make = make
+        self._levels: dict[str, Bot] = {}
+        self._waiting: SimpleQueue[_Waiting | None] = SimpleQueue()
+        Thread(target=self._serve, daemon=True).start()
+
+    def ask(self, request: Request) -> Future[Answer]:
+        waiting = _Waiting(request, Future())
+        self._waiting.put(waiting)
+        return waiting.reply
+
+    def close(self) -> None:
+        """Those that are waiting still get their answers."""
+        self._waiting.put(None)
+
+    def _serve(self) -> None:
+        taken: list[_Waiting | None] = []
+        while None not in taken:
+            taken = [self._waiting.get() for _ in range(min(self._waiting.qsize(), MAX_BATCH) or 1)]
+            wanted = [each for each in taken if each and each.reply.set_running_or_notify_cancel()]
+            for level in dict.fromkeys(each.request.difficulty for each in wanted):
+                self._answer(level, [each for each in wanted if each.request.difficulty == level])
+        for bot in self._levels.values():
+            bot.close()
+
+    def _answer(self, level: str, batch: list[_Waiting]) -> None:
+        results: list[Answer | Exception]
+        try:
+            self._levels = self._levels or at_every_difficulty(self._make())
+            results = [*self._levels[level].answers([each.request.view for each in batch])]
+        except Exception as error:
+            if self._levels and len(batch) > 1:  # A fault must reach only the request that set it off.
+                for each in batch:
+                    self._answer(level, [each])
+                return
+            results = [error] * len(batch)
+        for each, result in zip(batch, results, strict=True):
+            if isinstance(result, Exception):
+                each.reply.set_exception(result)
+            else:
+                each.reply.set_result(result)

@@ -4,58 +4,94 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from golf_agents.answer import Answer
 from golf_agents.bot import Bot, BotError
-from golf_agents.bots.difficulty import DIFFICULTIES
-from golf_agents.loading import load
+from golf_agents.bots.difficulty import DIFFICULTIES, LEVELS, FallibleBot
+from golf_agents.loading import load_named
 from golf_agents.names import parse_name
-from golf_env import GolfError, RulesLike, ViewError
-from golf_env.documents.spelling import read_name
+from golf_env import GolfError, RulesLike, ViewError, load_rules
+from golf_env.documents.spelling import find_name, read_name, shown
 from golf_env.tables import Seed
+from golf_env.views.schema import ViewForm
+
+MAX_FIELDS = 256
 
 _GIVEN_NAME = re.compile(r"([\w.-]+)=(.+)", re.DOTALL)
 
 
-class Choice(NamedTuple):
-    name: str
-    bot: Bot
+class Request(NamedTuple):
+    bot: str
+    difficulty: str
+    view: object
+    """The rest of what was sent."""
+    warnings: tuple[str, ...] = ()
+
+    def reply(self, answer: Answer) -> dict[str, Any]:
+        return replace(answer, warnings=[*self.warnings, *answer.warnings]).as_json()
 
 
 class Roster:
-    """Each of `bots` at every difficulty. The first one answers requests that name none."""
+    """The first of `bots` answers requests that name none."""
 
     def __init__(self, bots: Mapping[str, Bot], difficulty: str = "hard") -> None:
         self.bots, self.difficulty = dict(bots), _one_of("difficulty", difficulty, DIFFICULTIES)
-        self._choices = {
-            (name, level): Choice(name, load(bot, difficulty=level))
-            for name, bot in bots.items()
-            for level in DIFFICULTIES
-        }
+        self._fields = {"bot": tuple(bots), "difficulty": DIFFICULTIES}
 
-    def choose(self, request: object) -> Choice:
-        fields = request if isinstance(request, dict) else {}
-        name, level = fields.get("bot"), fields.get("difficulty")
-        return self._choices[
-            next(iter(self.bots)) if name is None else _one_of("bot", name, list(self.bots)),
-            self.difficulty if level is None else _one_of("difficulty", level, DIFFICULTIES),
-        ]
+    def read(self, sent: object) -> Request:
+        """Parts a request's own fields, in any case, from the view.
+
+        A near miss of one is refused where it would have chosen otherwise, and is else a warning.
+        """
+        chosen = {"bot": next(iter(self.bots)), "difficulty": self.difficulty}
+        if not isinstance(sent, dict):
+            return Request(chosen["bot"], chosen["difficulty"], sent)
+        if len(sent) > MAX_FIELDS:
+            raise ViewError(f"view: it has {len(sent):,} fields, and the limit is {MAX_FIELDS}")
+        view, warnings = dict(sent), []
+        others = [key for key in sent if key not in ViewForm.model_fields]
+        for field, choices in self._fields.items():
+            if key := field if field in sent else find_name(field, others):
+                value = view.pop(key)
+                chosen[field] = chosen[field] if value is None else _one_of(field, value, choices)
+                continue
+            for key in others:
+                misspelt = f"{shown(key)} is not a field; did you mean {field!r}?"
+                is_near = get_close_matches(field, [key[:40].lower()], cutoff=0.8)
+                if (is_near or field in key.lower()) and find_name(sent[key], choices) not in (
+                    None,
+                    chosen[field],
+                ):
+                    raise ViewError(f"view: {misspelt}")
+                if is_near:
+                    warnings.append(misspelt)
+        return Request(chosen["bot"], chosen["difficulty"], view, tuple(warnings))
 
     def close(self) -> None:
-        for choice in self._choices.values():
-            choice.bot.close()
+        for bot in self.bots.values():
+            bot.close()
+
+
+def at_every_difficulty(bot: Bot) -> dict[str, Bot]:
+    return {name: FallibleBot(bot, LEVELS[name]) if name in LEVELS else bot for name in DIFFICULTIES}
 
 
 def load_bots(
     entries: Sequence[str], rules: RulesLike | None, *, seed: Seed = None, sample: bool = False
 ) -> dict[str, Bot]:
-    """Each entry is a BOT or NAME=BOT."""
+    """Each entry is a BOT or NAME=BOT. Clients read the bots' messages, so those name no path."""
+    asked = None if rules is None else load_rules(rules)
     bots: dict[str, Bot] = {}
     for entry in entries:
         name, bot = _named(entry)
         if name in bots:
             raise BotError(f"two bots would be called {name!r}; name them, as in: first={bot}")
-        bots[name] = load(bot, rules, seed=seed, sample=sample)
+        parsed = parse_name(bot)
+        bots[name] = load_named(parsed._replace(samples=parsed.samples or sample), asked, alias=name)
+        bots[name].seed(seed)
     return bots
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import queue
 import re
 import socket
 import subprocess
@@ -18,10 +19,15 @@ from schemathesis.specs.openapi.checks import positive_data_acceptance
 from frontends import CLASSIC6, positions, small_bot, small_bot_file
 from golf_agents import load
 from golf_agents.bots.heuristic import HeuristicBot
+from golf_agents.serving import batching
 from golf_agents.serving.api import EXAMPLE, MAX_BODY_BYTES, make_app
-from golf_agents.serving.roster import Roster
+from golf_agents.serving.roster import Request, Roster, load_bots
 from golf_agents.serving.server import serve_http
 from golf_env import GolfError, load_rules
+
+
+def house(penalty):
+    return {"base": "classic6", "closer_penalty": penalty}
 
 
 def client_of(origins=()):
@@ -36,6 +42,7 @@ class HeldBot(HeuristicBot):
     def __init__(self):
         super().__init__(load_rules("classic6"))
         self.entered, self.released, self.batches = threading.Event(), threading.Event(), []
+        self.maker = HeuristicBot
 
     def choose(self, decisions):
         self.entered.set()
@@ -47,7 +54,7 @@ class HeldBot(HeuristicBot):
 
 
 def while_held(bot, views):
-    """Posts one view and, while the bot thinks about it, the rest; then asks two other routes."""
+    """Posts one view and, while the bot thinks about it, the rest; then makes three unrelated requests."""
 
     async def converse():
         app = make_app(Roster({"held": bot, "other": load("heuristic", "classic6")}))
@@ -59,6 +66,7 @@ def while_held(bot, views):
             others = [
                 await client.get("/health"),
                 await client.post("/v1/move", json={**CLASSIC6, "bot": "other"}),
+                await client.post("/v1/move", json={**CLASSIC6, "rules": house(1)}),
             ]
             assert not any(post.done() for post in posts)
             bot.released.set()
@@ -104,7 +112,8 @@ def test_errors_are_4xx_and_name_the_field(body, status, start):
 
 def test_pages_of_other_sites_may_call_it_only_by_option():
     def allowed(client, origin):
-        asked = {"access-control-request-method": "POST", "access-control-request-headers": "content-type"}
+        headers = "content-type, authorization, x-table"
+        asked = {"access-control-request-method": "POST", "access-control-request-headers": headers}
         response = client.options("/v1/move", headers={"origin": origin, **asked})
         return response.is_success and response.headers["access-control-allow-origin"] == origin
 
@@ -121,12 +130,48 @@ def test_waiting_requests_share_a_call_and_a_slow_bot_holds_up_nothing_else():
         None,
     ]
     assert bot.batches == [1, 19]
-    assert [response.status_code for response in others] == [200, 200]
+    assert [response.status_code for response in others] == [200, 200, 200]
 
 
 def test_a_fault_reaches_only_the_request_that_set_it_off():
     responses, _ = while_held(HeldBot(), [CLASSIC6, CLASSIC6, {**CLASSIC6, "round": 13}, CLASSIC6])
     assert [response.status_code for response in responses] == [200, 200, 500, 200]
+
+
+def test_rules_that_are_slow_to_prepare_hold_up_no_others_and_old_ones_are_closed(monkeypatch):
+    monkeypatch.setattr(batching, "MAX_LANES", 2)
+    released, closed = threading.Event(), queue.SimpleQueue()
+
+    class Slow(HeuristicBot):
+        def __init__(self, rules):
+            assert rules.closer_penalty != 1 or released.wait(300)
+            super().__init__(rules)
+
+        def close(self):
+            closed.put(self.rules.closer_penalty)
+
+    bot = load("heuristic")
+    bot.maker = Slow
+    lanes = batching.Lanes({"bot": bot})
+    slow, *others = (lanes.ask(Request("bot", "easy", {**CLASSIC6, "rules": house(n)})) for n in (1, 2, 3, 4))
+    assert len({other.result(300).move for other in others}) == 1
+    assert (closed.get(timeout=300), slow.done()) == (2, False)
+    released.set()
+    assert slow.result(300) == others[0].result()
+
+
+def test_no_answer_gives_away_a_path_or_a_command(tmp_path):
+    entries = [str(small_bot_file(tmp_path, "classic6")), f"cmd:{tmp_path.as_posix()}/absent"]
+    client = TestClient(make_app(Roster(load_bots(entries, "classic6"))))
+    with pytest.warns(UserWarning, match="other rules"):
+        warned, refused, failed = (
+            client.post("/v1/move", json=CLASSIC6 | fields)
+            for fields in ({"rules": house(1)}, {"rules": "knock4"}, {"bot": "cmd"})
+        )
+    assert warned.json()["warnings"][0].startswith("rules: classic6 was trained for other rules")
+    assert refused.json()["error"].startswith("classic6 was trained for other rules")
+    assert (failed.status_code, failed.json()["error"][:23]) == (422, "bot: cmd failed to move")
+    assert tmp_path.name not in warned.text + refused.text + failed.text + client.get("/v1/bots").text
 
 
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
@@ -154,15 +199,19 @@ def test_a_port_in_use_is_a_clear_error():
         serve_http(Roster({"bot": load("heuristic")}), *taken.getsockname(), ())
 
 
-def test_the_command_serves_on_loopback_without_torch(tmp_path):
+def test_the_command_serves_on_loopback_without_torch_and_stops_though_a_client_stalls(tmp_path):
     path = small_bot_file(tmp_path, "classic6")
-    golf = "import sys; sys.modules.update(torch=None, onnx=None); from golf_agents.cli import main; main()"
+    golf = "import sys; sys.modules.update(torch=None); from golf_agents.cli import main; main()"
     command = [sys.executable, "-c", golf, "serve", path, "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
         try:
             line = next(line for line in server.stderr if line.startswith("Serving"))
             url = re.search(r"http://127\.0\.0\.1:\d+/v1/move", line)[0]
-            response = httpx.post(url, json=CLASSIC6, timeout=300, trust_env=False)
+            with socket.create_connection(("127.0.0.1", httpx.URL(url).port)) as stalled:
+                stalled.sendall(b"POST /v1/move HTTP/1.1\r\nHost: golf\r\nContent-Length: 9\r\n\r\n{")
+                response = httpx.post(url, json=CLASSIC6, timeout=300, trust_env=False)
+                server.terminate()
+                assert "Traceback" not in server.communicate(timeout=100)[1]
         finally:
-            server.terminate()
+            server.kill()
     assert response.json() == load(path).answer(CLASSIC6).as_json()

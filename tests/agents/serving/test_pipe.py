@@ -89,6 +89,26 @@ def test_a_requests_difficulty_wins_over_the_option():
     assert [reply["move"] for reply in replies] == easy + hard
 
 
+def test_a_requests_own_fields_are_read_in_any_case_and_never_ignored_when_misspelt():
+    extras = [
+        {"Bot": "Second", "DIFFICULTY": "Easy", "strict": True},
+        {"bot": "second", "difficulty": "easy"},
+        {"dificulty": "easy"},
+        {"botName": "second"},
+        {"dificulty": "hard"},
+        {"is_bot": True, "bottom": 3},
+    ]
+    view = {**CLASSIC6, "legal": ["take 0", "take 1", "draw"]}
+    cased, plain, misspelt, longer, harmless, own = serve(
+        [view | extra for extra in extras], "heuristic", "second=champion", "--rules", "classic6"
+    )
+    assert cased == plain and plain["margin"] is not None
+    assert misspelt["error"].endswith("did you mean 'difficulty'?")
+    assert longer["error"].endswith("did you mean 'bot'?")
+    assert harmless["warnings"] == ["'dificulty' is not a field; did you mean 'difficulty'?"]
+    assert own == load("heuristic", "classic6").answer(view).as_json()
+
+
 def test_sampling_repeats_with_a_seed(tmp_path):
     arguments = (small_bot_file(tmp_path, "classic6"), "--sample", "--seed", 3)
     replies = serve([LINE] * 30, *arguments)
