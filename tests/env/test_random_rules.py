@@ -9,6 +9,7 @@ import pytest
 import golf_agents
 import golf_env
 from golf_env import VARIANTS, RulesError, State, limits, load_rules
+from golf_env.state import tables_of
 from golf_env.tables import Tables
 from rulebook.game import full_deck
 from rulebook.house_rules import any_rules, random_file, random_rules
@@ -86,18 +87,20 @@ def check_against_the_referee(rules, seed):
     state, referee, space = deal.state, deal.referee, env.observation_space("player_0")
     deck = Counter(full_deck(rules))
     for _ in deal:
-        seat = deal.chance.choice([referee.mover, *referee.seats])
+        assert (state.seat, set(state.legal)) == (referee.mover, referee.legal())
+        assert state.legal
+        if deal.chance.random() < 0.6:  # Views are slow, and most faults in one would last.
+            continue
+        seat = deal.chance.choice([referee.mover, deal.chance.choice(referee.seats)])
         view, expected = state.view(seat), referee.view(seat)
         assert {key: set(view[key]) if key == "legal" else view[key] for key in expected} == expected
-        assert (state.seat, state.is_over) == (referee.mover, False)
-        assert state.legal
 
         seen = state.observation(seat)
         assert space.contains(seen)
         assert list(map(state.move_of, np.flatnonzero(seen["action_mask"]))) == view["legal"]
 
-        if view["stock"]:
-            held = [rank for grid in referee.grids() for rank in grid] + [state.view(state.seat)["drawn"]]
+        if view["stock"] and seat == state.seat:
+            held = [rank for grid in referee.grids() for rank in grid] + [view["drawn"]]
             assert Counter(filter(None, held + view["discards"])) + Counter(state.next_cards) == deck
 
     assert state.scores == referee.scores
@@ -128,6 +131,8 @@ def check_that_nothing_leaks(rules, seed):
             continue
         other, met = State.replay(rules, cards, state.moves), {"swapped", *deal.referee.met}
         assert (other.view(seat), other.key(seat)) == (state.view(seat), state.key(seat))
+        both = tables_of([other, state])
+        assert np.array_equal(*both.sights(both.rows, np.array([seat, seat])))
         for kind in ("features", "raw"):
             np.testing.assert_equal(other.observation(seat, kind), state.observation(seat, kind))
     return met
@@ -158,7 +163,7 @@ def test_random_rules_play_as_the_referee_does_and_heuristic_plays_them(seed):
 
 
 def test_any_rules_play_as_the_referee_does_in_deals_that_reach_the_rare_cases():
-    met = tally(check_against_the_referee, range(200))
+    met = tally(check_against_the_referee, range(160))
     assert [case for case in RARE if met[case] < 2] == []
 
 

@@ -5,6 +5,7 @@
 
 import random
 from contextlib import suppress
+from functools import cache
 
 from golf_env import RulesError, load_rules
 
@@ -92,12 +93,14 @@ def random_file(seed):
     return {"base": base} | {key: value for change in chosen for key, value in change.items()}
 
 
+@cache
 def random_rules(seed):
     """Playable rules, far from any variant."""
     chance = random.Random(seed)
     return _changed(load_rules(chance.choice(BASES)), chance.sample(random_changes(chance), 24))
 
 
+@cache
 def any_rules(seed):
     """Playable rules, most of them with cleared columns, powers or sets."""
     chance = random.Random(seed)

@@ -53,8 +53,8 @@ def _shows_a_rule(rules, view, move):
             return cards[int(number)] != offer and offer in cards
         case "mark":
             return not marked and cards[int(number)] and cards.count(cards[int(number)]) > 1
-        case "draw":
-            return rules.powers and view["round"] < ROUNDS_BEFORE_A_KNOCK and view["seat"] > 0
+        case "draw" | "knock":
+            return bool(rules.powers)
         case "discard":
             return offer in rules.powers
     return verb == "target" or (verb == view["phase"] == "peek")
