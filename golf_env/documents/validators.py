@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial, reduce
 from operator import or_
 from types import GenericAlias, NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeGuard, Union, get_args, get_origin
 
 from pydantic import BaseModel, Field, PlainValidator, TypeAdapter, ValidationError, WrapValidator
 from typing_extensions import TypedDict
@@ -34,19 +34,20 @@ def _lenient(kind: Any) -> Any:
     """A type of the same shape as `kind`, with validators of spellings in place of its limits."""
     origin, parts = get_origin(kind), get_args(kind)
     if origin in (Annotated, Union, UnionType):
-        members = parts[:1] if origin is Annotated else parts
-        return reduce(or_, (_lenient(member) for member in members if member is not NoneType))
+        return reduce(or_, map(_lenient, parts[:1] if origin is Annotated else parts))
     if origin in (list, tuple):
         kind = Annotated[GenericAlias(list, _lenient(parts[0])), Field(max_length=MAX_VALUES)]
     elif origin in (dict, Mapping):
-        kind = Annotated[GenericAlias(dict, tuple(map(_lenient, parts))), WrapValidator(_entries)]
+        kind = Annotated[
+            GenericAlias(dict, tuple(map(_lenient, parts))), WrapValidator(partial(_entries, None))
+        ]
     elif _is_model(kind):
         fields = {name: _lenient(field.annotation) for name, field in kind.model_fields.items()}
         section = TypedDict("section", fields, total=False)  # type: ignore[misc]
-        kind = Annotated[section, WrapValidator(partial(_section, kind))]
+        kind = Annotated[section, WrapValidator(partial(_entries, kind))]
     elif read := partial(spelling.read_choice, parts) if origin is Literal else _SCALARS.get(kind):
         kind = Annotated[Any, PlainValidator(lambda value: read(value))]
-    return Annotated[kind, WrapValidator(_or_null)]
+    return kind if kind is NoneType else Annotated[kind, WrapValidator(_or_null)]
 
 
 def _or_null(value: Any, read: Read) -> Any:
@@ -58,30 +59,19 @@ def _or_null(value: Any, read: Read) -> Any:
         raise
 
 
-def _entries(content: Any, read: Read) -> Any:
+def _entries(model: type[BaseModel] | None, content: Any, read: Read) -> Any:
+    """Reads a model's section, or else a map, entry by entry: two spellings may turn out to be one key."""
+    if model and (content is None or isinstance(content, model)):
+        return content or {}
     if not isinstance(content, Mapping):
         return read(content)
-    return _once_each(content, lambda key: read({key: content[key]}))
-
-
-def _section(model: type[BaseModel], content: Any, read: Read) -> Any:
-    if not isinstance(content, Mapping):
-        return content if isinstance(content, model) else read(content)
-    section = _once_each(content, lambda key: read({_field_named(model, key): content[key]}))
-    return {
-        name: {} if value is None and _is_model(model.model_fields[name].annotation) else value
-        for name, value in section.items()
-    }
-
-
-def _once_each(content: Mapping[Any, Any], read_entry: Read) -> dict[Any, Any]:
-    result: dict[Any, Any] = {}
-    for key in content:
-        [(name, value)] = read_entry(key).items()
-        if name in result:
-            raise GolfError(f"duplicate key {shown(name)}, also spelt {shown(key)}; keep one of the two")
-        result[name] = value
-    return result
+    entries: dict[Any, Any] = {}
+    for key, value in content.items():
+        entry = read({_field_named(model, key) if model else key: value})
+        if twice := entry.keys() & entries.keys():
+            raise GolfError(f"duplicate key {shown(*twice)}, also spelt {shown(key)}; keep one of the two")
+        entries |= entry
+    return entries
 
 
 def _field_named(model: type[BaseModel], key: object) -> str:
@@ -96,5 +86,5 @@ def _field_named(model: type[BaseModel], key: object) -> str:
     raise GolfError(f"unknown key {shown(key)}; {advice}")
 
 
-def _is_model(kind: Any) -> bool:
+def _is_model(kind: Any) -> TypeGuard[type[BaseModel]]:
     return isinstance(kind, type) and issubclass(kind, BaseModel)

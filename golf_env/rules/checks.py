@@ -62,7 +62,7 @@ def _shortage(rules: Rules, players: int) -> str:
 
 
 def _of_the_opening(rules: Rules) -> Iterator[str]:
-    needs = {}
+    needs: dict[str, int] = {}
     for chosen, fixed in CHOSEN_OR_FIXED:
         count, slots = getattr(rules, chosen), getattr(rules, fixed)
         needs |= {chosen: count, fixed: len(slots)}

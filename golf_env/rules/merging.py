@@ -38,8 +38,8 @@ def _merge(merged: dict[str, Any], stated: dict[str, Any]) -> None:
     merged["values"] = _of_deck("values", inherited["values"], stated.get("values", {}), deck)
     if stated.get("powers"):
         merged["powers"] = _of_deck("powers", inherited["powers"], stated["powers"], deck)
-    if (combinations := stated.get("combinations")) and isinstance(combinations, dict):
-        merged["combinations"] = inherited["combinations"] | combinations
+    if isinstance(combinations := merged["combinations"] or {}, dict):
+        merged["combinations"] = combinations and inherited["combinations"] | combinations
 
 
 def _deck(inherited: dict[str, int], stated: dict[str, Any]) -> dict[str, Any]:

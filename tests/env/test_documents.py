@@ -25,6 +25,7 @@ class Outer(BaseModel):
     path: str | None = None
     counts: dict[int, int] = {}
     inner: Inner = Inner()
+    extra: Inner | None = None
 
 
 @pytest.fixture
@@ -119,6 +120,11 @@ def test_json_escapes_of_rare_characters_are_read(read):
 
 def test_a_section_with_all_its_lines_commented_out_has_its_defaults(read):
     assert read("inner:\n  # learning_rate: 2").inner == Inner()
+
+
+@pytest.mark.parametrize("nothing", ["", "null", "none"])
+def test_an_optional_section_may_be_nothing(read, nothing):
+    assert read(f"extra: {nothing}").extra is None
 
 
 def test_numpy_numbers_are_numbers():

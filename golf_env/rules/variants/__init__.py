@@ -7,17 +7,8 @@ from typing import Any
 from golf_env.documents.reading import parse
 
 VARIANTS = (
-    "locked6",
-    "knock4",
-    "knock6",
-    "knock9",
-    "classic4",
-    "classic6",
-    "classic9",
-    "eight",
-    "skyjo",
-    "cabo",
-)
+    "locked6", "knock4", "knock6", "knock9", "classic4", "classic6", "classic9", "eight", "skyjo", "cabo",
+)  # fmt: skip
 
 
 @cache
