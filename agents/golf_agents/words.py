@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 
 from golf_env import Rules
+from golf_env.rules.words import card_name, position
 from golf_env.views.writing import View
 
 YOU = "You"
 
-_RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king", "X": "joker"}
+Names = Callable[[int], str]
+"""Names a seat."""
+
 _DEEDS = {
     "flip": "turn up",
     "peek": "look at",
@@ -16,13 +19,6 @@ _DEEDS = {
     "give": "give",
     "get": "get",
     "mark": "mark",
-}
-_ROWS = {1: [""], 2: ["top", "bottom"], 3: ["top", "middle", "bottom"]}
-_COLUMNS = {
-    1: [""],
-    2: ["left", "right"],
-    3: ["left", "centre", "right"],
-    4: ["left", "centre-left", "centre-right", "right"],
 }
 
 
@@ -40,10 +36,6 @@ def slots_by_verb(moves: Sequence[str]) -> dict[str, list[int]]:
     return grouped
 
 
-def card_name(rank: str) -> str:
-    return _RANKS.get(rank, rank)
-
-
 def a_card(rank: str | None) -> str:
     name = "card" if rank is None else card_name(rank)
     return f"an {name}" if re.fullmatch(r"ace|8\d*|11|18", name) else f"a {name}"
@@ -53,21 +45,13 @@ def the_card(rank: str | None) -> str:
     return "the drawn card" if rank is None else f"the {card_name(rank)}"
 
 
-def position(rules: Rules, slot: int) -> str:
-    row, column = divmod(slot, rules.columns)
-    if rules.rows in _ROWS and rules.columns in _COLUMNS:
-        name = f"{_ROWS[rules.rows][row]} {_COLUMNS[rules.columns][column]}".strip()
-        return "centre" if name in ("middle centre", "") else name
-    return f"row {row + 1}, column {column + 1}"
-
-
 def card_at(rules: Rules, slot: int, owner: str = YOU) -> str:
     """Such as "your top left card"."""
     whose, where = "your" if owner == YOU else f"{owner}'s", position(rules, slot)
     return f"{whose} card in {where}" if where.startswith("row") else f"{whose} {where} card"
 
 
-def move_in_words(rules: Rules, move: str, view: View, name: Callable[[int], str] = "seat {}".format) -> str:
+def move_in_words(rules: Rules, move: str, view: View, name: Names = "seat {}".format) -> str:
     """What a move of the view's seat does, to follow "you can". `name` names another seat."""
     verb, number = parts(move)
     if number is None:
@@ -87,11 +71,10 @@ def move_in_words(rules: Rules, move: str, view: View, name: Callable[[int], str
             return f"{_DEEDS[verb]} {card_at(rules, number)}"
 
 
-def series(items: Sequence[str], conjunction: str) -> str:
-    """The items as in "a, b or c"."""
-    *others, last = items
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names further on as they are."""
+    return text[:1].upper() + text[1:]
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"
+def in_sentence(name: str) -> str:
+    return "you" if name == YOU else name

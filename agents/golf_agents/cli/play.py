@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from golf_agents.cli._arena import BOT_HELP, PlayersOption
+from golf_agents.cli._arena import PlayersOption
 from golf_agents.loading import load
+from golf_agents.names import BOT_HELP
 from golf_env import GolfError, Rules, load_rules
 
 DEFAULT_RULES = "classic6"
@@ -36,6 +37,10 @@ def play(
     deals: Annotated[int | None, typer.Option(help="By default, as the rules say.")] = None,
     seed: Annotated[int | None, typer.Option(help="Repeats the cards and the bots' choices.")] = None,
     pace: Annotated[float, typer.Option(help="Seconds before each move of a bot.")] = 0.8,
+    new: Annotated[
+        bool, typer.Option("--new", help="Start a match, and leave an unfinished one be.")
+    ] = False,
+    review: Annotated[bool, typer.Option(help="Show your costliest moves after each deal.")] = True,
     web: Annotated[bool, typer.Option("--web", help="Play in a browser.", rich_help_panel=_PAGE)] = False,
     port: Annotated[
         int | None,
@@ -49,6 +54,7 @@ def play(
 ) -> None:
     """Play a match against bots, in the terminal or on a page."""
     from golf_agents.play.lineup import Lineup
+    from golf_agents.play.sitting import Sitting
 
     if not 0 <= pace <= LONGEST_PACE:
         raise GolfError(f"pace: {pace} is not from 0 to {LONGEST_PACE} seconds")
@@ -56,17 +62,17 @@ def play(
         raise GolfError("--port and --host are for the page; add --web")
     opponents = tuple(vs or ["champion"])
     lineup = Lineup(_rules_for(rules, opponents, players, deals), opponents, difficulty, coach, seat, seed)
-    if web:
-        from golf_agents.play.room import Room
-        from golf_agents.play.web import serve
+    any_game = (rules, players, vs, coach, deals, seed, difficulty, seat) == (*[None] * 6, "hard", 0)
+    with closing(Sitting(lineup, resume=not new, any_game=any_game)) as sitting:
+        if web:
+            from golf_agents.play.room import Room
+            from golf_agents.play.web import serve
 
-        with closing(Room(lineup, pace)) as room:
-            serve(room, host or "127.0.0.1", port, open_browser=browser)
-    else:
-        from golf_agents.play.terminal import Terminal
+            serve(Room(sitting, pace, reviews=review), host or "127.0.0.1", port, open_browser=browser)
+        else:
+            from golf_agents.play.terminal import Terminal
 
-        with closing(lineup.start()) as match:
-            Terminal(match, pace).run()
+            Terminal(sitting, pace, reviews=review).run()
 
 
 def _rules_for(name: str | None, opponents: tuple[str, ...], players: int | None, deals: int | None) -> Rules:

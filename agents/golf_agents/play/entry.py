@@ -3,18 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from golf_agents.words import series, slots_by_verb
+from golf_agents.words import slots_by_verb
 from golf_env import IllegalMoveError
-from golf_env.engine.structs import Verb
 from golf_env.errors import suggestion
+from golf_env.events import KINDS
+from golf_env.rules.words import series
 
 COMMANDS = {
     "hint": "show what the bot would do",
     "auto": "make that move",
     "scores": "show the scorecard",
+    "save": "write the finished deals to a file, as a record",
     "rules": "explain the rules",
     "help": "show this list",
-    "quit": "leave the match",
+    "quit": "leave; the match is kept",
 }
 _SYNONYMS = {"?": "help", "exit": "quit", "keep": "place", "look": "peek"}
 _ENTRY = re.compile(r"([a-z?]*)\s*([0-9]{0,6})")
@@ -39,7 +41,8 @@ def read_entry(line: str, legal: Sequence[str]) -> str:
     if not number and len(slots) == 1:
         return f"{word} {slots[0]}"
     if not number or int(number) not in slots:
-        raise IllegalMoveError(f"Type {word} with slot {series([str(slot) for slot in slots], 'or')}.")
+        noun = "bot" if word == "target" else "slot"
+        raise IllegalMoveError(f"Type {word} with {noun} {series([str(slot) for slot in slots], 'or')}.")
     return f"{word} {int(number)}"
 
 
@@ -55,7 +58,7 @@ def _whole_word(start: str, offered: dict[str, list[int]]) -> str:
     for word in words:
         if word.startswith(start):
             return word
-    if start.upper() in Verb.__members__:
+    if start in KINDS:
         raise IllegalMoveError(f"You cannot {start} now.")
     raise IllegalMoveError(f"Not understood; {suggestion(start, words)}")
 

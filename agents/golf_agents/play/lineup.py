@@ -7,7 +7,7 @@ from itertools import cycle, islice
 import numpy as np
 
 from golf_agents.loading import load
-from golf_agents.play.match import Match
+from golf_agents.play.match import Match, Progress
 from golf_env import GolfError, Rules
 from golf_env.tables import checked_seed
 
@@ -23,8 +23,12 @@ class Lineup:
     seat: int = 0
     seed: int | None = None
 
-    def start(self) -> Match:
-        """Loads the bots and deals. Close the match to release them."""
+    @property
+    def bots(self) -> set[str]:
+        return {*self.opponents, self.coach or self.opponents[0]}
+
+    def start(self, progress: Progress | None = None) -> Match:
+        """Loads the bots and deals, or goes on from `progress`. Close the match to release the bots."""
         rules, others = self.rules, self.rules.players - 1
         if not 0 <= self.seat <= others:
             raise GolfError(f"seat: {rules.players} players have seats 0 to {others}, not {self.seat}")
@@ -41,6 +45,8 @@ class Lineup:
                 for name, seed in zip(islice(cycle(self.opponents), others), seeds, strict=True)
             ]
             coach = loaded.enter_context(load(self.coach or self.opponents[0], rules, seed=coach_seed))
-            match = Match(rules, opponents, coach, seat=self.seat, seed=self.seed)
+            match = Match(rules, opponents, coach, seat=self.seat, seed=(progress or self).seed)
+            if progress:
+                match.catch_up(progress)
             loaded.pop_all()
         return match

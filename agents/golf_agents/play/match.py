@@ -1,22 +1,45 @@
 """One person's match against bots. It makes one move a call, so that a frontend sets the pace."""
 
+import secrets
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
+from pydantic import FiniteFloat
 
 from golf_agents.bot import Bot
-from golf_agents.play import narration
-from golf_agents.play.scene import Choice, Event, Hint, Scene, Seat, Stage
-from golf_agents.words import YOU, counted, move_in_words
-from golf_env import IllegalMoveError, Rules
-from golf_env.moves import action_of, move_of
-from golf_env.tables import Seed, Tables, places
+from golf_agents.names import parse_name
+from golf_agents.play import coaching, prompts, scoring
+from golf_agents.play.narration import Narrator
+from golf_agents.play.scene import Hint, Review, Scene, Seat, Stage
+from golf_agents.words import YOU
+from golf_env import GolfError, IllegalMoveError, Record, Rules, State
+from golf_env.match import Matches, places
+from golf_env.moves import action_of
+from golf_env.rules.words import counted
 from golf_env.views.writing import View
 
-CHOICES_IN_A_HINT = 3
-LEAST_PROBABILITY = 0.01
+
+@dataclass(frozen=True)
+class Deal:
+    """As far as it has been played."""
+
+    cards: list[str]
+    moves: list[str]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """All that has happened in a match. With its rules, that is enough to go on."""
+
+    id: str
+    seed: int
+    """Of the cards, those still to come too."""
+    step: int
+    seconds: FiniteFloat
+    deals: list[Deal]
 
 
 class Match:
@@ -29,19 +52,23 @@ class Match:
         coach: Bot,
         *,
         seat: int = 0,
-        seed: Seed = None,
+        seed: int | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.rules, self.seat = rules, seat
-        self.tables = Tables(rules, 1, seed, episode="match", record=True)
+        self.rules, self.seat, self.id = rules, seat, secrets.token_hex(8)
+        self.step = 0
+        """Counts the changes."""
+        self.records: list[Record] = []
+        """Of the finished deals."""
         self._bots = {(seat + number) % rules.players: bot for number, bot in enumerate(opponents, 1)}
-        self._coach = coach
-        self._scorecard: list[list[int]] = [[] for _ in range(rules.players)]
-        self._events: list[Event] = []
+        self._coach, self._seed = coach, secrets.randbits(63) if seed is None else seed
+        self._narrator = Narrator(rules, self._name)
         self._hint: Hint | None = None
-        self._finished = False
-        self.tables.deal(self.tables.rows)
-        self._clock, self._started = clock, clock()
+        self._finished, self._earlier_seconds = False, 0.0
+        self.tables = Matches(
+            rules, 1, self._seed, record=True, clock=lambda: clock() + self._earlier_seconds
+        )
+        self.tables.start(self.tables.rows)
 
     @property
     def stage(self) -> Stage:
@@ -53,16 +80,16 @@ class Match:
         return self.tables.view(0, self.seat)
 
     def scene(self) -> Scene:
-        stage, view, seats = self.stage, self.view(), self._seats()
-        over = stage in (Stage.DEAL_OVER, Stage.MATCH_OVER)
+        stage, view = self.stage, self.view()
+        seats, over = self._seats(view), stage in (Stage.DEAL_OVER, Stage.MATCH_OVER)
         return Scene(
             stage,
             view,
             seats,
             mover=None if over else self._mover,
-            progress=narration.progress(self.rules, len(seats[0].points) + (not over)),
-            events=list(self._events),
-            notice=(narration.deal_ending if over else narration.notice)(self.rules, view, seats),
+            progress=prompts.progress(self.rules, len(self.records) + (not over)),
+            events=self._narrator.tell(self.tables.events(0, self.seat)),
+            notice=(scoring.deal_ending if over else prompts.notice)(self.rules, view, seats),
             prompt=self._prompt(view, seats),
         )
 
@@ -71,27 +98,58 @@ class Match:
         legal = self.view()["legal"]
         if move not in legal:
             raise IllegalMoveError(f"{move!r} is not among your moves now: {', '.join(legal) or 'none'}")
-        self._make(move)
+        self._make(action_of(self.rules, move))
 
     def advance(self) -> None:
         """Makes a bot's move, or starts the next deal."""
-        rows = self.tables.rows
         if self.stage == Stage.BOTS_MOVE:
-            action = self._bots[self._mover].choose(self.tables.decisions(rows))[0]
-            self._make(move_of(self.rules.slots, int(action)))
-        elif self.stage == Stage.DEAL_OVER:
-            self.tables.deal(rows, new_match=False)
-            self._events = []
+            self._make(int(self._bots[self._mover].choose(self.tables.decisions(self.tables.rows))[0]))
         else:
-            raise IllegalMoveError("the match is over" if self._finished else "it is your move")
+            self._deal_again()
 
     def hint(self) -> Hint:
         """What the coach would do in the player's place. Asking again gives the same answer."""
         if self.stage != Stage.YOUR_MOVE:
             raise IllegalMoveError("there is a hint only when it is your move")
         if self._hint is None:
-            self._hint = self._ask_coach(self.view())
+            self._hint = coaching.hint(self.rules, self._coach, self.view(), self._name)
         return self._hint
+
+    def reviewer(self) -> Callable[[], Review]:
+        """Reviews the deal that has just ended. That takes seconds, in which the match may go on."""
+        if self.stage not in (Stage.DEAL_OVER, Stage.MATCH_OVER):
+            raise IllegalMoveError("there is a review only when the deal is over")
+        return self._reviewer
+
+    @property
+    def record_name(self) -> str:
+        return f"golf-{self.rules.base}-{self.id[:8]}.jsonl"
+
+    def record_file(self) -> bytes:
+        """The finished deals, as `read_records` and `golf review` read them."""
+        if not self.records:
+            raise GolfError("there is nothing to save until a deal is over")
+        return "".join(record.as_line() for record in self.records).encode()
+
+    def progress(self) -> Progress:
+        state = State(self.tables)
+        deals = [Deal(record.cards, record.moves) for record in self.records]
+        if not state.is_over:
+            deals.append(Deal(state.cards, state.moves))
+        seconds = self.tables.clock() - float(self.tables.started[0])
+        return Progress(self.id, self._seed, self.step, seconds, deals)
+
+    def catch_up(self, progress: Progress) -> None:
+        """Replays a match into this one, which must be new and have its seed."""
+        self.id = progress.id
+        for number, deal in enumerate(progress.deals):
+            if number:
+                self._deal_again()
+            for move in deal.moves:
+                self._make(action_of(self.rules, move))
+        if self.progress().deals != progress.deals:
+            raise GolfError("its cards are not those that its seed deals")
+        self.step, self._earlier_seconds = progress.step, progress.seconds
 
     def close(self) -> None:
         for bot in (*self._bots.values(), self._coach):
@@ -104,62 +162,48 @@ class Match:
     def _name(self, seat: int) -> str:
         return YOU if seat == self.seat else f"Bot {(seat - self.seat) % self.rules.players}"
 
-    def _make(self, move: str) -> None:
-        mover, before = self._mover, self.view()
-        self.tables.play(self.tables.rows, np.array([action_of(self.rules.slots, move)], np.int64))
-        text = narration.last_move(self.rules, self._name(mover), before, self.view())
-        self._events.append(Event(mover, move, text))
-        self._hint = None
-        if self.tables.public["over"][0]:
-            self._score_deal()
+    def _label(self, seat: int) -> str | None:
+        return parse_name(self._bots[seat].name).label if seat in self._bots else None
 
-    def _score_deal(self) -> None:
-        for seat, points in enumerate(self._scorecard):
-            points.append(int(self.tables.state["scores"][0, seat]))
-        limit = self.rules.time_limit
-        time_is_up = limit is not None and self._clock() - self._started >= limit
-        self._finished = time_is_up or bool(self.tables.match_is_over(self.tables.rows)[0])
+    def _make(self, action: int) -> None:
+        _, over = self.tables.play_one(0, action)
+        self.step, self._hint = self.step + 1, None
+        if over:
+            self._finished = bool(self.tables.settle(self.tables.rows).over[0])
+            players = [self._label(seat) or "person" for seat in range(self.rules.players)]
+            record = Record.of(State(self.tables), players, f"{self.id}-{len(self.records)}")
+            self.records.append(record)
+            self._reviewer = cache(partial(coaching.review, record, self.seat, self._name))
 
-    def _seats(self) -> list[Seat]:
+    def _deal_again(self) -> None:
+        if self.stage != Stage.DEAL_OVER:
+            raise IllegalMoveError("the match is over" if self._finished else "it is your move")
+        self.tables.go_on(self.tables.rows)
+        self.step, self._narrator = self.step + 1, Narrator(self.rules, self._name)
+
+    def _seats(self, view: View) -> list[Seat]:
         sight = self.tables.sights(self.tables.rows, np.array([self.seat], np.int64))[0]
-        ranking = places([sum(points) for points in self._scorecard])
+        ranking = places(view["totals"])
         return [
             Seat(
                 self._name(seat),
-                _label(self._bots[seat]) if seat in self._bots else None,
+                self._label(seat),
                 known_sum=int(sight["hands"][seat]["known_sum"]),
-                points=list(points),
-                total=sum(points),
+                points=[record.scores[seat] for record in self.records],
+                total=view["totals"][seat],
                 place=int(ranking[seat]),
+                combinations=list(scoring.combinations(self.rules, [slot["card"] for slot in hand])),
             )
-            for seat, points in enumerate(self._scorecard)
+            for seat, hand in enumerate(view["hands"])
         ]
 
     def _prompt(self, view: View, seats: Sequence[Seat]) -> str:
         match self.stage:
             case Stage.YOUR_MOVE:
-                return narration.options(self.rules, view)
+                return prompts.options(self.rules, view, seats)
             case Stage.BOTS_MOVE:
                 return f"{self._name(self._mover)} is playing."
             case Stage.DEAL_OVER:
                 return f"You score {counted(seats[self.seat].points[-1], 'point')} in this deal."
             case Stage.MATCH_OVER:
-                return narration.result(seats)
-
-    def _ask_coach(self, view: View) -> Hint:
-        answer = self._coach.answer(view)
-        text = f"The bot would {move_in_words(self.rules, answer.move, view)}."
-        if answer.margin is not None:
-            text += f" {narration.expectation(answer.margin)}"
-        likeliest = sorted(answer.probabilities.items(), key=lambda entry: -entry[1])[:CHOICES_IN_A_HINT]
-        choices = [
-            Choice(move, move_in_words(self.rules, move, view), probability)
-            for move, probability in likeliest
-            if probability >= LEAST_PROBABILITY
-        ]
-        return Hint(answer.move, text, choices if len(choices) > 1 else [])
-
-
-def _label(bot: Bot) -> str:
-    """A short name, which gives away neither a folder nor a command's arguments."""
-    return "program" if bot.name.startswith("cmd:") else Path(bot.name).stem
+                return scoring.result(seats)

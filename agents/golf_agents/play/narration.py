@@ -1,110 +1,107 @@
-"""Tells the player what happened and what comes next. It reads the player's views, and never a table."""
+"""Tells a deal's moves in words. It reads the events as the player saw them, and never a table."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
-from golf_agents.play.scene import Seat
-from golf_agents.words import (
-    YOU,
-    a_card,
-    counted,
-    parts,
-    position,
-    series,
-    slots_by_verb,
-    the_card,
-)
+from golf_agents.play import scene
+from golf_agents.words import Names, a_card, card_at, in_sentence, parts, the_card
 from golf_env import Rules
-from golf_env.views.writing import View
+from golf_env.events import Event
+from golf_env.rules.words import card_name, position, series
 
 
-def last_move(rules: Rules, name: str, before: View, after: View) -> str:
-    """The move that led from one view to the other."""
-    made = after["history"][-1]
-    verb, slot = parts(made["move"])
-    top = after["discards"][-1] if after["discards"] else None
-    card = None if slot is None else after["hands"][made["seat"]][slot]["card"]
-    deed = {
-        "flip": f"turned up {a_card(card)}",
-        "peek": f"looked at {a_card(card)}",
-        "take": f"took {the_card(card)} in place of {a_card(top)}",
-        "place": f"kept {the_card(card)} in place of {a_card(top)}",
-        "draw": f"drew {a_card(after['drawn'])}",
-        "discard": f"discarded {a_card(top)}",
-        "pass": f"passed, turning {a_card(top)} onto the pile",
-        "knock": "knocked",
-        "skip": "turned nothing up" if before["phase"] == "flip" else "had no move",
-    }[verb]
-    where = "" if slot is None else f" ({position(rules, slot)})"
-    restocked = verb in ("draw", "pass") and before["stock"] == 0
-    return f"{'The pile was shuffled into a new stock. ' if restocked else ''}{name} {deed}{where}."
+class Narrator:
+    """Of one deal."""
+
+    def __init__(self, rules: Rules, name: Names) -> None:
+        self._rules, self._name = rules, name
+        self._told: list[scene.Event] = []
+        self._turn, self._heard = _Turn(rules, name, -1), 0
+
+    def tell(self, log: Sequence[Event]) -> list[scene.Event]:
+        """Every move so far. It words only those that are new since the last call."""
+        for index, event in enumerate(log[self._heard :], self._heard):
+            if event.move is None or event.seat is None:
+                continue
+            if event.seat != self._turn.seat:
+                self._turn = _Turn(self._rules, self._name, event.seat)
+            effects = list(takewhile(lambda later: later.move is None, log[index + 1 :]))
+            deed, slots = self._turn.tell(event, effects)
+            news = "The pile was shuffled into a new stock. " if log[index - 1].kind == "restocked" else ""
+            text = f"{news}{self._name(event.seat)} {deed}."
+            self._told.append(scene.Event(event.seat, event.move, text, slots))
+        self._heard = len(log)
+        return list(self._told)
 
 
-def options(rules: Rules, view: View) -> str:
-    """What the player can do now."""
-    verbs = list(slots_by_verb(view["legal"]))
-    if view["phase"] == "opening":
-        hand = view["hands"][view["seat"]]
-        if verbs == ["flip"]:
-            left = rules.opening_flips - sum(slot["face_up"] for slot in hand)
-            return f"Choose {counted(left, 'card')} to turn up."
-        left = rules.opening_peeks + len(rules.peek_slots) - sum(slot["looked_at"] for slot in hand)
-        return f"Choose {counted(left, 'card')} to look at."
-    if view["phase"] == "drawn":
-        keep = [f"keep {the_card(view['drawn'])} in place of one of your cards"] if "place" in verbs else []
-        discard = ["discard it"] if "discard" in verbs else []
-        return series(keep + discard, "or").capitalize() + "."
-    top = view["discards"][-1] if view["discards"] else None
-    wording = {"take": f"take {the_card(top)}", "draw": "draw from the stock", "flip": "turn up a card"}
-    return series([wording.get(verb, verb) for verb in verbs], "or").capitalize() + "."
+class _Turn:
+    """Remembers what the later moves of a turn refer to."""
 
+    def __init__(self, rules: Rules, name: Names, seat: int) -> None:
+        self.rules, self.name, self.seat = rules, name, seat
+        self.marked: list[int] = []
+        self.discarded: str | None = None
+        self.target, self.given = seat, 0
 
-def notice(rules: Rules, view: View, seats: Sequence[Seat]) -> str:
-    """What is special about this point of a deal."""
-    if view["closer"] is not None:
-        last = "This is your last turn." if view["legal"] else "Last turns."
-        return f"{_closing(view, seats)}. {last}"
-    if view["legal"] and view["phase"] == "turn" and view["stall"] >= rules.players:
-        return "Stall guard: this turn, you may not take into a slot that you looked at."
-    return ""
+    def tell(self, event: Event, effects: Sequence[Event]) -> tuple[str, list[tuple[int, int]]]:
+        """What the mover did, and the cards that it touched. `effects` are the events up to the next move."""
+        rules, slot = self.rules, event.slot
+        if slot is None:
+            return self._without_slot(event), []
+        if event.kind in ("spy", "get"):
+            card = card_at(rules, slot, self.name(self.target))
+            if event.kind == "spy":
+                return f"looked at {card}{f': {a_card(event.card)}' if event.card else ''}", [
+                    (self.target, slot)
+                ]
+            deed = f"swapped the {position(rules, self.given)} card for {card}"
+            return deed, [(self.target, slot), (self.seat, self.given)]
+        if self.marked and event.kind != "mark":
+            return self._exchange(event, sorted([slot, *self.marked]), effects)
+        if event.kind == "mark":
+            self.marked.append(slot)
+        self.given = slot
+        deed = {
+            "flip": f"turned up {a_card(event.card)}",
+            "peek": f"looked at {a_card(event.card)}",
+            "take": f"took {the_card(event.card)} in place of {a_card(event.top)}",
+            "place": f"kept {the_card(event.card)} in place of {a_card(event.top)}",
+            "mark": "marked a card for a set",
+            "give": "picked a card to swap",
+        }[event.kind]
+        gone = [effect.card for effect in effects if effect.kind == "gone" and effect.card]
+        cleared = f", which clears a column of {card_name(gone[0])}s" if gone else ""
+        return f"{deed} ({position(rules, slot)}){cleared}", [(self.seat, slot)]
 
+    def _without_slot(self, event: Event) -> str:
+        power = self.rules.powers.get(self.discarded or "")
+        match parts(event.move or ""):
+            case "target", int(places):
+                self.target = (self.seat + places) % self.rules.players
+                other = in_sentence(self.name(self.target))
+                return f"chose to spy on {other}" if power == "spy" else f"chose to swap with {other}"
+            case "draw", _:
+                return f"drew {a_card(event.card)}"
+            case "discard", _:
+                self.discarded = event.top
+                return f"discarded {a_card(event.top)}"
+            case "pass", _:
+                return f"passed, turning {a_card(event.top)} onto the pile"
+            case "knock", _:
+                return "knocked"
+            case _ if power:
+                return f"chose not to {power}"
+            case _:
+                return "turned nothing up" if self.discarded else "had no move"
 
-def deal_ending(rules: Rules, view: View, seats: Sequence[Seat]) -> str:
-    """Why the deal ended, and how that went for the closer."""
-    if view["closer"] is None:
-        return f"The limit of {counted(rules.max_rounds, 'round')} ended the deal."
-    closer, lowest = seats[view["closer"]], min(seats, key=lambda seat: seat.known_sum)
-    if closer.known_sum == lowest.known_sum:
-        text = f"{_closing(view, seats)} with the lowest sum, {closer.known_sum}"
-    else:
-        rival = "you" if lowest.name == YOU else lowest.name
-        text = f"{_closing(view, seats)} with {closer.known_sum}, but {rival} had {lowest.known_sum}"
-    points = closer.points[-1]
-    return f"{text}." if points == closer.known_sum else f"{text}: that scores {points}."
-
-
-def result(seats: Sequence[Seat]) -> str:
-    """Who won the match."""
-    winners = [seat for seat in seats if seat.place == 1]
-    names = series([seat.name for seat in sorted(winners, key=lambda seat: seat.name != YOU)], "and")
-    verb = "share the match" if len(winners) > 1 else "win the match" if names == YOU else "wins the match"
-    return f"{names} {verb} with {counted(winners[0].total, 'point')}."
-
-
-def progress(rules: Rules, deal: int) -> str:
-    text = f"Deal {deal}" if rules.deals is None else f"Deal {deal} of {rules.deals}"
-    if rules.points_limit is not None:
-        text += f", to {counted(rules.points_limit, 'point')}"
-    if rules.time_limit is not None:
-        minutes, seconds = divmod(rules.time_limit, 60)
-        limit = counted(rules.time_limit, "second") if seconds else counted(minutes, "minute")
-        text += f", for {limit}"
-    return text
-
-
-def expectation(margin: float) -> str:
-    return f"It expects you to end this deal {abs(margin):.1f} points {'ahead' if margin >= 0 else 'behind'}."
-
-
-def _closing(view: View, seats: Sequence[Seat]) -> str:
-    knocked = any(made["move"] == "knock" for made in view["history"])
-    return f"{seats[view['closer']].name} {'knocked' if knocked else 'finished first'}"
+    def _exchange(
+        self, event: Event, slots: list[int], effects: Sequence[Event]
+    ) -> tuple[str, list[tuple[int, int]]]:
+        places = [position(self.rules, slot) for slot in slots]
+        if effects[0].kind == "gone":
+            old = f"a set of {card_name(event.top or '')}s ({series(places)})"
+            verb = "took" if event.kind == "take" else "kept"
+            return f"{verb} {the_card(event.card)} in place of {old}", [(self.seat, event.slot or 0)]
+        shown = [f"{a_card(effect.card)} ({place})" for effect, place in zip(effects, places, strict=False)]
+        lost = f", and {the_card(event.top)} is discarded" if event.kind == "place" else ""
+        return f"showed {series(shown)}. That is no set, so they stay{lost}", []

@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from threading import RLock
 from typing import Any
 
-from golf_agents.play.lineup import Lineup
-from golf_agents.play.scene import Hint, Scene, marks_in
-from golf_agents.words import card_name, position
+from pydantic import BaseModel
+
+from golf_agents.play.scene import Hint, Review, Scene, marks_in
+from golf_agents.play.sitting import Sitting
 from golf_env import VARIANTS, GolfError, Rules, load_rules
 from golf_env.errors import suggestion
-from golf_env.rules.explain import explain
+from golf_env.limits import MAX_DEALS
+from golf_env.rules.explain import explain, summary
+from golf_env.rules.words import card_name, position
 
 HOUSE_RULES = "house rules"
 
@@ -20,51 +23,72 @@ class StaleError(GolfError):
     """A request about a state that has passed, as after a double click or from a second tab."""
 
 
+class Place(BaseModel):
+    """The state that a request answers. What it leaves out is not checked."""
+
+    match: str | None = None
+    step: int | None = None
+
+
 @dataclass(frozen=True)
 class State:
+    match: str
     step: int
-    """Counts the changes. A request names the step that it answers."""
     scene: Scene
     game: dict[str, Any]
     """What the page needs to know about the rules and the settings."""
+    news: str
 
 
 class Room:
     """Requests may come from several threads. They can choose only among the rules on the menu."""
 
-    def __init__(self, lineup: Lineup, pace: float) -> None:
-        self._first, self._pace = lineup, pace
-        self._menu = {name: load_rules(name) for name in VARIANTS}
-        self._lock, self._step, self._matches = RLock(), 0, 1
-        name = _name_of(lineup.rules)
-        self._menu[name] = lineup.rules
-        self._game = self._describe(name, lineup)
-        self.match = lineup.start()
+    def __init__(self, sitting: Sitting, pace: float, *, reviews: bool = True) -> None:
+        self.sitting, self._first = sitting, sitting.lineup
+        self._lock, self._matches = RLock(), 1
+        own = {_name_of(lineup.rules): lineup.rules for lineup in (sitting.command, sitting.lineup)}
+        self._menu = {name: load_rules(name) for name in VARIANTS} | own
+        offers = {name: _offer(rules) for name, rules in self._menu.items()}
+        self._settings = {"pace": pace, "reviews": reviews, "menu": offers, "most_deals": MAX_DEALS}
+        self._game = self._describe(_name_of(sitting.lineup.rules))
+        if sitting.resumed:
+            sitting.news.append("Your match goes on where you left it.")
 
     def state(self) -> State:
         with self._lock:
-            return State(self._step, self.match.scene(), self._game)
+            match = self.sitting.match
+            return State(match.id, match.step, match.scene(), self._game, " ".join(self.sitting.news))
 
-    def play(self, step: int, move: str) -> State:
-        with self._at(step):
-            self.match.play(move)
-            return self._changed()
+    def play(self, place: Place, move: str) -> State:
+        with self._at(place):
+            self.sitting.play(move)
+            return self.state()
 
-    def advance(self, step: int) -> State:
-        with self._at(step):
-            self.match.advance()
-            return self._changed()
+    def advance(self, place: Place) -> State:
+        with self._at(place):
+            self.sitting.advance()
+            return self.state()
 
-    def hint(self, step: int) -> Hint:
-        with self._at(step):
-            return self.match.hint()
+    def hint(self, place: Place) -> Hint:
+        with self._at(place):
+            return self.sitting.match.hint()
 
-    def start(self, name: str, players: int, deals: int | None, difficulty: str) -> State:
+    def review(self, place: Place) -> Review:
+        with self._at(place):
+            reviewer = self.sitting.match.reviewer()
+        return reviewer()
+
+    def record(self, place: Place) -> tuple[str, bytes]:
+        """A name for the file, and its content."""
+        with self._at(place):
+            return self.sitting.match.record_name, self.sitting.match.record_file()
+
+    def start(self, place: Place, name: str, players: int, deals: int | None, difficulty: str) -> State:
         """Replaces the match, unless the new one cannot start."""
         if name not in self._menu:
             raise GolfError(f"rules: {name!r} is not on offer; {suggestion(name, self._menu)}")
         rules, first = load_rules(self._menu[name], players=players, deals=deals), self._first
-        with self._lock:
+        with self._at(place):
             lineup = replace(
                 first,
                 rules=rules,
@@ -73,41 +97,36 @@ class Room:
                 seat=min(first.seat, players - 1),
                 seed=None if first.seed is None else first.seed + self._matches,
             )
-            previous, self.match = self.match, lineup.start()
-            previous.close()
+            self.sitting.start(lineup)
+            self.sitting.save()
             self._matches += 1
-            self._game = self._describe(name, lineup)
-            return self._changed()
-
-    def close(self) -> None:
-        self.match.close()
+            self._game = self._describe(name)
+            return self.state()
 
     @contextmanager
-    def _at(self, step: int) -> Iterator[None]:
+    def _at(self, place: Place) -> Iterator[None]:
         with self._lock:
-            if step != self._step:
+            match = self.sitting.match
+            if place.match not in (None, match.id) or place.step not in (None, match.step):
                 raise StaleError("the table has changed since; nothing was played")
             yield
 
-    def _changed(self) -> State:
-        self._step += 1
-        return self.state()
-
-    def _describe(self, name: str, lineup: Lineup) -> dict[str, Any]:
-        rules = lineup.rules
-        return {
+    def _describe(self, name: str) -> dict[str, Any]:
+        rules = self.sitting.lineup.rules
+        return self._settings | {
             "name": name,
             "rows": rules.rows,
             "columns": rules.columns,
             "positions": [position(rules, slot) for slot in range(rules.slots)],
-            "cards": {rank: {"name": card_name(rank), "value": rules.values[rank]} for rank in rules.ranks},
+            "cards": {
+                rank: {"name": card_name(rank), "value": rules.values[rank], "power": rules.powers.get(rank)}
+                for rank in rules.ranks
+            },
             "draws": rules.stock == "draw",
             "marks": marks_in(rules),
             "explanation": explain(rules),
             "deals": rules.deals,
-            "difficulty": lineup.difficulty,
-            "pace": self._pace,
-            "menu": {name: _offer(rules) for name, rules in self._menu.items()},
+            "difficulty": self.sitting.lineup.difficulty,
         }
 
 
@@ -118,4 +137,10 @@ def _name_of(rules: Rules) -> str:
 
 
 def _offer(rules: Rules) -> dict[str, Any]:
-    return {"players": rules.players, "player_counts": list(rules.player_counts), "deals": rules.deals}
+    counts = list(rules.player_counts)
+    return {
+        "summary": summary(rules),
+        "players": rules.players,
+        "player_counts": counts,
+        "deals": rules.deals,
+    }

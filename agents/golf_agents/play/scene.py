@@ -15,6 +15,14 @@ class Stage(StrEnum):
 
 
 @dataclass(frozen=True)
+class Combination:
+    """Cards of one rank that score together."""
+
+    slots: list[int]
+    points: int
+
+
+@dataclass(frozen=True)
 class Seat:
     name: str
     bot: str | None
@@ -25,6 +33,8 @@ class Seat:
     """For each finished deal."""
     total: int
     place: int
+    combinations: list[Combination]
+    """Among the cards that the player knows."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,8 @@ class Event:
     seat: int
     move: str
     text: str
+    slots: list[tuple[int, int]]
+    """The seat and the slot of each card that it touched."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,24 @@ class Hint:
     """The likeliest moves, if the bot weighs more than one."""
 
 
+@dataclass(frozen=True)
+class Mistake:
+    move: str
+    best: str
+    text: str
+    view: View
+    """What the player knew before the move."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """Of the player's moves in one deal."""
+
+    verdict: str
+    mistakes: list[Mistake]
+    """The costliest, from the worst on."""
+
+
 def marks_in(rules: Rules) -> list[str]:
     """The special kinds of slot that these rules can make, for a key to the marks.
 
@@ -75,8 +105,12 @@ def marks_in(rules: Rules) -> list[str]:
     looks, hides = bool(rules.opening_peeks or rules.peek_slots), rules.new_cards == "face_down"
     possible = {
         "secret": looks or (hides and rules.stock == "draw"),
-        "public": hides,
-        "looked_at": looks,
+        "public": hides or rules.exchange_sets,
+        "looked_at": looks and not rules.powers,
+        "seen_by": bool(rules.powers),
+        "marked": rules.exchange_sets,
+        "gone": rules.clear_columns or rules.exchange_sets,
+        "combined": rules.combinations.exist,
         "locked": rules.column_locks or rules.replace_once,
     }
     return [mark for mark, occurs in possible.items() if occurs]

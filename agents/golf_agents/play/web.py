@@ -8,24 +8,23 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
-import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel
 
+from golf_agents.console import say
 from golf_agents.play.guard import HEADERS, is_loopback, refusal
-from golf_agents.play.room import Room, StaleError, State
-from golf_agents.play.scene import Hint
-from golf_agents.serving.listening import listen, url_of
+from golf_agents.play.room import Place, Room, StaleError, State
+from golf_agents.play.scene import Hint, Review
+from golf_agents.serving.listening import listen, run_app, url_of
 from golf_env import GolfError
 
 USUAL_PORT = 8018
 PAGE = Path(__file__).parent / "page"
 
 
-class Step(BaseModel):
+class Step(Place):
     step: int
 
 
@@ -33,7 +32,7 @@ class Move(Step):
     move: str
 
 
-class NewMatch(BaseModel):
+class NewMatch(Place):
     rules: str
     players: int
     deals: int | None
@@ -65,19 +64,29 @@ def build_app(room: Room, host: str = "127.0.0.1") -> FastAPI:
 
     @app.post("/api/move")
     def move(body: Move) -> State:
-        return room.play(body.step, body.move)
+        return room.play(body, body.move)
 
     @app.post("/api/advance")
     def advance(body: Step) -> State:
-        return room.advance(body.step)
+        return room.advance(body)
 
     @app.post("/api/hint")
     def hint(body: Step) -> Hint:
-        return room.hint(body.step)
+        return room.hint(body)
+
+    @app.post("/api/review")
+    def review(body: Step) -> Review:
+        return room.review(body)
+
+    @app.get("/api/record")
+    def record(match: str | None = None) -> Response:
+        name, content = room.record(Place(match=match))
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(content, headers=headers, media_type="application/jsonl")
 
     @app.post("/api/match")
     def new_match(body: NewMatch) -> State:
-        return room.start(body.rules, body.players, body.deals, body.difficulty)
+        return room.start(body, body.rules, body.players, body.deals, body.difficulty)
 
     # Windows may have registered another type for scripts, and browsers then refuse them as modules.
     mimetypes.add_type("text/javascript", ".js")
@@ -89,16 +98,13 @@ def serve(room: Room, host: str, port: int | None, *, open_browser: bool) -> Non
     """Serves until Ctrl-C."""
     with _listen(host, port) as listener:
         url = f"{url_of(host, listener)}/"
-        print(f"The table is at {url} (Ctrl-C ends it)", flush=True)
+        say(f"The table is at {url} (Ctrl-C stops it)")
         if not is_loopback(host):
-            print(
-                "Other devices can use this machine's address, and anyone there can play your hand.",
-                flush=True,
-            )
+            say("Other devices can use this machine's address, and anyone there can play your hand.")
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(uvicorn.Config(build_app(room, host), log_level="warning")).run([listener])
+            run_app(build_app(room, host), listener)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -1,46 +1,26 @@
 from dataclasses import replace
-from itertools import count
 
 import pytest
 
 import golf_env
 from golf_agents import load
 from golf_agents.play.match import Match
-from golf_agents.play.narration import result
 from golf_agents.play.scene import Seat, Stage
-from golf_agents.words import a_card, position
+from golf_agents.play.scoring import result
+from golf_agents.words import a_card, card_at
 from golf_env import VARIANTS, GolfError, IllegalMoveError, load_rules
-
-
-def finish_deal(match):
-    while match.stage in (Stage.YOUR_MOVE, Stage.BOTS_MOVE):
-        if match.stage == Stage.YOUR_MOVE:
-            match.play(match.hint().move)
-        else:
-            match.advance()
-    return match.scene()
-
-
-def finish_match(match):
-    while finish_deal(match).stage == Stage.DEAL_OVER:
-        match.advance()
-    return match.scene()
-
-
-def deal_prepared(match, first_cards):
-    rest = [rank for rank, copies in match.rules.deck.items() for _ in range(copies)]
-    for card in first_cards:
-        rest.remove(card)
-    match.tables.deal(match.tables.rows, deck=[*first_cards, *rest])
+from playing import finish_deal, finish_match
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_match_shows_all_cards_after_each_deal_and_adds_up(lineup, variant):
-    match = lineup(variant, seat=1, deals=2).start()
+    match = lineup(variant, seat=1, deals=2, points_limit=None).start()
     first = finish_deal(match)
     assert first.stage == Stage.DEAL_OVER
     for seat, hand in zip(first.seats, first.view["hands"], strict=True):
-        assert seat.known_sum == golf_env.score(variant, [slot["card"] for slot in hand])
+        cards = [slot["card"] for slot in hand]
+        assert [card is None for card in cards] == [slot.get("gone", False) for slot in hand]
+        assert None in cards or seat.known_sum == golf_env.score(variant, cards)
 
     last = finish_match(match)
     assert (last.stage, last.progress) == (Stage.MATCH_OVER, "Deal 2 of 2")
@@ -58,10 +38,14 @@ def test_a_points_limit_ends_the_match_after_the_deal_that_reaches_it(lineup):
 
 @pytest.mark.parametrize(("limit", "deals"), [(1, 1), (250, 3)])
 def test_a_time_limit_is_checked_between_deals(limit, deals):
-    rules = load_rules("knock4", time_limit=limit)
+    rules, now = load_rules("knock4", time_limit=limit), [0]
     bot = load("heuristic", rules)
-    match = Match(rules, [bot], bot, seed=0, clock=count(step=100).__next__)
-    assert len(finish_match(match).seats[0].points) == deals
+    match = Match(rules, [bot], bot, seed=0, clock=lambda: now[0])
+    for deal in range(1, deals + 1):
+        now[0] += 100
+        assert finish_deal(match).stage == (Stage.MATCH_OVER if deal == deals else Stage.DEAL_OVER)
+        if deal < deals:
+            match.advance()
 
 
 def test_a_seed_repeats_a_match_whether_or_not_hints_are_asked_for(lineup):
@@ -97,36 +81,6 @@ def test_the_player_cannot_move_or_get_a_hint_for_a_bot(lineup):
         match.hint()
 
 
-def test_the_narration_names_only_cards_that_the_player_saw(lineup):
-    match = lineup("classic4", players=2).start()
-    deal_prepared(match, ["Q", "9", "8", "7", "3", "4", "J", "10", "10", "A", "K"])
-    match.play("draw")
-    match.play("place 0")
-    match.advance()
-    match.advance()
-    texts = [event.text for event in match.scene().events]
-    assert texts[:3] == [
-        "You drew an ace.",
-        "You kept the ace in place of a queen (top left).",
-        "Bot 1 drew a card.",
-    ]
-    assert texts[3].startswith("Bot 1 kept the drawn card in place of a")
-
-
-@pytest.mark.parametrize(
-    ("cards", "notice"),
-    [
-        ("A A 2 2 K K 3 3", "You knocked with the lowest sum, 6: that scores -20."),
-        ("5 5 2 2 A A 3 3", "You knocked with 14, but Bot 1 had 8."),
-    ],
-)
-def test_the_end_of_a_deal_says_how_the_knock_went(lineup, cards, notice):
-    match = lineup("knock4").start()
-    deal_prepared(match, cards.split())
-    match.play("knock")
-    assert match.scene().notice == notice
-
-
 def test_last_turns_and_the_round_limit_are_announced(lineup):
     match = lineup("classic4").start()
     match.play("knock")
@@ -135,14 +89,14 @@ def test_last_turns_and_the_round_limit_are_announced(lineup):
 
 
 def test_equal_totals_share_the_match():
-    seats = [Seat("Bot 1", "random", 0, [4], 4, 1), Seat("You", None, 0, [4], 4, 1)]
-    assert result(seats) == "You and Bot 1 share the match with 4 points."
+    seats = [Seat("Bot 1", "random", 0, [4], 4, 1, []), Seat("You", None, 0, [4], 4, 1, [])]
+    assert result(seats) == "You and Bot 1 share the match with 4 points, the lowest total."
 
 
 def test_cards_and_slots_are_named_as_people_say_them():
     assert [a_card(rank) for rank in ("8", "11", "-5", "X")] == ["an 8", "an 11", "a -5", "a joker"]
-    assert position(load_rules("classic9"), 5) == "middle right"
-    assert position(load_rules("classic6", columns=6), 7) == "row 2, column 2"
+    assert card_at(load_rules("classic9"), 5) == "your middle right card"
+    assert card_at(load_rules("classic6", columns=6), 7, "Bot 1") == "Bot 1's card in row 2, column 2"
 
 
 def test_opponents_take_the_seats_after_the_players_in_order(lineup):

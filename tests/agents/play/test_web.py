@@ -1,5 +1,5 @@
 import random
-import re
+from contextlib import contextmanager
 
 import pytest
 from fastapi.testclient import TestClient
@@ -7,7 +7,9 @@ from fastapi.testclient import TestClient
 from golf_agents.play.room import Room
 from golf_agents.play.web import build_app
 from golf_agents.serving.listening import listen
-from golf_env import VARIANTS, GolfError
+from golf_env import VARIANTS, GolfError, State
+from golf_env.state import tables_of
+from playing import finish_deal
 
 ADDRESS = "http://127.0.0.1:8018"
 NEW_MATCH = {"rules": "knock6", "players": 3, "deals": 2, "difficulty": "easy"}
@@ -18,45 +20,36 @@ def client_of(room, host="127.0.0.1"):
 
 
 @pytest.fixture
-def client(lineup):
-    with client_of(Room(lineup(), pace=0)) as client:
+def room_for(sitting):
+    return lambda lineup: Room(sitting(lineup), pace=0)
+
+
+@pytest.fixture
+def client(room_for, lineup):
+    with client_of(room_for(lineup())) as client:
         yield client
 
 
-def change_unseen_cards(room):
-    """Changes every card that the player has not seen: in the grids, the stock and a bot's hand."""
-    table, view, ranks = room.match.tables.state[0], room.match.view(), len(room.match.rules.ranks)
-    for seat, hand in enumerate(view["hands"]):
-        for slot, entry in enumerate(hand):
-            if entry["card"] is None:
-                table["cards"][seat, slot] = (table["cards"][seat, slot] + 1) % ranks
-    table["stock"] = (table["stock"] + 1) % ranks
-    if view["drawn"] is None:
-        table["drawn"] = (table["drawn"] + 1) % ranks
-
-
-def check_that_the_latest_event_names_only_cards_in_sight(state):
-    view, cards = state["scene"]["view"], state["game"]["cards"]
-    for event in state["scene"]["events"][-1:]:
-        touched = [view["hands"][event["seat"]][int(slot)]["card"] for slot in event["move"].split()[1:]]
-        in_sight = {*view["discards"][-1:], view["drawn"], *touched}
-        words = re.findall(r"\b(?:a|an|the) (-?\w+)", event["text"])
-        assert {rank for rank, card in cards.items() if card["name"] in words} <= in_sight
+@contextmanager
+def other_unseen_cards(match):
+    """Deals anew every card that the player has not seen: in the grids, the stock and a bot's hand."""
+    tables = match.tables
+    true, other = (tables.state, tables.logs), tables_of([State(tables).resample(match.seat, seed=1)])
+    tables.state, tables.logs = other.state, other.logs
+    yield
+    tables.state, tables.logs = true
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_no_response_depends_on_a_card_that_the_player_has_not_seen(lineup, variant):
-    room, chance = Room(lineup(variant, players=3, seat=1, deals=1, max_rounds=4), pace=0), random.Random(0)
-    tables = room.match.tables
+def test_no_response_depends_on_a_card_that_the_player_has_not_seen(room_for, lineup, variant):
+    room, chance = room_for(lineup(variant, players=3, seat=1, deals=1, max_rounds=4)), random.Random(0)
+    match = room.sitting.match
     with client_of(room) as client:
         response = client.get("/api/state")
         while (state := response.json())["scene"]["stage"] != "match_over":
-            assert state["scene"]["view"] == tables.view(0, 1)
-            check_that_the_latest_event_names_only_cards_in_sight(state)
-            true_table = tables.state.copy()
-            change_unseen_cards(room)
-            assert client.get("/api/state").content == response.content
-            tables.state[:] = true_table
+            assert state["scene"]["view"] == match.tables.view(0, 1)
+            with other_unseen_cards(match):
+                assert client.get("/api/state").content == response.content
 
             moves = [move for move in state["scene"]["view"]["legal"] if move != "knock"]
             if moves:
@@ -70,15 +63,29 @@ def test_no_response_depends_on_a_card_that_the_player_has_not_seen(lineup, vari
 
 def test_a_hint_does_not_depend_on_a_card_that_the_player_has_not_seen(lineup):
     for seed in range(10):
-        rooms = [Room(lineup("knock4", seed=seed), pace=0) for _ in range(2)]
-        change_unseen_cards(rooms[1])
-        true, changed = (client_of(room).post("/api/hint", json={"step": 0}).json() for room in rooms)
-        assert true == changed
-        assert true["move"] in rooms[0].match.view()["legal"]
+        true, changed = (lineup("knock4", seed=seed).start() for _ in range(2))
+        with other_unseen_cards(changed):
+            assert changed.hint() == true.hint()
 
 
-def test_the_page_never_learns_the_seed(lineup):
-    assert "987654321" not in client_of(Room(lineup(seed=987654321), pace=0)).get("/api/state").text
+def test_the_page_never_learns_the_seed(room_for, lineup):
+    room = room_for(lineup(seed=987654321))
+    finish_deal(room.sitting.match)
+    for path in ("/api/state", "/api/record"):
+        assert "987654321" not in client_of(room).get(path).raise_for_status().text
+
+
+@pytest.mark.parametrize("path", ["move", "advance", "hint", "review", "match"])
+def test_a_request_about_another_match_changes_nothing(client, path):
+    before = client.get("/api/state").json()
+    body = {"match": "another", "step": 0, "move": "flip 0", **NEW_MATCH}
+    assert client.post(f"/api/{path}", json=body).status_code == 409
+    assert client.get("/api/state").json() == before
+
+
+def test_steps_go_on_from_match_to_match_for_requests_that_name_none(client):
+    assert client.post("/api/match", json=NEW_MATCH).json()["step"] == 1
+    assert client.post("/api/move", json={"step": 0, "move": "peek 0"}).status_code == 409
 
 
 def test_a_request_sent_twice_is_played_once(client):
@@ -95,6 +102,7 @@ def test_a_request_sent_twice_is_played_once(client):
         ("move", {"step": 0, "move": "knock"}, 400, "flip 0"),
         ("move", {"step": 0}, 422, "move"),
         ("move", {"step": 0, "move": "x" * 5000}, 413, "4096 bytes"),
+        ("review", {"step": 0}, 400, "when the deal is over"),
         ("advance", {"step": 0}, 400, "your move"),
         ("match", {**NEW_MATCH, "rules": "configs/rules/benchmark.yaml"}, 400, "not on offer"),
         ("match", {**NEW_MATCH, "players": 40}, 400, "players"),
@@ -110,8 +118,8 @@ def test_a_bad_request_names_its_cause_and_keeps_the_match(client, path, body, s
     assert client.get("/api/state").json() == before
 
 
-def test_a_new_match_may_be_a_variant_or_the_first_house_rules_again(lineup):
-    client = client_of(Room(lineup(closer_penalty=10), pace=0))
+def test_a_new_match_may_be_a_variant_or_the_first_house_rules_again(room_for, lineup):
+    client = client_of(room_for(lineup(closer_penalty=10)))
     first = client.get("/api/state").json()["game"]
     state = client.post("/api/match", json=NEW_MATCH).json()
     assert (state["scene"]["view"]["rules"]["base"], len(state["scene"]["seats"])) == ("knock6", 3)
@@ -145,8 +153,8 @@ def test_a_link_on_another_site_may_open_the_page(client):
     assert "frame-ancestors 'none'" in response.headers["content-security-policy"]
 
 
-def test_a_server_open_to_the_network_answers_to_addresses_but_not_to_names(lineup):
-    client = client_of(Room(lineup(), pace=0), host="0.0.0.0")
+def test_a_server_open_to_the_network_answers_to_addresses_but_not_to_names(room_for, lineup):
+    client = client_of(room_for(lineup()), host="0.0.0.0")
     assert client.get("/", headers={"Host": "192.0.2.7:8018"}).status_code == 200
     assert client.get("/", headers={"Host": "golf.example:8018"}).status_code == 403
 

@@ -1,20 +1,20 @@
 // Keys at the table, and where the focus goes after it is redrawn.
 
+import { aDialogIsOpen } from "./dialogs.js";
 import { byId } from "./dom.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const controls = () => [...document.querySelectorAll("#own button, #actions button")];
+const controls = () => [...byId("table").querySelectorAll("button:not([tabindex='-1'])")];
+
+let drawnState;
 
 export function listenToKeys(player) {
-  byId("table").addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const shortcut = controls().find(
-      (button) => button.getAttribute("aria-keyshortcuts") === event.key.toUpperCase(),
-    );
-    if (event.key in ARROWS) moveFocus(event, ...ARROWS[event.key]);
-    else if (event.key === "Escape") player.hold(false);
-    else if (event.repeat && (event.key === "Enter" || shortcut)) event.preventDefault();
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || aDialogIsOpen()) return;
+    const shortcut = controls().find((button) => button.ariaKeyShortcuts === event.key.toUpperCase());
+    if (event.key in ARROWS && !byId("side").contains(event.target)) moveFocus(event, ...ARROWS[event.key]);
+    else if (event.key === "Escape") player.choose(null);
     else if (shortcut) {
       event.preventDefault();
       shortcut.click();
@@ -22,18 +22,23 @@ export function listenToKeys(player) {
   });
 }
 
-/** Runs `draw`, which replaces the table's buttons, and keeps the focus at the table if it was there. */
-export function keepingFocus(draw) {
-  const atTable = document.activeElement === document.body || byId("table").contains(document.activeElement);
+/**
+ * Runs `draw`, which replaces the table's buttons. The focus goes to the one with the id `wanted`, or stays
+ * where it was. In a new state it rests on the bar, where Enter plays nothing.
+ */
+export function keepingFocus(state, wanted, draw) {
+  const focused = document.activeElement;
+  const atTable = focused === document.body || byId("table").contains(focused);
+  const id = wanted ?? (state === drawnState && focused.id);
+  drawnState = state;
   draw();
-  if (!atTable) return;
-  const next = document.querySelector("#actions .hinted") ?? controls()[0];
-  (next ?? byId("bar")).focus({ preventScroll: true });
-  if (next) byId("own").parentElement.scrollIntoView({ block: "nearest" });
+  if (atTable) (controls().find((button) => button.id === id) ?? byId("bar")).focus({ preventScroll: true });
 }
 
-/** Goes to the nearest control in that direction, preferring those straight ahead. */
+/** Goes to the nearest control in that direction, preferring those straight ahead; from none, to the first. */
 function moveFocus(event, right, down) {
+  event.preventDefault();
+  if (!controls().includes(document.activeElement)) return controls()[0]?.focus();
   const here = centre(document.activeElement);
   const distance = (control) => {
     const [x, y] = centre(control).map((position, axis) => position - here[axis]);
@@ -43,9 +48,7 @@ function moveFocus(event, right, down) {
   const [nearest] = controls()
     .filter((control) => distance(control) < Infinity)
     .sort((a, b) => distance(a) - distance(b));
-  if (!nearest) return;
-  event.preventDefault();
-  nearest.focus();
+  nearest?.focus();
 }
 
 function centre(control) {

@@ -6,8 +6,11 @@ import { byId, element, signed } from "./dom.js";
 const DEALS_SHOWN_AHEAD = 9;
 const ANNOUNCEMENTS_KEPT = 20;
 
-export function drawPanels({ game, scene }) {
+export function drawPanels({ match, game, scene }) {
   byId("game").textContent = game.name;
+  byId("difficulty").textContent = game.difficulty;
+  byId("save").href = `api/record?match=${match}`;
+  byId("save").hidden = scene.seats[0].points.length === 0;
   byId("progress").textContent = scene.progress;
   drawScorecard(game, scene);
   const moves = scene.events.map(({ seat, text }) =>
@@ -50,13 +53,19 @@ function drawScorecard(game, { seats, view }) {
 function drawMarks(game) {
   const ranks = Object.keys(game.cards);
   const rank = ranks.includes("7") ? "7" : ranks[0];
+  const has = (mark) => game.marks.includes(mark);
+  const combination = { slots: [0, 1], points: 0 };
   const marks = [
     ["Face down, unknown", true, { card: null }],
     ["Just played", true, { card: rank, face_up: true }, "fresh"],
-    ["Face down; only you know it", game.marks.includes("secret"), { card: rank }],
-    ["Face down; all know it", game.marks.includes("public"), { card: rank, public: true }],
-    ["Its owner looked at this slot", game.marks.includes("looked_at"), { card: null, looked_at: true }],
-    ["Locked for this deal", game.marks.includes("locked"), { card: null, locked: true }],
+    [`Face down; ${has("seen_by") ? "you" : "only you"} know it`, has("secret"), { card: rank }],
+    ["Face down; all know it", has("public"), { card: rank, public: true }],
+    ["Its owner looked at this slot", has("looked_at"), { card: null, looked_at: true }],
+    ["Locked for this deal", has("locked"), { card: null, locked: true }],
+    ["Known to Bot 1 and Bot 2", has("seen_by"), { card: null, bots: [1, 2] }],
+    ["Marked, to go with a set", has("marked"), { card: null, marked: true }],
+    ["Gone; counts nothing", has("gone"), { gone: true }],
+    ["Scored together", has("combined"), { card: rank, face_up: true, combination, scores: true }],
     ["Joker", ranks.includes("X"), { card: "X", face_up: true }],
   ];
   const entry = ([text, , slot, kind]) =>

@@ -1,14 +1,24 @@
 // Draws the felt: every seat's grid, the stock and the pile. Only legal moves become buttons.
 
-import { describe, loose, spot } from "./cards.js";
+import { describe, loose, slotOf, spot } from "./cards.js";
 import { byId, element, signed } from "./dom.js";
 import { odds } from "./hint.js";
+import { may, moveAt, placesOn, verbInHand, verbOf } from "./moves.js";
 
-const SLOT_VERBS = { flip: "Turn up", peek: "Look at", place: "Replace", take: "Replace" };
+const DEEDS = {
+  flip: "Turn up",
+  peek: "Look at",
+  spy: "Look at",
+  place: "Replace",
+  take: "Replace",
+  mark: "Mark",
+  give: "Give",
+  get: "Get",
+};
 
 export const slotId = (seat, slot) => `slot-${seat}-${slot}`;
 
-/** `player` has what the player can do: `play(move)`, and `hold(on)` to pick up the top discard. */
+/** `player` has what the player can do: `play(move)`, and `choose(verb)` to pick up the top discard. */
 export function drawTable(ui, player) {
   const { scene } = ui.state;
   const [own, players] = [scene.view.seat, scene.seats.length];
@@ -20,52 +30,78 @@ export function drawTable(ui, player) {
 
 function drawSeat(ui, player, seat) {
   const { scene } = ui.state;
-  const { name, bot, known_sum: sum, points } = scene.seats[seat];
-  const over = scene.mover === null;
-  const complete = scene.view.hands[seat].every((slot) => slot.card !== null);
-  const fresh = over ? [] : latestSlots(scene.events, seat);
-  const slots = scene.view.hands[seat].map((_, slot) =>
-    drawSlot(ui, player, seat, slot, fresh.includes(slot)),
-  );
-  const tag = drawTag(scene, seat);
+  const { name, bot, known_sum: sum, points, total } = scene.seats[seat];
+  const hand = scene.view.hands[seat];
+  const complete = hand.every((slot) => slot.card !== null || slot.gone);
+  const kinds = ["seat", scene.mover === seat && "to-move", scene.view.target === seat && "picked"];
   return element(
     "div",
-    { class: ["seat", scene.mover === seat && "to-move"], role: "group", "aria-label": name },
-    element("h2", {}, name, " ", bot && !tag && element("small", {}, bot)),
-    tag,
-    element("div", { class: "grid" }, ...slots),
+    { class: kinds, role: "group", "aria-label": name },
+    element(
+      "h2",
+      {},
+      name,
+      bot && element("small", { class: "roomy" }, bot),
+      points.length > 0 && element("small", { class: "cramped", title: "Total" }, `Σ ${signed(total)}`),
+    ),
+    drawTag(scene, seat),
+    element("div", { class: "grid" }, ...hand.map((_, slot) => drawSlot(ui, player, seat, slot))),
     element(
       "p",
       {},
       element("span", {}, `${complete ? "Sum" : "Known"} ${signed(sum)}`),
-      over && element("b", { title: "Points for this deal" }, withSign(points.at(-1))),
+      scene.mover === null && element("b", { title: "Points for this deal" }, withSign(points.at(-1))),
     ),
+    drawTarget(ui, player, seat),
   );
 }
 
-function drawSlot({ state: { game, scene }, holding, hint }, player, seat, slot, fresh) {
-  // The marks mean nothing once the deal is over.
-  const inView = scene.view.hands[seat][slot];
-  const card = scene.mover === null ? loose(inView.card) : inView;
-  const takes = holding || hint?.move === `take ${slot}`;
-  const verbs = seat !== scene.view.seat ? [] : takes ? ["take"] : ["flip", "peek", "place"];
-  const verb = verbs.find((verb) => scene.view.legal.includes(`${verb} ${slot}`));
-  const goesHere = (move) => seat === scene.view.seat && move.endsWith(` ${slot}`);
+function drawSlot(ui, player, seat, slot) {
+  const { game, scene } = ui.state;
+  const card = cardAt(scene, seat, slot);
+  const move = moveAt(ui, seat, slot);
   const words = `${game.positions[slot]}: ${describe(game, card)}`;
   return spot(game, card, {
     id: slotId(seat, slot),
-    label: verb ? `${SLOT_VERBS[verb]} ${words}` : words,
-    kinds: [fresh && "fresh", hint && goesHere(hint.move) && "hinted"],
-    badge: odds(hint, goesHere),
-    onclick: verb && (() => player.play(`${verb} ${slot}`)),
+    label: move ? `${DEEDS[verbOf(move)]} ${words}` : words,
+    kinds: [isFresh(scene, seat, slot) && "fresh", move && move === ui.hint?.move && "hinted"],
+    badge: odds(ui.hint, (choice) => choice === move),
+    onclick: move && (() => player.play(move)),
   });
 }
 
-/** The slots that a seat touched in its latest turn. */
-function latestSlots(events, seat) {
-  const end = events.findLastIndex((event) => event.seat === seat) + 1;
-  const start = events.slice(0, end).findLastIndex((event) => event.seat !== seat) + 1;
-  return events.slice(start, end).map((event) => parseInt(event.move.split(" ")[1]));
+/** The slot as the view has it, with what follows from the rest of the scene. Marks end with the deal. */
+function cardAt({ view, seats, mover }, seat, slot) {
+  const inView = slotOf(view, seat, slot);
+  const combination = seats[seat].combinations.find(({ slots }) => slots.includes(slot));
+  const scored = { combination, scores: combination?.slots.at(-1) === slot };
+  if (mover === null) return { ...loose(inView.card), gone: inView.gone, ...scored };
+  return { ...inView, ...scored, raised: seat === mover && slot === view.given };
+}
+
+/** Whether a move of the latest round touched it. */
+function isFresh({ events, mover, seats }, seat, slot) {
+  const latestTurn = (player) => {
+    const end = events.findLastIndex((event) => event.seat === player) + 1;
+    return events.slice(events.slice(0, end).findLastIndex((event) => event.seat !== player) + 1, end);
+  };
+  const touches = ({ slots }) => slots.some((touched) => touched[0] === seat && touched[1] === slot);
+  return mover !== null && seats.some((_, player) => latestTurn(player).some(touches));
+}
+
+/** A button over the whole seat, while a power may pick it. */
+function drawTarget({ state: { scene }, hint }, player, seat) {
+  const number = placesOn(scene.view, seat);
+  const move = `target ${number}`;
+  if (!scene.view.legal.includes(move)) return null;
+  const attributes = {
+    id: `target-${number}`,
+    class: ["target", hint?.move === move && "hinted"],
+    "aria-label": `${scene.view.power === "spy" ? "Spy on" : "Swap with"} ${scene.seats[seat].name}`,
+    "aria-keyshortcuts": number,
+    onclick: () => player.play(move),
+  };
+  return element("button", attributes, odds(hint, (choice) => choice === move));
 }
 
 function drawTag({ stage, seats, view, mover, events }, seat) {
@@ -80,9 +116,10 @@ function drawTag({ stage, seats, view, mover, events }, seat) {
 }
 
 /** The bar has a button for each of these moves, so the piles stay out of the order of tabbing. */
-function drawPiles({ state: { game, scene }, holding, hint }, player) {
+function drawPiles(ui, player) {
+  const { game, scene } = ui.state;
   const { legal, stock, discards, phase, drawn } = scene.view;
-  const hinted = (...verbs) => verbs.includes(hint?.move.split(" ")[0]) && "hinted";
+  const hinted = (...verbs) => ui.hint && verbs.includes(verbOf(ui.hint.move)) && "hinted";
   const pile = (caption, slot, { label, onclick, ...rest }) =>
     element(
       "div",
@@ -91,11 +128,14 @@ function drawPiles({ state: { game, scene }, holding, hint }, player) {
       element("span", { "aria-hidden": "true" }, caption),
     );
 
-  const fromStock = !holding && legal.find((move) => move === "draw" || move === "pass");
-  const top = discards.length ? loose(discards.at(-1)) : null;
+  const fromStock = legal.find((move) => move === "draw" || move === "pass");
+  const top = discards.length ? { ...loose(discards.at(-1)), raised: verbInHand(ui) === "take" } : null;
   const held = phase === "drawn" ? loose(drawn) : null;
-  const mayTake = legal.some((move) => move.startsWith("take"));
-  const mayDiscard = legal.includes("discard");
+  const onPile = ["take", "discard"].find((verb) => may(scene.view, verb));
+  const pressPile = {
+    take: () => player.choose(ui.verb === "take" ? null : "take"),
+    discard: () => player.play("discard"),
+  };
   return [
     pile(`Stock ${stock}`, stock || fromStock ? loose(null) : null, {
       id: "stock",
@@ -107,9 +147,9 @@ function drawPiles({ state: { game, scene }, holding, hint }, player) {
       pile("Drawn", held, { id: "drawn", label: `Drawn card: ${held ? describe(game, held) : "none"}` }),
     pile("Pile", top, {
       id: "pile",
-      label: `Pile: ${top ? describe(game, top) : "empty"}${mayTake ? "; take" : mayDiscard ? "; discard" : ""}`,
-      kinds: [discards.length > 1 && "deep", holding && "raised", hinted("take", "discard")],
-      onclick: mayTake ? () => player.hold(!holding) : mayDiscard && (() => player.play("discard")),
+      label: `Pile: ${top ? describe(game, top) : "empty"}${onPile ? `; ${onPile}` : ""}`,
+      kinds: [discards.length > 1 && "deep", hinted("take", "discard")],
+      onclick: pressPile[onPile],
     }),
   ].filter(Boolean);
 }
