@@ -16,6 +16,8 @@ MINIBATCH = 2048
 
 BOLD = {"entropy": 0.15, "learning_rate": 0.006}
 """A bot's weak spots lie off the usual paths, and with less exploration PPO settles before it finds them."""
+CAREFUL = {"entropy": 0.04, "learning_rate": 0.003}
+"""For a start that already plays as well as the bot, and should not forget how."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def pace(opponent: Bot | None) -> int:
     return 2000 if opponent is not None and opponent.needs_views else 50_000
 
 
-def settings_for(budget: Budget, share: float, opponent: Bot | None, *, bold: bool = False) -> PpoSettings:
+def settings_for(budget: Budget, share: float, opponent: Bot | None) -> PpoSettings:
     """Settings that spend that share of the budget on one number of players, with whole views."""
     usual = PpoSettings()
     steps = share * (budget.steps or (budget.seconds or 0) * pace(opponent))
@@ -56,4 +58,4 @@ def settings_for(budget: Budget, share: float, opponent: Bot | None, *, bold: bo
         other_counts=0,
         least_views=0,
         random_openings=0,
-    ).model_copy(update=BOLD if bold else {})
+    )

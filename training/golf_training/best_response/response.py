@@ -5,7 +5,8 @@ learn the game from an opponent that always wins.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import torch
@@ -18,7 +19,7 @@ from golf_agents.loading import BotLike
 from golf_env import GolfError, Rules, RulesLike
 from golf_env.rules.compare import differences
 from golf_env.tables import checked_seed
-from golf_training.best_response.budget import SECONDS, Budget, pace, settings_for
+from golf_training.best_response.budget import BOLD, CAREFUL, SECONDS, Budget, pace, settings_for
 from golf_training.export.model import network_of
 from golf_training.networks import Network
 from golf_training.networks.adapt import adapted
@@ -26,6 +27,11 @@ from golf_training.networks.bot import NetworkBot
 from golf_training.ppo.learner import PpoLearner
 from golf_training.runs.worker import device_named, torch_set_up
 
+SHARES = {"scratch": 0.5, "self-play": 0.5}
+SHARES_WITH_WEIGHTS = {"scratch": 0.15, "self-play": 0.15, "own weights, bold": 0.2, "own weights": 0.5}
+"""Each start's share of the budget. Against a strong bot, only its own weights draw level in minutes."""
+FURTHER_INPUTS = ("next", "ranks")
+"""What a copy of the bot's network reads in addition, so that it can learn what the bot cannot."""
 SELF_PLAY = 0.35
 """The part of its share in which the `self-play` start learns the game, before it meets the bot."""
 CHOOSING_SEED = 1 << 64
@@ -96,17 +102,19 @@ def exploit(
     with line_up([bot], rules) as (game, (target,)), torch_set_up(1):
         deals = min(max(4 * pace(target), 200), MOST_DEALS) if deals is None else deals
         decks_for(deals, game)
-        opponent, attempts = _fastest(target, game, where), []
-        starts = ["scratch", "self-play", *(["own weights"] if isinstance(target, TrainedBot) else [])]
+        own = _network_in(target, game)
+        opponent, attempts = _fastest(target, own, game, where), []
         trainer = _Trainer(game, budget, seed, where, progress)
-        for start in starts:
-            share, before, network = 1 / len(starts), trainer.steps, None
+        for start, share in (SHARES if own is None else SHARES_WITH_WEIGHTS).items():
+            before = trainer.steps
             if start == "self-play":
                 network = trainer.train(None, None, share * SELF_PLAY)
-                share *= 1 - SELF_PLAY
-            elif start == "own weights" and isinstance(target, TrainedBot):
-                network = adapted(network_of(target), game)
-            network = trainer.train(network, opponent, share, bold=start != "self-play")
+                network = trainer.train(network, opponent, share * (1 - SELF_PLAY))
+            elif own is None or start == "scratch":
+                network = trainer.train(None, opponent, share, BOLD)
+            else:
+                copy = adapted(own, game, also_reads=FURTHER_INPUTS)
+                network = trainer.train(copy, opponent, share, CAREFUL if start == "own weights" else BOLD)
             trial = evaluate(
                 NetworkBot(network), opponent, game, deals=-(-deals // 2), seed=seed + CHOOSING_SEED
             )
@@ -116,11 +124,23 @@ def exploit(
     return Exploit(game, attempts, best, result)
 
 
-def _fastest(bot: Bot, rules: Rules, device: torch.device) -> Bot:
+def _network_in(bot: Bot, rules: Rules) -> Network | None:
+    """A trained bot's network, unless it is a user's module or cannot be carried over to these rules."""
+    with suppress(GolfError):
+        return adapted(network_of(bot), rules) if isinstance(bot, TrainedBot) else None
+    return None
+
+
+def _fastest(bot: Bot, network: Network | None, rules: Rules, device: torch.device) -> Bot:
     """The same player in torch, which is several times faster than its exported file, where that can be."""
-    if isinstance(bot, TrainedBot) and not bot.samples and not differences(bot.trained_for, rules):
-        return NetworkBot(adapted(network_of(bot), rules).to(device))
-    return bot
+    if (
+        network is None
+        or not isinstance(bot, TrainedBot)
+        or bot.samples
+        or differences(bot.trained_for, rules)
+    ):
+        return bot
+    return NetworkBot(network.to(device))
 
 
 class _Trainer:
@@ -140,10 +160,10 @@ class _Trainer:
         PpoLearner(rules, settings, seed=0, device=device).iterate(0)  # Compiles before any clock starts.
 
     def train(
-        self, start: Network | None, opponent: Bot | None, share: float, *, bold: bool = False
+        self, start: Network | None, opponent: Bot | None, share: float, changes: Mapping[str, float] = {}
     ) -> Network:
         """Trains against `opponent`, or without one by self-play, for that share of the budget."""
-        settings = settings_for(self._budget, share, opponent, bold=bold)
+        settings = settings_for(self._budget, share, opponent).model_copy(update=changes)
         self._seed += 1
         learner = PpoLearner(
             self._rules, settings, seed=self._seed, device=self._device, start=start, opponent=opponent
