@@ -160,6 +160,14 @@ def test_the_check_reaches_the_largest_table():
         to_bot(ByTable(), "knock4")
 
 
+def test_a_module_can_be_kept_from_the_totals():
+    view, module = golf_env.new_state("knock4", 0).view(0), TwoLayers()
+    for reads_match in (True, False):
+        bot = to_bot(module, "knock4", reads_match=reads_match)
+        late = bot.answer({**view, "totals": [0, 60], "deals_left": 2})
+        assert (late.probabilities != bot.answer(view).probabilities) == reads_match
+
+
 def test_a_class_is_not_a_module():
     with pytest.raises(BotError, match="give a torch module"):
         to_bot(TwoLayers, "knock4")

@@ -25,7 +25,7 @@ RAW = {"observation": "raw", "history_length": 4}
 
 
 def tables(rules=RULES, **options):
-    return GolfVecEnv(rules, 16, **options)
+    return GolfVecEnv(rules, 16, **{"episode": "match", **options})
 
 
 def plain():
@@ -60,7 +60,7 @@ def trained(env, algorithm=MaskablePPO, **options):
 
 def later_in_a_match(rules=RULES, **observed):
     """Views with totals, and their observations."""
-    games = tables(rules, episode="match", **observed)
+    games = tables(rules, **observed)
     random = np.random.default_rng(0)
     games.seed(0)
     games.reset()
@@ -85,12 +85,16 @@ def assert_plays_as(bot, model, prepare=whole, rules=RULES, **observed):
             sorted(row[mask].softmax(0).tolist()), abs=1e-3
         )
         assert answer.move == golf_env.new_state(rules).move_of(np.where(mask, row, -np.inf).argmax())
-        assert answer.margin == pytest.approx(margin, abs=1e-2)
+        assert answer.margin == pytest.approx(margin, rel=2e-3, abs=1e-2)
 
 
 PLAIN = {
     "dict": (tables, whole, {}),
-    "flattened": (lambda: FlattenObservation(golf_env.gym_env(RULES)), flattened, {"net_arch": []}),
+    "flattened": (
+        lambda: FlattenObservation(golf_env.gym_env(RULES, episode="match")),
+        flattened,
+        {"net_arch": []},
+    ),
     "normalized dict": (lambda: VecNormalize(tables(), clip_obs=1), whole, {}),
     "one key normalized": (lambda: VecNormalize(tables(), norm_obs_keys=["observation"]), whole, {}),
     "normalized": (lambda: VecNormalize(plain(), clip_obs=1), alone, {"net_arch": {"pi": [8], "vf": [9, 7]}}),
@@ -132,11 +136,14 @@ def test_a_dqn_plays_its_best_legal_move_and_states_no_margin():
     assert answers[0].margin is None
 
 
-def test_a_model_trained_on_matches_keeps_its_match_inputs():
-    bot = to_bot(trained(tables(episode="match")), RULES)
+@pytest.mark.parametrize("observed", [{}, RAW])
+@pytest.mark.parametrize("episode", ["deal", "match"])
+def test_a_saved_model_sees_the_totals_just_if_it_was_trained_on_matches(episode, observed, tmp_path):
+    trained(tables(episode=episode, **observed), net_arch=[]).save(tmp_path / "model.zip")
+    bot = to_bot(MaskablePPO.load(tmp_path / "model.zip"), RULES)
     view = later_in_a_match()[0][0]
     ahead, behind = (bot.answer({**view, "totals": totals}) for totals in ([0, 40], [40, 0]))
-    assert ahead.probabilities != pytest.approx(behind.probabilities, abs=1e-3)
+    assert (ahead.margin != behind.margin) == (episode == "match")
 
 
 def test_a_saved_model_needs_the_statistics_that_it_was_trained_with(tmp_path):

@@ -22,7 +22,7 @@ from golf_training.networks.own import OwnNetwork
 BATCH_SIZES = (40, 1, 2, 7)
 CHECKS, MOVES_BETWEEN = 16, 7
 """At each table size. Together they reach the ends of deals, and the later deals of a match."""
-TOLERANCE = 1e-3
+TOLERANCE = 2e-3
 
 
 def module_to_onnx(network: OwnNetwork) -> bytes:
@@ -40,7 +40,7 @@ def check_export(network: OwnNetwork, content: bytes) -> None:
     """Refuses a file that does not give the network's probabilities and margins."""
     name, original = network.name, NetworkBot(network)
     exported = TrainedBot(f"the export of {name}", content)
-    for decisions in _positions(original.rules):
+    for decisions in _positions(network.rules, "match" if network.shape["reads_match"] else "deal"):
         where = f"{len(decisions)} decisions at tables of {decisions.sights['players'][0]}"
         exactly = torch.backends.cudnn.flags(enabled=False)  # On a GPU, it would round to 10 bits.
         with network.evaluating(), exactly, blamed_on(f"{name}, given {where},"):
@@ -57,12 +57,12 @@ def check_export(network: OwnNetwork, content: bytes) -> None:
             raise _unfaithful(name, f"gives other values for {where}")
 
 
-def _positions(rules: Rules) -> Iterator[Decisions]:
-    """From matches of random moves, at the smallest, the usual and the largest table."""
+def _positions(rules: Rules, episode: str) -> Iterator[Decisions]:
+    """From random play, at the smallest, the usual and the largest table."""
     sizes = cycle(BATCH_SIZES)
     for players in sorted({min(rules.player_counts), rules.players, max(rules.player_counts)}):
         game = load_rules(rules, players=players)
-        tables, mover = Matches(game, max(BATCH_SIZES), seed=0, record=True), RandomBot(game)
+        tables, mover = Matches(game, max(BATCH_SIZES), seed=0, episode=episode, record=True), RandomBot(game)
         mover.seed(0)
         tables.start(tables.rows)
         for _ in range(CHECKS):

@@ -25,6 +25,11 @@ class Network(nn.Module):
         self.shape = shape
         """Plain data from which `build_network` makes a network like this one."""
 
+    def heed_match(self) -> None:
+        """Lets its bot see the totals. Where `reads_match` is false, it is shown each deal as a lone one."""
+        if "reads_match" in self.shape:
+            self.shape["reads_match"] = True
+
     def see(self, decisions: Decisions) -> Seen:
         """What it reads of those decisions, on its own device."""
         device = next((tensor.device for tensor in chain(self.parameters(), self.buffers())), "cpu")

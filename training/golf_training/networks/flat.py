@@ -44,6 +44,7 @@ class FlatNetwork(Network):
         points: float = 1.0,
         reads_mask: bool = False,
         normalizes: bool = False,
+        reads_match: bool = False,
     ) -> None:
         super().__init__(
             rules,
@@ -55,6 +56,7 @@ class FlatNetwork(Network):
             points=points,
             reads_mask=reads_mask,
             normalizes=normalizes,
+            reads_match=reads_match,
         )
         actions = len(move_names(rules))
         inputs = self.observer.size + reads_mask * actions

@@ -34,7 +34,7 @@ class OwnNetwork(Network):
     def __init__(
         self, rules: Rules, observer: Observer, module: nn.Module, *, needs_value: bool = True
     ) -> None:
-        super().__init__(rules, observer, kind=OWN)
+        super().__init__(rules, observer, kind=OWN, reads_match=False)
         if not isinstance(module, nn.Module):
             raise BotError(f"a network must be an instance of torch.nn.Module, not {module!r:.80}")
         self.module, self.name = module, type(module).__name__

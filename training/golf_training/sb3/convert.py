@@ -10,42 +10,36 @@ from sb3_contrib.common.recurrent.policies import RecurrentActorCriticPolicy
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.policies import ActorCriticPolicy, BaseModel
 from stable_baselines3.common.torch_layers import CombinedExtractor, FlattenExtractor, MlpExtractor
-from stable_baselines3.common.vec_env import VecNormalize
 from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
 from golf_agents import BotError
-from golf_env import Rules
 from golf_training.export.model import to_onnx
 from golf_training.export.module import check_export
 from golf_training.networks.base import Seen
 from golf_training.networks.flat import ACTIVATIONS, FlatNetwork
 from golf_training.networks.own import OwnNetwork
-from golf_training.sb3.inputs import Inputs, inputs_of
+from golf_training.sb3.inputs import Inputs
 
 FLAT_ORDER = ("observation", "action_mask")
 ACTIVATION_NAMES = {kind: name for name, kind in ACTIVATIONS.items()}
 
 
-def model_to_onnx(
-    model: BaseAlgorithm,
-    rules: Rules,
-    observation: str | None,
-    history_length: int | None,
-    normalize: VecNormalize | None,
-) -> bytes:
+def model_to_onnx(model: BaseAlgorithm, inputs: Inputs, reads_match: bool | None) -> bytes:
     """A plain policy becomes a `FlatNetwork`, from which a run can start. Any other is traced."""
     policy = model.policy
     if isinstance(policy, RecurrentActorCriticPolicy):
         raise BotError("a bot keeps no memory between moves; give the policy the raw history")
     if not isinstance(policy, MaskableActorCriticPolicy | ActorCriticPolicy | DQNPolicy):
         raise BotError(f"give a MaskablePPO, PPO, A2C or DQN, not {type(model).__name__}")
-    inputs = inputs_of(model, rules, observation, history_length, normalize)
-    network = _PolicyNetwork(policy, inputs)
-    if not _is_plain(policy, inputs):
-        return to_onnx(network)
-    content = to_onnx(_as_flat(policy, inputs))
-    check_export(network, content)
+    original = _PolicyNetwork(policy, inputs)
+    exported = _as_flat(policy, inputs) if _is_plain(policy, inputs) else original
+    if inputs.showed_matches(model) if reads_match is None else reads_match:
+        original.heed_match()
+        exported.heed_match()
+    content = to_onnx(exported)
+    if exported is not original:
+        check_export(original, content)
     return content
 
 

@@ -32,6 +32,17 @@ class Inputs:
         normalize = self.normalize
         return float(np.sqrt(normalize.ret_rms.var)) if normalize and normalize.norm_reward else 1.0
 
+    def showed_matches(self, model: BaseAlgorithm) -> bool:
+        """Whether the model's last observations, which a saved one keeps, are of matches. True if unknown."""
+        last = model._last_original_obs if self.normalize else model._last_obs
+        if last is None or "observation" not in self.columns:
+            return True
+        vectors = last["observation"] if isinstance(last, dict) else last[:, self.columns["observation"]]
+        names = self.observer.names
+        to_come = vectors[:, [name.endswith(".deals_left") for name in names]]
+        totals = vectors[:, [name.endswith(("match.lead", ".total")) for name in names]]
+        return bool(to_come.any() or totals.any(axis=1).all())  # A lone deal has totals once it is over.
+
     def scaling(self) -> dict[str, NDArray[np.float32]]:
         """The `shift`, `scale` and `limit` that `VecNormalize` applies to each number, if it does."""
         if not (self.normalize and self.normalize.norm_obs):
@@ -88,7 +99,7 @@ def _compare_bounds(theirs: spaces.Space[Any], parts: dict[str, spaces.Space[Any
         warnings.warn(
             "the model's observation space has other bounds than these rules give. If it was trained on"
             " other rules, or in a wrapper that rescales observations, the bot will play badly",
-            stacklevel=5,
+            stacklevel=4,
         )
 
 
