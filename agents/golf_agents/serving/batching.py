@@ -16,12 +16,13 @@ from typing import NamedTuple
 from golf_agents.answer import Answer
 from golf_agents.bot import Bot
 from golf_agents.serving.roster import Request, at_every_difficulty
-from golf_env import GolfError, Rules
+from golf_env import GolfError, Rules, load_rules
+from golf_env.views.fields import Notes
 from golf_env.views.schema import ViewForm
 from golf_env.views.stated_rules import stated_rules
 
 MAX_BATCH = 64
-MAX_LANES = 48
+MAX_LANES = 32
 """For other rules than the bots' own. Beyond that, the one that was used longest ago is closed."""
 
 
@@ -37,7 +38,7 @@ class Lanes:
         bot, rules = self._bots[request.bot], _rules_in(request.view)
         if rules is None or bot.plays(rules):
             return self._own[request.bot].ask(request)
-        key = (request.bot, rules)
+        key = (request.bot, load_rules(rules, players=rules.player_counts[0]))  # A bot plays them all.
         lane = self._other[key] = self._other.pop(key, None) or _Lane(partial(bot.sibling, rules))
         if len(self._other) > MAX_LANES:
             self._other.popitem(last=False)[1].close()
@@ -46,9 +47,10 @@ class Lanes:
 
 def _rules_in(view: object) -> Rules | None:
     """None also if the view is wrong, which the bot will explain."""
-    with suppress(GolfError):
-        if isinstance(view, dict) and isinstance(view.get("hands"), list):
-            return stated_rules(ViewForm.model_construct(rules=view.get("rules"), hands=view["hands"]))
+    fields = Notes().fields_in("view", view, ViewForm.model_fields) if isinstance(view, dict) else {}
+    if isinstance(fields.get("hands"), list):
+        with suppress(GolfError):
+            return stated_rules(ViewForm.model_construct(**fields))
     return None
 
 
