@@ -96,14 +96,14 @@ async def load_test(server: psutil.Process, port: int, rules: Rules, runs: list[
 
 
 async def beside_house_rules(port: int, rules: Rules, seconds: float) -> None:
-    def tables_with(**options: object) -> list[Iterator[bytes]]:
-        each = (load_rules("classic6", closer_penalty=1 + n, **options) for n in range(NEIGHBOURS))
+    def tables_with(base: str, **options: object) -> list[Iterator[bytes]]:
+        each = (load_rules(base, closer_penalty=1 + n, **options) for n in range(NEIGHBOURS))
         return [requests_for(house, 100) for house in each]
 
     neighbours = {
         "nothing": [],
-        "house rules": tables_with(),
-        "house rules that `search` plays": tables_with(powers={"7": "peek"}),
+        "house rules": tables_with("classic6"),
+        "house rules that `search` plays": tables_with("classic4", powers={"7": "peek"}),
         "new rules every time": [ever_new_rules()] * NEIGHBOURS,
     }
     print(

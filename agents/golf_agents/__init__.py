@@ -5,5 +5,16 @@ from golf_agents.arena import Evaluation, evaluate
 from golf_agents.bot import Bot, BotError
 from golf_agents.bots.policy import from_function, from_policy
 from golf_agents.loading import load
+from golf_agents.playing_on import play_on
 
-__all__ = ["Answer", "Bot", "BotError", "Evaluation", "evaluate", "from_function", "from_policy", "load"]
+__all__ = [
+    "Answer",
+    "Bot",
+    "BotError",
+    "Evaluation",
+    "evaluate",
+    "from_function",
+    "from_policy",
+    "load",
+    "play_on",
+]
