@@ -53,7 +53,7 @@ def compare(in_node):
             assert answer["probabilities"].keys() == wanted.probabilities.keys(), view
             chances = sorted(wanted.probabilities.values())
             assert sorted(answer["probabilities"].values()) == pytest.approx(chances, abs=1e-4), view
-            assert answer["margin"] == pytest.approx(wanted.margin, rel=1e-3, abs=1e-2), view
+            assert answer["margin"] == pytest.approx(wanted.margin, abs=1e-2), view
             assert list(map(field_of, answer.get("warnings", []))) == list(map(field_of, wanted.warnings)), (
                 view
             )

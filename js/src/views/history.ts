@@ -72,7 +72,7 @@ function movesMade(
   const [{ rules }, gone] = [metadata, claims.map((hand) => hand.gone.yes)];
   let exchange: Made | undefined;
   for (const move of [...moves].reverse()) {
-    if (/take|place|flip/.test(move.verb)) exchange = move;
+    if (["take", "place", "flip"].includes(move.verb)) exchange = move;
     if (
       exchange &&
       (rules.exchange_sets ? move.verb === "mark" : move === exchange) &&

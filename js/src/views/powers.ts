@@ -38,7 +38,7 @@ export function findPicks(view: Form, phase: Phase, hand: Hand, history: History
     fits && Object.values(rules.powers).includes(picks.power!),
     `phase: '${phase}' is no part of a power of this card; check \`power\``,
   );
-  if (/spy|give|get/.test(phase)) {
+  if (["spy", "give", "get"].includes(phase)) {
     const others = [...view.hands.keys()].filter((seat) => seat !== view.seat);
     picks.target = view.target ?? (others.length === 1 ? others[0] : history.target);
     insist(

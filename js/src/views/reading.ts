@@ -53,7 +53,7 @@ export function readView(view: Form, metadata: Metadata): Reading {
   const history = new History(view, claims, pile, metadata);
 
   const handOf = (owner: number, phase?: Phase) => {
-    const showsLocks = offer.replaceable || offer.verbs.some((verb) => /skip|discard/.test(verb));
+    const showsLocks = offer.replaceable || offer.verbs.some((verb) => ["skip", "discard"].includes(verb));
     const evidence = {
       ...{ seat, owner, everybody: history.everybody },
       ...{ past: history.hands[owner], pastPublic: history.public[owner], pastIsWhole: history.isWhole },
@@ -155,7 +155,7 @@ function findStall(
   let stall = view.stall ?? (history.isWhole ? history.stall : undefined);
   if (view.legal) {
     if (isGuarded && !(offer.replaceable & hand.looked_at)) stall ??= players;
-  } else if (/turn|drawn/.test(phase)) {
+  } else if (["turn", "drawn"].includes(phase)) {
     const missing = [
       hand.guessedLocks && "locked",
       hand.guessedLooks && isGuarded && (stall ?? players) >= players && "looked_at",

@@ -78,7 +78,7 @@ export class Replay {
     const opening = players * openingMoves(rules);
     let isOpening = true;
     this.isFollowed = moves.every((move, index) => {
-      isOpening &&= index < opening && /flip|peek/.test(move.verb);
+      isOpening &&= index < opening && ["flip", "peek"].includes(move.verb);
       return this.#make(move, isOpening);
     });
     if (!this.isFollowed || this.#mover !== view.seat) {
@@ -105,13 +105,15 @@ export class Replay {
     const [{ rules, ranks }, { seat, slot, bit }] = [this.metadata, move];
     if (this.#mover !== seat && this.phase !== "turn") this.#endTurn("skip", 0);
     const verb = move.verb === "place" && this.phase !== "drawn" ? "take" : move.verb;
-    const isPower = /target|spy|give|get/.test(verb) || (verb === "peek" && !isOpening && hasPowers(rules));
+    const isPower =
+      ["target", "spy", "give", "get"].includes(verb) || (verb === "peek" && !isOpening && hasPowers(rules));
     if (isPower && this.phase !== verb) return false;
-    const hand = this.hands[/spy|get/.test(verb) ? this.target : seat];
+    const hand = this.hands[["spy", "get"].includes(verb) ? this.target : seat];
     if (verb === "target" ? slot >= this.hands.length - 1 : bit & ~hand.present) return false;
 
-    if (/draw|pass/.test(verb) || (verb === "discard" && this.phase !== "drawn")) this.drawn = this.#draw();
-    if (/draw|pass/.test(verb) && move.top !== NONE) hand.declined |= 1 << move.top;
+    if (["draw", "pass"].includes(verb) || (verb === "discard" && this.phase !== "drawn"))
+      this.drawn = this.#draw();
+    if (["draw", "pass"].includes(verb) && move.top !== NONE) hand.declined |= 1 << move.top;
     this.#write(verb, seat, slot);
     let next: Phase | undefined;
     switch (verb) {

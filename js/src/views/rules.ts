@@ -19,7 +19,7 @@ export function otherOptions(stated: unknown, hasLegal: boolean, metadata: Metad
   const own: Fields = metadata.rules;
   const asked = merged(typeof stated === "string" ? { base: stated } : stated, metadata);
   const others = Object.keys(own).filter(
-    (key) => !OF_THE_MATCH.test(key) && meaning(own[key]) !== meaning(asked[key]),
+    (key) => !OF_THE_MATCH.test(key) && meaning(key, own[key]) !== meaning(key, asked[key]),
   );
   const refused = others.filter((key) => OF_THE_TABLE.test(key) || !(hasLegal || OF_THE_SCORE.test(key)));
   const orLegal = refused.some((key) => OF_THE_TABLE.test(key)) ? "" : ", or send `legal`";
@@ -43,7 +43,8 @@ export function openingMoves(rules: Rules): number {
 }
 
 /** The options of the file's variant, with those that are stated laid over them. */
-function merged(stated: unknown, { rules, ranks, variant = rules }: Metadata): Fields {
+function merged(stated: unknown, { rules, variant = rules }: Metadata): Fields {
+  const ranks = Object.keys(rules.deck);
   insist(isObject(stated), "rules: should be a variant's name, or the content of a rules file as an object");
   const base = String(stated.base ?? rules.base);
   insist(letters(base) === rules.base, `rules: this file plays ${rules.base}, not ${base}`);
@@ -65,17 +66,18 @@ function merged(stated: unknown, { rules, ranks, variant = rules }: Metadata): F
 }
 
 /** A text that is the same for all ways of writing an option's value. It is empty for one that is off. */
-function meaning(value: unknown, isEntry = false): string {
+function meaning(option: string, value: unknown): string {
   if (Array.isArray(value)) return value.map(plain).sort().join();
   if (isObject(value)) {
-    const entries = Object.entries(value).map(([key, each]) => [letters(key), meaning(each, true)]);
+    const entries = Object.entries(value).map(([key, each]) => [letters(key), meaning(option, each)]);
     return entries
       .filter(([, text]) => text)
       .sort()
       .join();
   }
   const text = plain(value ?? "").replace(/(?<=\D)[-_ ]/g, "");
-  return /^(false|no|none|nothing)$/.test(text) || (text === "0" && !isEntry)
+  return /^(false|no|none|nothing)$/.test(text) ||
+    (text === "0" && !["values", "combinations"].includes(option))
     ? ""
     : text.replace(/^yes$/, "true");
 }

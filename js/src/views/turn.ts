@@ -32,7 +32,7 @@ export function readOffer(view: Form, metadata: Metadata): Offer {
   return {
     actions: moves.map(({ action }) => action),
     verbs: moves.map(({ verb }) => verb),
-    replaceable: maskOf(moves.filter(({ verb }) => /take|place/.test(verb)).map(({ slot }) => slot)),
+    replaceable: maskOf(moves.filter(({ verb }) => ["take", "place"].includes(verb)).map(({ slot }) => slot)),
     pickedUp,
   };
 }
@@ -60,13 +60,15 @@ export function statedPhase(view: Form, { verbs, pickedUp }: Offer, rules: Rules
     insist((view.phase ?? "drawn") === "drawn", `phase: '${view.phase}', but \`drawn\` holds a card`);
     return "drawn";
   }
-  const holdsACard = view.phase ? view.phase === "drawn" : verbs.some((verb) => /place|discard/.test(verb));
+  const holdsACard = view.phase
+    ? view.phase === "drawn"
+    : verbs.some((verb) => ["place", "discard"].includes(verb));
   insist(!holdsACard, "drawn: missing; send the card that this seat holds");
   const named =
     view.phase ?? (["get", "give", "spy", "target"] as const).find((verb) => verbs.includes(verb));
   if (named) return named;
   if (verbs.includes("peek") && !hasPowers(rules)) return "opening";
-  return verbs.some((verb) => !/flip|peek|skip/.test(verb)) ? "turn" : undefined;
+  return verbs.some((verb) => !["flip", "peek", "skip"].includes(verb)) ? "turn" : undefined;
 }
 
 export function inferPhase(view: Form, { verbs }: Offer, hand: Hand, history: History, rules: Rules): Phase {
@@ -83,7 +85,7 @@ export function findMarked(
 ): number {
   const slots = rules.exchange_sets ? marked.yes | (history.marked & ~marked.no & present) : 0;
   insist(
-    !slots || (/turn|drawn/.test(phase) && slots !== present),
+    !slots || (["turn", "drawn"].includes(phase) && slots !== present),
     `${field}: these slots cannot be marked now; marks come before a take or a place`,
   );
   return slots;
