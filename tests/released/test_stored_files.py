@@ -11,28 +11,37 @@ import golf_env
 import golf_training
 from golf_agents.runs import Run, read_checkpoint
 
-pytestmark = pytest.mark.parametrize(
-    "folder", sorted(Path(__file__).parent.glob("v*")), ids=lambda path: path.name
-)
+HERE = Path(__file__).parent
+FIRST, RUNS = HERE / "v1", sorted(HERE.glob("v*/run"))
+BOTS = [FIRST / "bot.onnx", *RUNS]
 
 
-def test_a_stored_rules_file_and_config_keep_their_meaning(folder):
-    assert golf_env.score(folder / "rules.yaml", ["X", "9", "K", "3", "9", "Q"]) == 9
-    config = golf_training.load_config(folder / "config.yaml")
-    assert (config.rules.closer_penalty, config.steps, config.ppo.width) == (10, 512, 16)
+def each_of(name, paths):
+    return pytest.mark.parametrize(name, paths, ids=lambda path: f"{path.parent.name}-{path.name}")
 
 
-@pytest.mark.parametrize("bot", ["bot.onnx", "run"])
-def test_a_stored_bot_gives_its_old_answer(folder, bot):
-    stored = json.loads((folder / "answer.json").read_text(encoding="utf-8"))
-    answer = golf_agents.load(folder / bot).answer(stored["view"])
+def assert_answers_as(bot, stored_bot):
+    stored = json.loads((stored_bot.parent / "answer.json").read_text(encoding="utf-8"))
+    answer = golf_agents.load(bot).answer(stored["view"])
     assert answer.probabilities == pytest.approx(stored["probabilities"], abs=1e-5)
     assert answer.margin == pytest.approx(stored["margin"], abs=1e-3)
 
 
-def test_a_stored_run_goes_on_from_where_it_was(folder, tmp_path):
+def test_a_stored_rules_file_and_config_keep_their_meaning():
+    assert golf_env.score(FIRST / "rules.yaml", ["X", "9", "K", "3", "9", "Q"]) == 9
+    config = golf_training.load_config(FIRST / "config.yaml")
+    assert (config.rules.closer_penalty, config.steps, config.ppo.width) == (10, 512, 16)
+
+
+@each_of("bot", BOTS)
+def test_a_stored_bot_gives_its_old_answer(bot):
+    assert_answers_as(bot, bot)
+
+
+@each_of("path", RUNS)
+def test_a_stored_run_goes_on_from_where_it_was(path, tmp_path):
     """test_frozen_behaviour.py checks the weights that it arrives at."""
-    stored, run = Run(folder / "run"), Run(shutil.copytree(folder / "run", tmp_path / "run"))
+    stored, run = Run(path), Run(shutil.copytree(path, tmp_path / "run"))
     last = stored.last_good()
     overrides = ["steps=2000", "checkpoint_seconds=1e-6"]
     golf_training.train(run.path, overrides=overrides, resume=True, quiet=True)
@@ -42,10 +51,8 @@ def test_a_stored_run_goes_on_from_where_it_was(folder, tmp_path):
     assert 0 < following.manifest.steps - last.manifest.steps_learned < 2 * 256
 
 
-def test_a_stored_bot_can_start_a_run(folder, tmp_path):
-    overrides = [f"start_from={folder / 'bot.onnx'}", "ppo.learning_rate=1e-9", "seed=5"]
-    golf_training.train(folder / "config.yaml", tmp_path, overrides=overrides, quiet=True)
-    stored = json.loads((folder / "answer.json").read_text(encoding="utf-8"))
-    answer = golf_agents.load(tmp_path).answer(stored["view"])
-    assert answer.probabilities == pytest.approx(stored["probabilities"], abs=1e-5)
-    assert answer.margin == pytest.approx(stored["margin"], abs=1e-3)
+@each_of("bot", BOTS)
+def test_a_run_that_starts_from_a_stored_bot_and_learns_nothing_gives_its_old_answer(bot, tmp_path):
+    overrides = [f"start_from={bot}", "ppo.learning_rate=1e-9", "seed=5"]
+    golf_training.train(FIRST / "config.yaml", tmp_path, overrides=overrides, quiet=True)
+    assert_answers_as(tmp_path, bot)

@@ -42,7 +42,11 @@ def test_the_leader_gains_by_ending_a_match_at_its_points_limit():
 @pytest.mark.parametrize("name", ["knock4", "cabo"])
 def test_drawn_standings_are_of_unfinished_matches_and_often_of_late_ones(name):
     rules = load_rules(name)
-    tables, standings, bot = Matches(rules, 2000, seed=0, episode="deal"), Standings(rules), HeuristicBot(rules)
+    tables, standings, bot = (
+        Matches(rules, 2000, seed=0, episode="deal"),
+        Standings(rules),
+        HeuristicBot(rules),
+    )
     tables.deal(tables.rows)
     standings.draw(tables, tables.rows, np.random.default_rng(0))
     assert tables.match["totals"].max() < (rules.points_limit or np.inf)

@@ -87,6 +87,8 @@ def export(
     ] = None,
 ) -> None:
     """Write a trained bot as one self-contained ONNX file."""
+    from golf_agents.bot_file.writing import file_of
+
     if out.suffix.lower() != ".onnx" or out.is_dir():
         raise GolfError(f"--out {out}: name a file that ends in .onnx")
     name = parse_name(bot)
@@ -100,8 +102,8 @@ def export(
     if not isinstance(loaded, TrainedBot):
         raise GolfError(f"{bot} is a program here, not a trained network, so it cannot be exported")
     out.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(out, loaded.model)
-    say(f"Wrote {out} ({len(loaded.model) / 1000:,.0f} kB). To have it answer moves:")
+    write_atomically(out, content := file_of(loaded))
+    say(f"Wrote {out} ({len(content) / 1000:,.0f} kB). To have it answer moves:")
     say(f"  {typed('golf', 'serve', out, '--stdio')}")
 
 

@@ -38,7 +38,8 @@ class Outcomes(NamedTuple):
     def margins(self) -> Samples:
         """It is summed in whole numbers, so that level is exactly 0."""
         players = self.scores.shape[1]
-        return self.per_deal(self.scores.sum(axis=2) - players * self.points) / (players - 1)
+        lead = self.scores.sum(axis=2) - players * self.points
+        return np.asarray(self.per_deal(lead) / (players - 1))
 
     @property
     def matches_won(self) -> Samples:

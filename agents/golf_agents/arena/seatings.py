@@ -51,8 +51,7 @@ class Seatings:
         tables.set_streams(np.repeat(self._cards.integers(0, 2**64, sets, np.uint64), players))
         sums = self._play_deal(tables, tables.rows, new_match=True)
         while len(rows := np.flatnonzero(~tables.match["over"])):
-            for total, part in zip(sums, self._play_deal(tables, rows, new_match=False), strict=True):
-                total += part
+            sums = Outcomes(*map(np.add, sums, self._play_deal(tables, rows, new_match=False)))
         return sums
 
     def play_matches(self, sets: int, progress: Progress | None = None) -> Outcomes:

@@ -17,6 +17,9 @@ from golf_training.config.overrides import anchored, changed, looks_like_path, n
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | Config
 
+_PPO_BEFORE_ITS_KEYS = {"learned_share": 1, "delay_cost": 0}
+"""How a stored run that lacks these keys has been learning."""
+
 
 def load_config(config: ConfigLike, overrides: Sequence[str] = ()) -> Config:
     """Reads and checks a config: a file's path, a variant's name or a dict. Overrides are `KEY=VALUE`."""
@@ -75,8 +78,8 @@ def resolve(written: ConfigFile, source: str) -> Config:
 
 def stored_config(content: Mapping[str, Any], source: str) -> Config:
     """The config of which `Config.as_file` gave `content`."""
-    if isinstance(ppo := content.get("ppo"), Mapping):  # Runs without this key learn from whole batches.
-        content = {**content, "ppo": {"learned_share": 1, **ppo}}
+    if isinstance(ppo := content.get("ppo"), Mapping):
+        content = {**content, "ppo": {**_PPO_BEFORE_ITS_KEYS, **ppo}}
     return resolve(validate(ConfigFile, content, source), source)
 
 

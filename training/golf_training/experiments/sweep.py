@@ -93,7 +93,7 @@ def _draw_for(base: ConfigFile, written: str, span: Range) -> tuple[str, Draw]:
 
 def _between(low: float, high: float, random: np.random.Generator, *, log: bool) -> float:
     if isinstance(low, int) and not log:
-        return int(random.integers(low, high + 1))
+        return int(random.integers(low, int(high) + 1))
     top = high + 1 if isinstance(low, int) else high
     value = math.exp(random.uniform(math.log(low), math.log(top))) if log else random.uniform(low, top)
     return max(low, min(type(low)(value), high))

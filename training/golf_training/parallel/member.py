@@ -61,7 +61,7 @@ def obey(settings: dict[str, Any]) -> None:
     """Carries out orders until the relay is gone."""
     relay, worker = settings["relay"], ray.train.get_context().get_world_rank()
     if meeting := settings["meeting"]:
-        store = torch.distributed.FileStore(meeting, settings["workers"])
+        store = torch.distributed.FileStore(meeting, settings["workers"])  # type: ignore[attr-defined]
         torch.distributed.init_process_group("gloo", store=store, world_size=settings["workers"], rank=worker)
     member = Member(worker)
     with torch_set_up(settings["threads"]), suppress(ray.exceptions.RayActorError):
