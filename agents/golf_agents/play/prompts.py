@@ -36,12 +36,13 @@ def options(rules: Rules, view: View, seats: Sequence[Seat]) -> str:
         "place": f"keep {drawn} in place of one of your cards",
         "discard": f"discard it to {power}" if power else "discard it",
         "peek": "look at one of your cards",
-        "target": f"choose a player to {'spy on' if view.get('power') == 'spy' else 'swap a card with'}",
+        "target": f"choose a player to {'spy on' if view.get('power') == 'spy' else 'swap with'}",
         "spy": f"choose one of {other}'s cards to look at",
         "give": f"choose which of your cards {other} gets",
         "get": f"choose which of {other}'s cards you get",
     }
-    return capitalized(series([wording.get(verb, verb) for verb in verbs if verb != "mark"], "or")) + "."
+    offered = sorted((verb for verb in verbs if verb != "mark"), key=lambda verb: verb == "skip")
+    return capitalized(series([wording.get(verb, verb) for verb in offered], "or")) + "."
 
 
 def notice(rules: Rules, view: View, seats: Sequence[Seat]) -> str:

@@ -245,6 +245,15 @@ def test_a_key_pressed_twice_makes_one_move(page, sit_down, lineup, keys, moves)
     assert table.moves == moves
 
 
+def test_enter_twice_on_new_match_ends_no_match(page, sit_down, lineup):
+    table = sit_down(lineup(), lambda match: match.play("flip 0"))
+    page.get_by_role("button", name="New match").focus()
+    press(page, "Enter", "Enter")
+    expect(page.locator("#new-match form")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#new-match")).to_be_visible()
+    assert table.moves == ["flip 0"]
+
+
 def test_a_card_with_a_badge_makes_the_move_that_the_badge_is_for(page, sit_down, lineup, monkeypatch):
     table = sit_down(lineup("locked6"), lambda match: play(match, "draw, discard"))
     hint = table.match.hint()

@@ -77,7 +77,8 @@ function card(game, slot) {
 /** Under powers it lists the bots that know the card. Otherwise it marks a slot that its owner looked at. */
 function eye({ bots, looked_at, public: known }) {
   if (!bots) return looked_at && element("span", { class: "mark" }, icon("eye"));
-  return bots.length > 0 && !known && element("span", { class: "mark seen" }, icon("eye"), bots.join(""));
+  if (known || bots.length === 0) return null;
+  return element("span", { class: "mark seen" }, icon("eye"), " ", bots.join(", "));
 }
 
 function face(game, rank) {

@@ -25,13 +25,14 @@ function noteClick(event) {
   if (event.target.closest("[aria-disabled=true]")) return swallow(event);
   if (event.detail === 0) return; // A key made this click.
   start({ x: event.clientX, y: event.clientY, answered: !byId("table").contains(event.target) });
-  setTimeout(rest); // By then a dialog that was closed has uncovered the table.
+  setTimeout(rest); // By then a dialog has opened or closed.
 }
 
 function noteKey(event) {
   const key = event.key.toUpperCase();
   const repeats = event.repeat || (press?.key === key && press.resting);
-  if (repeats && /^(ENTER|.)$/.test(key) && !event.target.closest("dialog[open]")) return swallow(event);
+  const presses = key === "ENTER" || (key.length === 1 && !event.target.closest("dialog[open]"));
+  if (repeats && presses) return swallow(event);
   start({ key, answered: false });
   rest();
 }
@@ -46,7 +47,7 @@ function start(latest) {
 }
 
 function rest() {
-  for (const button of byId("table").querySelectorAll("button")) {
+  for (const button of document.querySelectorAll("#table button, #new-match button")) {
     button.ariaDisabled = press?.resting && isUnderPress(button) ? "true" : null;
   }
 }
