@@ -2,7 +2,7 @@
 rules: cabo
 objective: match
 seed: 1
-steps: 20_000_000
+steps: 16_000_000
 checkpoint_seconds: 60
 evaluation_steps: 4_000_000
 ppo:

@@ -41,9 +41,8 @@ def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Valu
     def layer(inputs: Value, name: str) -> Value:
         if wiring.rule_numbers is None:
             return graph.linear(inputs, name)
-        return graph.linear(inputs, name) + graph.linear(
-            graph.constant(wiring.rule_numbers[None]), f"told.{name}"
-        )
+        told = graph.linear(graph.constant(wiring.rule_numbers[None]), f"told.{name}")
+        return graph.linear(inputs, name) + told
 
     own, untied = rows("own"), np.zeros((slots, slots), np.float32)
     related = [graph.constant(wiring.ties.get(kind, untied)) @ own for kind in wiring.kinds]
@@ -54,15 +53,13 @@ def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Valu
     by_slot = graph.node("Transpose", graph.linear(advised, "slot_out"), perm=[0, 2, 1]).reshape(0, -1)
     plain = graph.linear(trunk, "plain_out")
 
-    heads: dict[tuple[str, ...], Value] = (
-        {SECRET_VERBS: graph.linear(advised, "secret_out")} if wiring.pickers else {}
-    )
+    heads: dict[tuple[str, ...], Value] = {}
+    if wiring.pickers:
+        heads[SECRET_VERBS] = graph.linear(advised, "secret_out")
     for name, verbs in wiring.pickers.items():
         advice = graph.linear(trunk, f"pickers.{name}.advice").unsqueeze(1)
         advised_rows = (graph.linear(rows(name), f"pickers.{name}.row_in") + advice).relu()
         heads[verbs] = graph.linear(advised_rows, f"pickers.{name}.out")
-    further: dict[str, Value] = {
-        verb: head.pick(index, 2) for verbs, head in heads.items() for index, verb in enumerate(verbs)
-    }
+    further = {verb: head.pick(index, 2) for verbs, head in heads.items() for index, verb in enumerate(verbs)}
     logits = [by_slot, plain.columns(0, len(PLAIN_VERBS)), *(further[verb] for verb in wiring.further_verbs)]
     return graph.join(logits, 1), plain.pick(len(PLAIN_VERBS), 1) * points_per_unit(wiring.rules)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from golf_env import Rules
-from golf_env.arrays import Floats
+from golf_env.arrays import Floats, Ints
 from golf_env.moves import PLAIN_VERBS, SLOT_VERBS, moves_of
 from golf_env.observers import Observer
 from golf_env.rules.scoring import shapes, unit_of
@@ -51,8 +51,14 @@ class Wiring:
         own = dict.fromkeys(["own", *self.kinds], self.row_size("own"))
         return own | {block: self.row_size(block) for block in self.by_slot}
 
+    def read_slot_inputs(self) -> Ints:
+        """Their positions, without those of the shapes that do not count in these rules."""
+        parts = self.slot_inputs()
+        is_read = [part in self.ties or part not in self.kinds for part in parts]
+        return np.flatnonzero(np.repeat(is_read, [*parts.values()]))
+
     def trunk_inputs(self, slot_width: int) -> dict[str, int]:
-        """The same for the trunk."""
+        """The names and sizes of the parts of what the trunk reads."""
         spans = {block: self.spans[block] for block in self.context}
         return {block: span.stop - span.start for block, span in spans.items()} | {"slots": slot_width}
 

@@ -53,35 +53,20 @@ class SlotNetwork(Network):
         self.slot_head = nn.Linear(slot_width, slot_width, bias=False)
         self.slot_out = nn.Linear(slot_width, len(SLOT_VERBS))
         self.plain_out = nn.Linear(width, len(PLAIN_VERBS) + 1)
-        self.pickers = nn.ModuleDict(
-            {
-                name: _Picker(wiring.row_size(name), width, len(verbs))
-                for name, verbs in wiring.pickers.items()
-            }
-        )
+        self.pickers, self.told = nn.ModuleDict(), nn.ModuleDict()
+        for block, verbs in wiring.pickers.items():
+            self.pickers[block] = _Picker(wiring.row_size(block), width, len(verbs))
         if wiring.pickers:
             self.secret_out = nn.Linear(slot_width, len(SECRET_VERBS))
-        self.told = nn.ModuleDict()
         if (numbers := wiring.rule_numbers) is not None:
             self.register_buffer("rule_numbers", torch.from_numpy(numbers), persistent=False)
             for name in TOLD_LAYERS:
                 self.told[name] = nn.Linear(len(numbers), getattr(self, name).out_features, bias=False)
-
-        for name, layer in self.named_modules():
-            if isinstance(layer, nn.Linear):
-                gain = 0 if name.startswith("told") else 0.05 if name.endswith("out") else 1.0
-                nn.init.orthogonal_(layer.weight, gain)
-        for name, weights in self.readers("trunk_in").items():
-            if name in ("match", "ending"):  # So that totals change nothing unless it has learned from them.
-                weights.zero_()
-
-        ties = np.array([*wiring.ties.values()], np.float32)
-        self.register_buffer("ties", torch.from_numpy(ties), persistent=False)
-        parts = self.inputs["slot_in"]
-        is_read = np.repeat(
-            [part in wiring.ties or part not in wiring.kinds for part in parts], [*parts.values()]
+        self.register_buffer(
+            "ties", torch.tensor(np.array([*wiring.ties.values()], np.float32)), persistent=False
         )
-        self.register_buffer("read_columns", torch.from_numpy(np.flatnonzero(is_read)), persistent=False)
+        self.register_buffer("read_columns", torch.from_numpy(wiring.read_slot_inputs()), persistent=False)
+        self._initialise()
 
     def readers(self, layer: str) -> dict[str, Tensor]:
         """The weights of one of the layers in `inputs`, as a view for each input."""
@@ -112,20 +97,31 @@ class SlotNetwork(Network):
 
         by_slot = _by_output(self.slot_out, advised)
         plain, margin = _by_output(self.plain_out, trunk).split(len(PLAIN_VERBS))
-        further = (
-            dict(zip(SECRET_VERBS, _by_output(self.secret_out, advised), strict=True)) if self.pickers else {}
-        )
-        for name, verbs in wiring.pickers.items():
-            further.update(zip(verbs, self.pickers[name](rows(name), trunk), strict=True))
+        further: dict[str, Tensor] = {}
+        if wiring.pickers:
+            further.update(zip(SECRET_VERBS, _by_output(self.secret_out, advised), strict=True))
+        for block, verbs in wiring.pickers.items():
+            further.update(zip(verbs, self.pickers[block](rows(block), trunk), strict=True))
         logits = [by_slot.view(-1, size), plain, *(further[verb] for verb in wiring.further_verbs)]
         return torch.cat([part.T for part in logits], 1), margin[0] * self.points_per_unit
 
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         return trace_slots(graph, self.wiring, observations)
 
+    def _initialise(self) -> None:
+        for name, layer in self.named_modules():
+            if isinstance(layer, nn.Linear):
+                gain = 0 if name.startswith("told") else 0.05 if name.endswith("out") else 1.0
+                nn.init.orthogonal_(layer.weight, gain)
+        for block, weights in self.readers("trunk_in").items():
+            if block in ("match", "ending"):  # So that totals change nothing unless it has learned from them.
+                weights.zero_()
+
     def _bias(self, layer: str) -> Tensor:
         bias: Tensor = getattr(self, layer).bias
-        return bias + self.told[layer](self.rule_numbers) if self.told else bias
+        if self.wiring.rule_numbers is None:
+            return bias
+        return torch.addmv(bias, self.told.get_parameter(f"{layer}.weight"), self.rule_numbers)
 
 
 class _Picker(nn.Module):

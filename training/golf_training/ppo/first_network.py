@@ -18,6 +18,8 @@ def first_network(
     if start is not None and not isinstance(start, SlotNetwork):
         if settings.house_rules:
             raise GolfError("ppo.house_rules: only our own network on the features can play other rules")
+        if objective == "match":
+            start.heed_match()
         return start
 
     also_reads = ["rules"] if settings.house_rules else []
