@@ -18,7 +18,12 @@ if __name__ == "__main__":
     print("|---|---:|---:|---:|")
     for variant in options.variants:
         with tempfile.TemporaryDirectory() as folder:
-            overrides = [f"seconds={options.seconds}", "device=cpu"]
+            overrides = [
+                f"seconds={options.seconds}",
+                "device=cpu",
+                "evaluation_deals=10000",
+                "evaluation_seconds=1000",
+            ]
             run = train(CONFIGS / f"{variant}.yaml", folder, overrides=overrides, quiet=True)
         margin = f"{run.margin:+.2f} ± {run.margin_ci95:.2f}"
         print(f"| {variant} | {run.seconds:.0f} | {run.steps / 1e6:.1f}M | {margin} |", flush=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 SCALING = "scaling.py --config classic6 --seeds 1 --deals 20000"
 COMMANDS = (
     "speed.py",
-    "training.py --seconds 40",
+    "training.py",
     "sb3.py --default-seconds 15",
     f"{SCALING} --steps 2500000",
     f"{SCALING} --steps 3000000 --set ppo.batch=131072 --set ppo.tables=2048 --set evaluation_seconds=60",
@@ -15,6 +15,8 @@ COMMANDS = (
     "serving.py",
     "evaluation.py --trials 400",
     "strength.py",
+    "champions.py",
+    "generalist.py",
     "exploitability.py",
     "exact.py",
     "quick_bots.py --seconds 20",

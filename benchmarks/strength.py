@@ -3,26 +3,18 @@
 Margins are points a deal with 95% intervals, over all seatings of the same decks. For the openings, a
 champion whose opening moves are random plays its usual self, once against opponents that open as usual and
 once at a table where all open at random; there the figure is the change in its margin over `heuristic`.
-The champions play through torch, which gives the moves of their exported files several times as fast.
 """
 
 import argparse
-from pathlib import Path
 
 import numpy as np
-import torch
+from comparing import CHAMPIONS, in_torch, print_row
 
 import golf_agents
 from golf_agents.arena.intervals import Mean
 from golf_agents.arena.seatings import Seatings
-from golf_env import VARIANTS, load_rules
-from golf_env.engine.structs import Phase
-from golf_training.export.model import network_of
-from golf_training.networks.bot import NetworkBot
-
-GAMES = {name: name for name in VARIANTS} | {
-    "benchmark": Path(__file__).parents[1] / "configs/rules/benchmark.yaml"
-}
+from golf_env import load_rules
+from golf_env.observers.raw import PHASES
 
 
 class RandomOpening(golf_agents.Bot):
@@ -34,7 +26,7 @@ class RandomOpening(golf_agents.Bot):
         self._opener.seed(seed)
 
     def choose(self, decisions):
-        opening = decisions.sights["phase"] == Phase.OPENING
+        opening = decisions.sights["phase"] == PHASES.index("opening")
         return np.where(opening, self._opener.choose(decisions), self._bot.choose(decisions))
 
 
@@ -54,14 +46,13 @@ def cell(by_deck):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=list(GAMES))
+    parser.add_argument("games", nargs="*", default=list(CHAMPIONS))
     parser.add_argument("--deals", type=int, default=20_000)
     options = parser.parse_args()
-    torch.set_num_threads(1)
     by_count, openings = [], []
     for name in options.games:
-        rules = load_rules(GAMES[name])
-        champion = NetworkBot(network_of(golf_agents.load("champion", rules)))
+        rules = load_rules(CHAMPIONS[name])
+        champion = in_torch("champion", rules)
         heuristic = golf_agents.load("heuristic", rules)
         results = {
             players: margins(champion, heuristic, load_rules(rules, players=players), options.deals)
@@ -82,8 +73,9 @@ def main():
             openings,
         ),
     ):
-        for row in (heading, ["---", *["---:"] * (len(heading) - 1)], *rows):
-            print("|", " | ".join(row), "|")
+        print_row(*heading, heading=True)
+        for row in rows:
+            print_row(*row)
         print()
 
 

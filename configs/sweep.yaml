@@ -2,6 +2,8 @@
 # Each trial is a run of this config with values drawn from the ranges. The best is written as a config.
 rules: knock4
 steps: 2_000_000
+evaluation_steps: 2_000_000
+evaluation_deals: 10_000
 sweep:
   trials: 8
   ranges:

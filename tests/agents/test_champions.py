@@ -1,26 +1,38 @@
+import subprocess
+import sys
+import warnings
+
 import pytest
 
 import golf_agents
+from golf_agents import BotError
 from golf_agents.bots.champion import FOLDER
 from golf_agents.bots.trained import TrainedBot
+from golf_agents.search import SearchBot
 from golf_env import VARIANTS, load_rules
 from golf_training import load_config
 
+HOUSE_RULES = {
+    "five options": {
+        "base": "classic6",
+        "values": {"J": 11, "Q": 12},
+        "closer_penalty": 10,
+        "last_turn": False,
+        "flip_turn": True,
+        "column_locks": True,
+    },
+    "cleared columns": {"base": "classic9", "players": 2, "clear_columns": True, "closer_doubled": True},
+    "a knocker who draws": {"base": "knock6", "columns": 4, "stock": "draw"},
+}
 GAMES = {**{name: name for name in VARIANTS}, "benchmark": "configs/rules/benchmark.yaml"}
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_champion_is_small_and_is_the_network_of_its_config(name):
-    champion, config = (
-        golf_agents.load("champion", GAMES[name]),
-        load_config(f"configs/champions/{name}.yaml"),
-    )
-    assert isinstance(champion, TrainedBot)
+def test_a_champion_is_small_and_is_for_the_rules_of_its_config(name):
+    champion = golf_agents.load("champion", GAMES[name])
     assert champion.model == (FOLDER / f"{name}.onnx").read_bytes()
     assert len(champion.model) <= 1_000_000
-    assert champion.trained_for == config.rules
-    shape = champion.metadata["network"]["shape"]
-    assert (shape["width"], shape["slot_width"]) == (config.ppo.width, config.ppo.slot_width)
+    assert champion.trained_for == load_config(f"configs/champions/{name}.yaml").rules
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -32,3 +44,43 @@ def test_a_champion_beats_the_heuristic_at_the_smallest_and_the_largest_table(na
             "champion", "heuristic", load_rules(rules, players=players), deals=deals
         )
         assert result.margin > result.margin_ci95
+
+
+@pytest.mark.parametrize("name", HOUSE_RULES)
+def test_under_house_rules_the_champion_is_the_generalist_and_beats_the_heuristic(name):
+    rules = load_rules(HOUSE_RULES[name])
+    with warnings.catch_warnings(action="error"):
+        champion = golf_agents.load("champion", rules)
+    assert champion.trained_for == rules
+    assert champion.model == golf_agents.load("generalist", rules).model
+    result = golf_agents.evaluate(champion, "heuristic", rules, deals=600)
+    assert result.margin > result.margin_ci95
+    assert result.deals_at_round_limit < 0.02 * result.deals
+
+
+def test_a_champion_keeps_its_weights_for_a_match_of_another_length():
+    rules = load_rules("skyjo", points_limit=50)
+    champion = golf_agents.load("champion", rules)
+    assert champion.trained_for == rules
+    assert golf_agents.evaluate(champion, "champion:skyjo", rules, deals=40).margin == 0
+
+
+def test_under_other_powers_the_nearest_champion_plays_or_else_search_and_both_warn():
+    with pytest.warns(UserWarning, match="closer_penalty"):
+        nearest = golf_agents.load("champion", load_rules("cabo", closer_penalty=10))
+    assert isinstance(nearest, TrainedBot)
+    assert nearest.trained_for == load_rules("cabo")
+    with pytest.warns(UserWarning, match="`search` plays"):
+        assert isinstance(golf_agents.load("champion", load_rules("classic4", powers={7: "peek"})), SearchBot)
+    with pytest.raises(BotError, match="no rules with powers"):
+        golf_agents.load("generalist", "cabo")
+
+
+def test_a_champion_for_house_rules_is_exported_without_torch(tmp_path):
+    rules, out = tmp_path / "rules.yaml", tmp_path / "bot.onnx"
+    rules.write_text("{base: classic6, columns: 6, combinations: {row: 0}, deck: {A: 8}}", encoding="utf-8")
+    without_torch = "import sys; sys.modules['torch'] = None; from golf_agents.cli import main; main()"
+    command = [sys.executable, "-c", without_torch, "export", "champion", "--rules", rules, "--out", out]
+    subprocess.run(command, check=True)
+    assert golf_agents.load(out).rules == load_rules(rules)
+    assert len((FOLDER / "generalist.onnx").read_bytes()) <= 1_000_000
