@@ -11,6 +11,8 @@ from rich.table import Table
 from golf_agents.arena.contestants import line_up
 from golf_agents.arena.figures import as_json, game_name, with_interval
 from golf_agents.cli import _arena as shared
+from golf_agents.console import Console, say
+from golf_agents.names import BOT_HELP
 from golf_env import GolfError
 from golf_env.files import write_atomically
 from golf_training.best_response.budget import SECONDS
@@ -24,7 +26,7 @@ def register(app: typer.Typer) -> None:
 
 
 def run(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help=shared.BOT_HELP)],
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     rules: shared.RulesOption = None,
     players: shared.PlayersOption = None,
     seconds: Annotated[
@@ -72,7 +74,7 @@ def run(
         _show(found, bot)
     if out is not None:
         write_atomically(out, to_onnx(found.best.network))
-        typer.echo(f"Wrote {out}", err=True)
+        say(f"Wrote {out}", err=True)
 
 
 def _check_out(out: Path) -> None:
@@ -93,7 +95,7 @@ def _as_json(found: "Exploit", bot: str, seed: int) -> str:
 
 
 def _show(found: "Exploit", bot: str) -> None:
-    console, result = shared.plain_console(), found.result
+    console, result = Console(), found.result
     console.print(f"Best responses to {bot}: {game_name(found.rules)}\n", style="bold", soft_wrap=True)
     table = Table("Start", "Steps", f"Margin in {found.best.trial.deals:,} deals", box=None, pad_edge=False)
     for attempt in found.attempts:
