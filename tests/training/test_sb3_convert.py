@@ -75,7 +75,7 @@ def assert_plays_as(bot, model, prepare=whole, rules=RULES, **observed):
     views, seen = later_in_a_match(rules, **observed)
     masks, seen, points = seen["action_mask"] == 1, prepare(seen), 1
     if normalize := model.get_vec_normalize_env():
-        seen, points = normalize.normalize_obs(seen), normalize.unnormalize_reward(np.ones(1))
+        seen, points = normalize.normalize_obs(seen), normalize.unnormalize_reward(np.ones(1))[0]
     with torch.no_grad():
         seen, _ = model.policy.obs_to_tensor(seen)
         logits = model.policy.get_distribution(seen).distribution.logits
@@ -85,7 +85,7 @@ def assert_plays_as(bot, model, prepare=whole, rules=RULES, **observed):
             sorted(row[mask].softmax(0).tolist()), abs=1e-3
         )
         assert answer.move == golf_env.new_state(rules).move_of(np.where(mask, row, -np.inf).argmax())
-        assert answer.margin == pytest.approx(margin, rel=2e-3, abs=1e-2)
+        assert answer.margin == pytest.approx(margin, abs=2e-3 * points)
 
 
 PLAIN = {
