@@ -11,6 +11,7 @@ import { type Form, parseView } from "./views/schema.js";
 /** The fields that only refine a bot's judgement. The others settle what it may do and see. */
 const ADVISORY = ["stock", "round", "history", "totals", "deals_left", "buried", "strict"];
 const MOST_NEAR_MISSES = 8;
+const HISTORY_COLUMNS = 5;
 
 export interface Judgement extends Reading {
   form: Form;
@@ -99,5 +100,9 @@ function positionOf(judgement: Judgement | ViewError): string | undefined {
 function tensorOf(numbers: Numbers): Tensor {
   const dims = [1];
   for (let row = numbers; Array.isArray(row); row = row[0]) dims.push(row.length);
-  return { dims, data: new Int32Array([numbers as number].flat(3)) };
+  if (dims.at(-1) === 0) dims.push(HISTORY_COLUMNS); // Only a history can be empty.
+  const flat: number[] = [];
+  const add = (part: Numbers): unknown => (Array.isArray(part) ? part.forEach(add) : flat.push(part));
+  add(numbers);
+  return { dims, data: new Int32Array(flat) };
 }

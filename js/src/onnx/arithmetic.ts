@@ -1,94 +1,146 @@
 /** The operators that compute. */
 
-import { BOOL, broadcast, expand, FLOAT, pick, stridesOf, walk, zeros } from "./tensor.js";
-import type { Numbers, Tensor } from "./tensor.js";
+import { BOOL, broadcast, FLOAT, sizeOf, type Step, stridesOf, type Tensor, walk, zeros } from "./tensor.js";
 
-type Combine = (first: number, second: number) => number;
+export enum Pair {
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Mod,
+  Min,
+  Max,
+  Equal,
+  AtLeast,
+}
 
-export const add: Combine = (a, b) => a + b;
+/** One function for all of them, so that the engine inlines it in the loops below. */
+function combine(pair: Pair, a: number, b: number): number {
+  switch (pair) {
+    case Pair.Add:
+      return a + b;
+    case Pair.Sub:
+      return a - b;
+    case Pair.Mul:
+      return a * b;
+    case Pair.Div:
+      return a / b;
+    case Pair.Mod:
+      return a % b;
+    case Pair.Min:
+      return Math.min(a, b);
+    case Pair.Max:
+      return Math.max(a, b);
+    case Pair.Equal:
+      return a === b ? 1 : 0;
+    case Pair.AtLeast:
+      return a >= b ? 1 : 0;
+  }
+}
+
+export function pairs(pair: Pair) {
+  return ([first, second]: Tensor[]): Step => {
+    const dims = broadcast(first.dims, second.dims);
+    const [data, a, b] = [zeros(dims, first), first.data, second.data];
+    const [inA, inB] = [first, second].map((operand) => walk(dims, stridesOf(operand.dims)));
+    function compute() {
+      for (let index = 0; index < data.length; index++)
+        data[index] = combine(pair, a[inA[index]], b[inB[index]]);
+    }
+    return { dims, data, compute };
+  };
+}
 
 export function each(change: (x: number, alpha?: number) => number) {
-  return ([{ dims, data }]: Tensor[], { alpha }: { alpha?: number }): Tensor => ({
-    dims,
-    data: data.map((x) => change(x, alpha)),
-  });
-}
-
-export function pairs(combine: Combine): (inputs: Tensor[]) => Tensor {
-  return (inputs) =>
-    inputs.reduce((first, second) => {
-      const result = zeros(broadcast(first.dims, second.dims), first.data);
-      const [a, b] = [expand(first, result.dims), expand(second, result.dims)];
-      for (let index = 0; index < a.length; index++) result.data[index] = combine(a[index], b[index]);
-      return result;
-    });
-}
-
-export function cast([{ dims, data }]: Tensor[], { to = FLOAT }): Tensor {
-  if (to === BOOL) return { dims, data: Int32Array.from(data, (x) => Number(x !== 0)) };
-  return { dims, data: to === FLOAT ? new Float32Array(data) : new Int32Array(data) };
-}
-
-export function reduce(x: Tensor, combine: Combine, axes = [...x.dims.keys()], keepdims = 1): Tensor {
-  const isReduced = (axis: number) => axes.includes(axis) || axes.includes(axis - x.dims.length);
-  const [kept, strides] = [x.dims.map((length, axis) => (isReduced(axis) ? 1 : length)), stridesOf(x.dims)];
-  const [starts, steps] = [kept, x.dims.map((length, axis) => length / kept[axis])].map((dims) =>
-    walk(dims, strides),
-  );
-  const result = pick(x, keepdims ? kept : kept.filter((_, axis) => !isReduced(axis)), starts);
-  starts.forEach((start, index) => {
-    for (let step = 1; step < steps.length; step++) {
-      result.data[index] = combine(result.data[index], x.data[start + steps[step]]);
+  return ([x]: Tensor[], { alpha }: { alpha?: number }): Step => {
+    const data = zeros(x.dims, x);
+    function compute() {
+      for (let index = 0; index < data.length; index++) data[index] = change(x.data[index], alpha);
     }
-  });
-  return result;
+    return { dims: x.dims, data, compute };
+  };
 }
 
-export function mean(x: Tensor, axes?: number[], keepdims?: number): Tensor {
-  const { dims, data } = reduce(x, add, axes, keepdims);
-  return { dims, data: data.map((sum) => sum / (x.data.length / data.length)) };
+export function cast([x]: Tensor[], { to = FLOAT }): Step {
+  if (to === BOOL) return each((number) => Number(number !== 0))([x], {});
+  const data = new (to === FLOAT ? Float32Array : Int32Array)(x.data.length);
+  return { dims: x.dims, data, compute: () => data.set(x.data) };
 }
 
-export function runningSum([
-  x,
-  {
-    data: [axis],
-  },
-]: Tensor[]): Tensor {
-  const [data, stride] = [x.data.slice(), stridesOf(x.dims).at(axis)!];
-  for (let index = 0; index < data.length; index++) {
-    if (stride && Math.floor(index / stride) % x.dims.at(axis)!) data[index] += data[index - stride];
+export function reduce(x: Tensor, pair: Pair, axes = [...x.dims.keys()], keepdims = 1): Step {
+  const isReduced = (axis: number) => axes.includes(axis) || axes.includes(axis - x.dims.length);
+  const kept = x.dims.map((length, axis) => (isReduced(axis) ? 1 : length));
+  const reduced = x.dims.map((length, axis) => length / kept[axis]);
+  const [starts, steps] = [kept, reduced].map((dims) => walk(dims, stridesOf(x.dims)));
+  const [data, source] = [zeros(kept, x), x.data];
+  function compute() {
+    for (let index = 0; index < data.length; index++) {
+      let result = source[starts[index]];
+      for (let step = 1; step < steps.length; step++)
+        result = combine(pair, result, source[starts[index] + steps[step]]);
+      data[index] = result;
+    }
   }
-  return { dims: x.dims, data };
+  return { dims: keepdims ? kept : kept.filter((_, axis) => !isReduced(axis)), data, compute };
 }
 
-export function softmax([x]: Tensor[], { axis = -1 }): Tensor {
-  const weights = pairs((logit, most) => Math.exp(logit - most))([x, reduce(x, Math.max, [axis])]);
-  return pairs((weight, sum) => weight / sum)([weights, reduce(weights, add, [axis])]);
+export function mean(x: Tensor, axes?: number[], keepdims?: number): Step {
+  const sums = reduce(x, Pair.Add, axes, keepdims);
+  return chain(sums, each((sum) => sum / (x.data.length / sums.data.length))([sums], {}));
 }
 
-export function multiply([a, b]: Tensor[]): Tensor {
-  const [rows, columns] = [a.dims.slice(-2, -1), b.dims.slice(1).slice(-1)]; // Empty for a vector.
-  const [height, depth, width] = [rows[0] ?? 1, a.dims.at(-1)!, columns[0] ?? 1];
-  const batch = broadcast(a.dims.slice(0, -2), b.dims.slice(0, -2));
-  const [lefts, rights] = [a, b].map(({ dims }) => walk(batch, stridesOf(dims).slice(0, -2)));
-  const result = zeros([...batch, ...rows, ...columns], a.data);
-  for (let index = 0; index < result.data.length; index++) {
-    const [row, matrix] = [Math.floor(index / width) % height, Math.floor(index / width / height)];
-    result.data[index] = dot(
-      a.data,
-      lefts[matrix] + row * depth,
-      b.data,
-      rights[matrix] + (index % width),
-      width,
-      depth,
-    );
+export function softmax([x]: Tensor[], { axis = -1 }): Step {
+  const highest = reduce(x, Pair.Max, [axis]);
+  const lowered = pairs(Pair.Sub)([x, highest]);
+  const weights = each(Math.exp)([lowered], {});
+  const sums = reduce(weights, Pair.Add, [axis]);
+  return chain(highest, lowered, weights, sums, pairs(Pair.Div)([weights, sums]));
+}
+
+export function runningSum([x, along]: Tensor[]): Step {
+  const [data, stride, length] = [
+    zeros(x.dims, x),
+    stridesOf(x.dims).at(along.data[0])!,
+    x.dims.at(along.data[0])!,
+  ];
+  function compute() {
+    for (let index = 0; index < data.length; index++) {
+      data[index] =
+        x.data[index] + (stride && Math.floor(index / stride) % length ? data[index - stride] : 0);
+    }
   }
-  return result;
+  return { dims: x.dims, data, compute };
 }
 
-function dot(a: Numbers, left: number, b: Numbers, right: number, stride: number, length: number): number {
-  let sum = 0;
-  for (let step = 0; step < length; step++) sum += a[left + step] * b[right + step * stride];
-  return sum;
+export function multiply([left, right]: Tensor[]): Step {
+  const [rows, columns] = [left.dims.slice(-2, -1), right.dims.slice(1).slice(-1)]; // Empty for a vector.
+  const [depth, width] = [left.dims.at(-1)!, sizeOf(columns)];
+  const batch = broadcast(left.dims.slice(0, -2), right.dims.slice(0, -2));
+  const allRows = [...batch, sizeOf(rows)];
+  const inA = walk(allRows, stridesOf(left.dims).slice(0, -1));
+  const inB = walk(allRows, [...stridesOf(right.dims).slice(0, -2), 0]);
+  const [dims, a, b, sums] = [
+    [...batch, ...rows, ...columns],
+    left.data,
+    right.data,
+    new Float64Array(width),
+  ];
+  const data = zeros(dims, left);
+  function compute() {
+    for (let row = 0; row < inA.length; row++) {
+      sums.fill(0);
+      for (let step = 0; step < depth; step++) {
+        const factor = a[inA[row] + step];
+        const start = inB[row] + step * width;
+        if (factor !== 0)
+          for (let column = 0; column < width; column++) sums[column] += factor * b[start + column];
+      }
+      data.set(sums, row * width);
+    }
+  }
+  return { dims, data, compute };
+}
+
+function chain(...steps: Step[]): Step {
+  return { ...steps.at(-1)!, compute: () => steps.forEach((step) => step.compute?.()) };
 }

@@ -1,11 +1,11 @@
 /** The operators that only move numbers about. */
 
-import { pick, sizeOf, stridesOf, type Tensor, walk, wrap, zeros } from "./tensor.js";
+import { sizeOf, type Step, stridesOf, type Tensor, walk, wrap, zeros } from "./tensor.js";
 
 export function range(inputs: Tensor[]): Tensor {
   const [start, stop, step] = inputs.map(({ data }) => data[0]);
-  const { dims, data } = zeros([Math.max(Math.ceil((stop - start) / step), 0)], inputs[0].data);
-  return { dims, data: data.map((_, index) => start + index * step) };
+  const dims = [Math.max(Math.ceil((stop - start) / step), 0)];
+  return { dims, data: zeros(dims, inputs[0]).map((_, index) => start + index * step) };
 }
 
 export function reshape([{ dims, data }, shape]: Tensor[]): Tensor {
@@ -21,12 +21,12 @@ export function unsqueeze([x, axes]: Tensor[]): Tensor {
   return { dims, data: x.data };
 }
 
-export function transpose([x]: Tensor[], { perm = [...x.dims.keys()].reverse() }): Tensor {
+export function transpose([x]: Tensor[], { perm = [...x.dims.keys()].reverse() }): Step {
   const [dims, strides] = [x.dims, stridesOf(x.dims)].map((numbers) => perm.map((axis) => numbers[axis]));
   return pick(x, dims, walk(dims, strides));
 }
 
-export function slice([x, starts, ends, axes, steps]: Tensor[]): Tensor {
+export function slice([x, starts, ends, axes, steps]: Tensor[]): Step {
   const [dims, strides] = [[...x.dims], stridesOf(x.dims)];
   let first = 0;
   starts.data.forEach((_, index) => {
@@ -42,53 +42,91 @@ export function slice([x, starts, ends, axes, steps]: Tensor[]): Tensor {
   return pick(x, dims, walk(dims, strides, first));
 }
 
-export function join(parts: Tensor[], { axis = 0 }): Tensor {
+export function join(parts: Tensor[], { axis = 0 }): Step {
   const dims = [...parts[0].dims];
   axis = wrap(axis, dims.length);
-  dims[axis] = parts.reduce((length, part) => length + part.dims[axis], 0);
-  const [result, strides] = [zeros(dims, parts[0].data), stridesOf(dims)];
-  let start = 0;
-  for (const part of parts) {
-    walk(part.dims, strides, start).forEach((position, index) => (result.data[position] = part.data[index]));
-    start += part.dims[axis] * strides[axis];
+  const offset = (count: number) => parts.slice(0, count).reduce((sum, part) => sum + part.dims[axis], 0);
+  dims[axis] = offset(parts.length);
+  const [data, strides] = [zeros(dims, parts[0]), stridesOf(dims)];
+  const places = parts.map((part, number) => walk(part.dims, strides, offset(number) * strides[axis]));
+  function compute() {
+    parts.forEach(({ data: source }, number) => {
+      for (let index = 0; index < source.length; index++) data[places[number][index]] = source[index];
+    });
   }
-  return result;
+  return { dims, data, compute };
 }
 
-/** The blocks of `x` that begin at `starts`, each of the shape `block`. */
-function blocks(x: Tensor, starts: number[], dims: readonly number[], block: readonly number[]): Tensor {
-  const [result, size] = [zeros([...dims, ...block], x.data), sizeOf(block)];
-  for (let index = 0; index < result.data.length; index++) {
-    result.data[index] = x.data[starts[Math.floor(index / size)] + (index % size)];
-  }
-  return result;
-}
-
-export function gather([x, indices]: Tensor[], { axis = 0 }): Tensor {
+export function gather([x, indices]: Tensor[], { axis = 0 }): Step {
   axis = wrap(axis, x.dims.length);
-  const [before, strides, starts] = [x.dims.slice(0, axis), stridesOf(x.dims), [] as number[]];
-  for (const start of walk(before, strides.slice(0, axis))) {
-    for (const index of indices.data) starts.push(start + wrap(index, x.dims[axis]) * strides[axis]);
-  }
-  return blocks(x, starts, [...before, ...indices.dims], x.dims.slice(axis + 1));
-}
-
-export function gatherElements([x, { dims, data }]: Tensor[], { axis = 0 }): Tensor {
-  const strides = stridesOf(x.dims);
-  const [[stride], length] = [strides.splice(axis, 1, 0), x.dims.at(axis)!];
-  const positions = walk(dims, strides).map((start, index) => start + wrap(data[index], length) * stride);
-  return pick(x, dims, positions);
-}
-
-export function gatherRows([x, indices]: Tensor[], { batch_dims: shared = 0 }): Tensor {
-  const [dims, depth, strides] = [indices.dims.slice(0, -1), indices.dims.at(-1)!, stridesOf(x.dims)];
+  const spliced = (numbers: readonly number[], middle: readonly number[]) => [
+    ...numbers.slice(0, axis),
+    ...middle,
+    ...numbers.slice(axis + 1),
+  ];
+  const dims = spliced(x.dims, indices.dims);
   const starts = walk(
     dims,
-    dims.map((_, axis) => (axis < shared ? strides[axis] : 0)),
+    spliced(
+      stridesOf(x.dims),
+      indices.dims.map(() => 0),
+    ),
   );
-  indices.data.forEach((index, position) => {
-    const axis = shared + (position % depth);
-    starts[Math.floor(position / depth)] += wrap(index, x.dims[axis]) * strides[axis];
-  });
-  return blocks(x, starts, dims, x.dims.slice(shared + depth));
+  return lookUp(
+    x,
+    axis,
+    indices,
+    dims,
+    starts,
+    walk(
+      dims,
+      spliced(
+        x.dims.map(() => 0),
+        stridesOf(indices.dims),
+      ),
+    ),
+  );
+}
+
+export function gatherElements([x, indices]: Tensor[], { axis = 0 }): Step {
+  const [{ dims }, strides] = [indices, stridesOf(x.dims)];
+  strides.splice(axis, 1, 0);
+  return lookUp(x, axis, indices, dims, walk(dims, strides), walk(dims, stridesOf(dims)));
+}
+
+/** For indices of one number each. */
+export function gatherRows([x, indices]: Tensor[], { batch_dims: axis = 0 }): Step {
+  const [outer, inner, strides] = [indices.dims.slice(0, -1), x.dims.slice(axis + 1), stridesOf(x.dims)];
+  const dims = [...outer, ...inner];
+  const starts = walk(dims, [
+    ...outer.map((_, each) => (each < axis ? strides[each] : 0)),
+    ...strides.slice(axis + 1),
+  ]);
+  return lookUp(x, axis, indices, dims, starts, walk(dims, [...stridesOf(outer), ...inner.map(() => 0)]));
+}
+
+/** Each number comes from its position in `starts`, moved along the axis by the index that `which` names. */
+function lookUp(
+  x: Tensor,
+  axis: number,
+  indices: Tensor,
+  dims: readonly number[],
+  starts: number[],
+  which: number[],
+): Step {
+  const [data, length, stride] = [zeros(dims, x), x.dims.at(axis)!, stridesOf(x.dims).at(axis)!];
+  function compute() {
+    for (let index = 0; index < data.length; index++) {
+      data[index] = x.data[starts[index] + wrap(indices.data[which[index]], length) * stride];
+    }
+  }
+  return { dims, data, compute };
+}
+
+function pick(x: Tensor, dims: readonly number[], positions: number[]): Step {
+  const data = zeros(dims, x);
+  function compute() {
+    for (let index = 0; index < data.length; index++) data[index] = x.data[positions[index]];
+  }
+  return { dims, data, compute };
 }

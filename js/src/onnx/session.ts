@@ -39,31 +39,47 @@ export function importUnbundled(name: string): Promise<any> {
 function isOurs({ operator, inputs, attributes }: Node, { constants }: Model): boolean {
   return (
     Object.hasOwn(OPERATORS, operator) &&
+    (operator !== "Mod" || attributes.fmod === 1) &&
     Object.keys(attributes).every((name) => ATTRIBUTES.includes(name)) &&
     inputs.every((name) => constants.get(name) !== null)
   );
 }
 
-function evaluator({ nodes, constants, outputs }: Model): Session {
-  const values = new Map(constants as Map<string, Tensor>);
-  const compute = ({ operator, inputs, output, attributes }: Node) => {
-    const operands = inputs.map((name) => values.get(name)!);
-    values.set(output, OPERATORS[operator](operands, attributes));
-  };
-  // What depends on no input, such as a transposed weight, is computed once.
-  const varying: Node[] = [];
-  for (const node of nodes) {
-    if (node.inputs.every((name) => values.has(name))) compute(node);
-    else varying.push(node);
-  }
+function evaluator(model: Model): Session {
+  const plans = new Map<string, Plan>();
   return {
     async run(inputs) {
-      for (const [name, tensor] of Object.entries(inputs)) values.set(name, tensor);
-      varying.forEach(compute);
-      return Object.fromEntries(outputs.map((name) => [name, values.get(name)!]));
+      const shapes = Object.values(inputs)
+        .map(({ dims }) => dims)
+        .join();
+      if (!plans.has(shapes)) plans.set(shapes, planFor(model, inputs));
+      const { values, steps } = plans.get(shapes)!;
+      for (const [name, { data }] of Object.entries(inputs)) values.get(name)!.data.set(data);
+      for (const step of steps) step();
+      const copyOf = ({ dims, data }: Tensor) => ({ dims, data: data.slice() });
+      return Object.fromEntries(model.outputs.map((name) => [name, copyOf(values.get(name)!)]));
     },
-    release: async () => values.clear(),
+    release: async () => plans.clear(),
   };
+}
+
+type Plan = ReturnType<typeof planFor>;
+
+/** Makes every array once for inputs of these shapes, and computes at once what depends on no more than that. */
+function planFor({ nodes, constants }: Model, inputs: Tensors) {
+  const values = new Map([...(constants as Map<string, Tensor>), ...Object.entries(inputs)]);
+  const [varying, steps] = [new Set(Object.keys(inputs)), [] as (() => void)[]];
+  for (const { operator, inputs, output, attributes } of nodes) {
+    const { compute, ...result } = OPERATORS[operator](
+      inputs.map((name) => values.get(name)!),
+      attributes,
+    );
+    values.set(output, result);
+    if (operator !== "Shape" && inputs.some((name) => varying.has(name))) varying.add(output);
+    if (compute && varying.has(output)) steps.push(compute);
+    else compute?.();
+  }
+  return { values, steps };
 }
 
 async function onRuntime(content: Uint8Array, { InferenceSession, Tensor }: Runtime): Promise<Session> {

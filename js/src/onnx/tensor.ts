@@ -3,7 +3,7 @@
 /** ONNX's numbers for types. */
 export const [FLOAT, INT16, INT32, INT64, BOOL] = [1, 5, 6, 7, 9];
 
-export type Numbers = Float32Array | Int32Array;
+type Numbers = Float32Array | Int32Array;
 
 export interface Tensor {
   dims: readonly number[];
@@ -15,9 +15,14 @@ export function sizeOf(dims: readonly number[]): number {
   return dims.reduce((size, length) => size * length, 1);
 }
 
-/** Zeros of the same type as `like`. */
-export function zeros(dims: readonly number[], like: Numbers): Tensor {
-  return { dims, data: new (like instanceof Int32Array ? Int32Array : Float32Array)(sizeOf(dims)) };
+/** An operator's result. Its shape is fixed; `compute` fills its data anew from the operands' data. */
+export interface Step extends Tensor {
+  compute?(): void;
+}
+
+/** Data for `dims`, of the same type as that of `like`. */
+export function zeros(dims: readonly number[], like: Tensor): Numbers {
+  return new (like.data instanceof Int32Array ? Int32Array : Float32Array)(sizeOf(dims));
 }
 
 /** The step in the data for a step along each axis. It is 0 for an axis of one, which thus broadcasts. */
@@ -36,21 +41,9 @@ export function walk(dims: readonly number[], strides: readonly number[], start 
   return positions;
 }
 
-/** A tensor of the numbers at those positions. */
-export function pick({ data }: Tensor, dims: readonly number[], positions: readonly number[]): Tensor {
-  const result = zeros(dims, data);
-  for (let index = 0; index < positions.length; index++) result.data[index] = data[positions[index]];
-  return result;
-}
-
 export function broadcast(first: readonly number[], second: readonly number[]): number[] {
   const [short, long] = first.length < second.length ? [first, second] : [second, first];
   return long.map((length, axis) => (length === 1 ? (short.at(axis - long.length) ?? 1) : length));
-}
-
-export function expand(tensor: Tensor, dims: readonly number[]): Numbers {
-  if (tensor.data.length === sizeOf(dims)) return tensor.data;
-  return pick(tensor, dims, walk(dims, stridesOf(tensor.dims))).data;
 }
 
 /** A negative index counts from the end. */

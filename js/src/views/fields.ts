@@ -16,6 +16,7 @@ export class Notes {
 
   /** The fields among `given`, under their own names: `faceUp` and `is-face-up` are `face_up`. */
   fieldsIn(place: string, given: Fields, fields: readonly string[]): Fields {
+    if (Object.keys(given).every((key) => fields.includes(key))) return { ...given };
     const entries = Object.entries(given).filter(([, value]) => value !== undefined);
     const found = Object.fromEntries(entries.filter(([key]) => fields.includes(key)));
     const absent = () => fields.filter((field) => !(field in found));

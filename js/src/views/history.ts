@@ -45,7 +45,7 @@ export class History extends Replay {
     cards.forEach((ranks, seat) =>
       ranks.forEach((rank, slot) => rank === NONE || (this.hands[seat].cards[slot].rank = rank)),
     );
-    const events = this.isWhole && history.every((move) => move.hasTop) ? this.events : [];
+    const events = length && this.isWhole && history.every((move) => move.hasTop) ? this.events : [];
     const rows = events
       .filter(({ kind, card }) => card || kind !== "dealt")
       .map(({ kind, seat, slot, card, top }) => {
@@ -65,8 +65,8 @@ function movesMade(
   const tops = [...history.map((past, index) => rankIn(`history[${index}].top`, past.top, metadata)), top];
   const moves = history.map(({ seat, move }, index): Made => {
     insist(seat < claims.length, `history[${index}].seat: there are only ${claims.length} hands`);
-    const parts = moveIn(`history[${index}].move`, move, metadata);
-    return { ...parts, seat, top: tops[index], nextTop: tops[index + 1] };
+    const { action, verb, slot, bit } = moveIn(`history[${index}].move`, move, metadata);
+    return { action, verb, slot, bit, seat, top: tops[index], nextTop: tops[index + 1] };
   });
   // A slot that is gone went with the last move that named it, or that completed its column.
   const [{ rules }, gone] = [metadata, claims.map((hand) => hand.gone.yes)];

@@ -20,7 +20,9 @@ export function lowest(mask: number, many: number): number {
 }
 
 export function flags(mask: number, length: number): number[] {
-  return Array.from({ length }, (_, index) => (mask >> index) & 1);
+  const bits = [];
+  for (let index = 0; index < length; index++) bits.push((mask >> index) & 1);
+  return bits;
 }
 
 export function members(mask: number): number[] {

@@ -19,7 +19,10 @@ export function otherOptions(stated: unknown, hasLegal: boolean, metadata: Metad
   const own: Fields = metadata.rules;
   const asked = merged(typeof stated === "string" ? { base: stated } : stated, metadata);
   const others = Object.keys(own).filter(
-    (key) => !OF_THE_MATCH.test(key) && meaning(key, own[key]) !== meaning(key, asked[key]),
+    (key) =>
+      JSON.stringify(own[key]) !== JSON.stringify(asked[key]) &&
+      !OF_THE_MATCH.test(key) &&
+      meaning(key, own[key]) !== meaning(key, asked[key]),
   );
   const refused = others.filter((key) => OF_THE_TABLE.test(key) || !(hasLegal || OF_THE_SCORE.test(key)));
   const orLegal = refused.some((key) => OF_THE_TABLE.test(key)) ? "" : ", or send `legal`";

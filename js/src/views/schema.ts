@@ -58,7 +58,7 @@ export function parseView(view: unknown, { rules }: Metadata, notes = new Notes(
     history: get("history", optional(list(pastMove))),
     totals: get("totals", optional(list(whole))),
     deals_left: get("deals_left", optional(count)),
-    statesDealsLeft: "deals_left" in given,
+    statesDealsLeft: given.deals_left !== undefined,
     power: get("power", ifValid(oneOf<Power>(POWERS))),
     target: get("target", ifValid(count)),
     given: get("given", ifValid(count)),
@@ -128,7 +128,7 @@ function optional<Value>(read: Reader<Value>): Reader<Value | undefined> {
 function ifValid<Value>(read: Reader<Value>): Reader<Value | undefined> {
   return (field, value) => {
     try {
-      return read(field, value);
+      return optional(read)(field, value);
     } catch {
       return undefined;
     }
