@@ -11,9 +11,12 @@ from safetensors.torch import save as save_tensors
 from golf_agents import evaluate, load
 from golf_agents.bots.trained import TrainedBot
 from golf_env import load_rules
+from golf_env.observers import observer_for
 from golf_training.config import load_config
 from golf_training.export.model import to_onnx
 from golf_training.networks import SlotNetwork
+from golf_training.networks.bot import NetworkBot
+from golf_training.networks.own import OwnNetwork
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.settings import PpoSettings
 from golf_training.sb3.learner import Sb3Learner
@@ -89,3 +92,31 @@ def test_it_goes_on_from_a_network_of_our_own_ppo():
 def test_settings_that_cannot_work_are_refused(settings, message):
     with pytest.raises(ValidationError, match=message):
         Sb3Settings(**settings)
+
+
+@pytest.mark.parametrize(("name", "observation"), [("knock4", "raw"), ("skyjo", "features"), ("cabo", "raw")])
+def test_it_learns_resumes_and_exports_on_every_observation_and_game(name, observation):
+    rules = load_rules(name)
+    first, resumed = (
+        Sb3Learner(rules, SMALL, seed=1, device=CPU, observer=observer_for(rules, observation))
+        for _ in range(2)
+    )
+    first.iterate(0)
+    resumed.restore(load_tensors(save_tensors(first.state())))
+    assert first.iterate(0.5) == resumed.iterate(0.5)
+    exported = TrainedBot("sb3", to_onnx(first.network))
+    assert exported.observer.name == observer_for(rules, observation).name
+    margins = [evaluate(bot, "heuristic", deals=8).margin for bot in (exported, NetworkBot(first.network))]
+    assert margins[0] == margins[1]
+
+
+def test_it_trains_a_users_module_on_the_history():
+    class LastEvent(torch.nn.Embedding):
+        def forward(self, observation, history):
+            outputs = super().forward(history[:, -1, 0])
+            return outputs[:, 1:], outputs[:, 0]
+
+    start = OwnNetwork(RULES, observer_for(RULES, "raw", 4), LastEvent(32, 22))
+    before = weights(start)
+    Sb3Learner(RULES, SMALL, seed=1, device=CPU, start=start).iterate(0)
+    assert not torch.equal(weights(start), before)
