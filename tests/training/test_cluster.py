@@ -123,7 +123,7 @@ def test_workers_play_their_own_tables_and_keep_equal_weights(local_run):
     last = checkpoints(local_run[0])[-1]
     state = load_file(last / "state.safetensors")
     assert torch.equal(state["optimiser.weights"], state["1/optimiser.weights"])
-    assert not torch.equal(state["rollout.tables"], state["1/rollout.tables"])
+    assert not torch.equal(state["rollout.tables.seed"], state["1/rollout.tables.seed"])
     assert int(state["steps"] + state["1/steps"]) == int(last.name) >= TWO_WORKERS["steps"]
 
 

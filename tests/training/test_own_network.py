@@ -62,6 +62,8 @@ def test_an_experiment_takes_a_network_by_name(run, tmp_path):
     config = {**CONFIG, "experiment": {"seeds": 1}}
     run_experiment(config, tmp_path, network=f"py:{__name__}:Mine")
     assert final_weights(tmp_path / "runs" / "default" / "seed-0") == final_weights(run)
+    with pytest.raises(GolfError, match=r"trained the network py:.*Mine"):
+        run_experiment(config, tmp_path, network="py:another:make")
 
 
 @pytest.mark.parametrize(

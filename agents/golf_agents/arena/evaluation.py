@@ -103,7 +103,10 @@ def evaluate(
 
 
 class _Tally:
-    """Running figures. Without real matches, lone deals are strung together into matches."""
+    """Running figures. Without real matches, lone deals are strung together into matches.
+
+    With them a sample holds many deals, so its share of the deals won needs no padding as a rate.
+    """
 
     def __init__(self, rules: Rules, real_matches: bool) -> None:
         self.margin, self._points, self._wins = Mean(), Mean(), Mean()
@@ -148,7 +151,7 @@ class _Tally:
             points_ci95=self._points.ci95,
             opponent_points=self._points.value + self.margin.value,
             deal_win_rate=self._wins.value,
-            deal_win_rate_ci95=self._wins.rate_ci95,
+            deal_win_rate_ci95=self._wins.rate_ci95 if self._strung else self._wins.ci95,
             match_win_rate=matches.value if matches.count else None,
             match_win_rate_ci95=matches.rate_ci95 if matches.count else None,
             matches=matches.count * self._players,

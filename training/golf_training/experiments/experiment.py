@@ -79,12 +79,19 @@ def _entries(written: ConfigFile, paths_from: Path, runs: Path, network: Network
                 )
                 run = RunFolder(runs / _folder_name(setting) / f"seed-{seed}")
                 if run.exists():
-                    plan = resumed_plan(run, ConfigFile.model_validate(config.as_file()), network, RESOURCES)
-                    plan = replace(plan, config=plan.config.model_copy(update={"address": config.address}))
+                    plan = _going_on(run, config, network)
                 else:
                     plan = new = replace(new, config=config) if new else checked(Plan.of(config, network))
             entries.append(_Entry(setting, point, plan, run))
     return entries
+
+
+def _going_on(run: RunFolder, config: Config, network: NetworkLike | None) -> Plan:
+    """A run that is finished is never trained again, so nothing that would change its result may differ."""
+    plan = resumed_plan(run, ConfigFile.model_validate(config.as_file()), network, RESOURCES)
+    if plan.network_name != run.network_name():
+        raise GolfError(f"{run.path} trained the network {run.network_name()}; choose another --out")
+    return replace(plan, config=plan.config.model_copy(update={"address": config.address}))
 
 
 def _points(section: ExperimentSettings) -> list[Point]:

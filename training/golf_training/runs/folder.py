@@ -42,8 +42,8 @@ class RunFolder(Run):
     def config(self) -> Config:
         return stored_config(self._record().config, str(self.record_path))
 
-    def record(self, config: Config, models: Mapping[str, bytes], *, own_network: bool) -> None:
-        """Notes the config, and when and with which libraries this process took the run up.
+    def record(self, config: Config, models: Mapping[str, bytes], network: str | None) -> None:
+        """Notes the config, and when and with which libraries and `network` this process took the run up.
 
         It also copies the trained bots that the config names, since the originals may change or go.
         """
@@ -54,11 +54,15 @@ class RunFolder(Run):
             observation=OBSERVATION_VERSION,
             config=config.as_file(),
             sha256={key: sha256(model).hexdigest() for key, model in models.items()},
-            own_network=own_network,
-            starts=[*starts, start],
+            own_network=network is not None,
+            starts=[*starts, start | ({"network": network} if network else {})],
         )
         copies = {self.copy_path(key): model for key, model in models.items()}
         write_together({**copies, self.record_path: record.model_dump_json(indent=2).encode()})
+
+    def network_name(self) -> str | None:
+        """That of the user's network, at the latest start."""
+        return next((start.get("network") for start in reversed(self._record().starts)), None)
 
     def copy_path(self, key: str) -> Path:
         return self.path / f"{key}.onnx"

@@ -32,7 +32,7 @@ class Loop:
         self._seconds = start.manifest.seconds if start else 0.0
         if start:
             restore(learner, start)
-        run.record(plan.config, plan.models, own_network=bool(plan.network))
+        run.record(plan.config, plan.models, plan.network_name)
         run.rewind(learner.steps)
         self._board = Board(run.path, learner.steps + 1 if start else 0)
 

@@ -40,7 +40,7 @@ class Plan:
             if model := model_of(key, source, config.rules):
                 models[key] = model
         if run:
-            run.check_inputs(models, own_network=bool(network))
+            run.check_inputs(models, own_network=network is not None)
         if config.threads == "auto":
             share = 1 if config.address else usable_cores() // config.workers
             config = config.model_copy(update={"threads": min(max(share, 1), AUTO_THREADS)})
@@ -49,6 +49,12 @@ class Plan:
     @property
     def threads(self) -> int:
         return int(self.config.threads)
+
+    @property
+    def network_name(self) -> str | None:
+        if self.network is None or isinstance(self.network, str):
+            return self.network
+        return getattr(self.network, "__qualname__", type(self.network).__name__)
 
     def opponent(self, key: str) -> Bot:
         """The bot that a key of the config names."""
