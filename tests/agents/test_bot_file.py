@@ -61,6 +61,14 @@ def test_a_file_finds_the_engines_legal_moves_and_makes_pythons_mistakes(rules):
     assert (by_difficulty[0] != by_difficulty[2]).any()
 
 
+@pytest.mark.parametrize(("lead", "move"), [(1e-6, "take 0"), (1e-3, "draw")])
+def test_of_moves_that_tie_but_for_rounding_the_first_is_played(lead, move):
+    rules = load_rules("classic6")
+    likings = np.array([2 + lead * (name == "draw") for name in move_names(rules)], np.float32)
+    content = write_bot_file(rules, {}, lambda _, seen: (seen["action_mask"] * likings, None), {})
+    assert TrainedBot("bot", content).move(CLASSIC6) == move
+
+
 def test_a_stored_file_of_format_2_gives_its_old_answer():
     folder = ROOT / "tests" / "released" / "v2"
     stored = json.loads((folder / "bot.json").read_text(encoding="utf-8"))

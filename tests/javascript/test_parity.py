@@ -110,7 +110,7 @@ def test_it_gives_pythons_answers_under_house_rules(compare, tmp_path, seeds):
         for seed in seeds
         for rules in [any_rules(seed)]
     ]
-    assert min(compare(jobs)) >= 0.95
+    assert compare(jobs) == [1] * len(jobs)
 
 
 def test_it_reads_warns_of_and_refuses_what_python_does(compare, tmp_path):

@@ -60,9 +60,8 @@ def write_bot_file(
         seen["history"] = Value(graph, "history").indices()
         inputs["history"] = (observer.history_length, len(HISTORY_COLUMNS))
     logits, margin = trace(graph, seen)
-    chances = graph.node("Softmax", logits - (1 - legal) * FAR, axis=1) * legal
     results = {
-        "probabilities": with_lapses(table, chances, legal, Value(graph, "difficulty")),
+        "probabilities": with_lapses(table, _chances(logits, legal), legal, Value(graph, "difficulty")),
         "allowed": allowed,
         **({} if margin is None else {"margin": margin}),
     }
@@ -112,6 +111,13 @@ def weights_of(content: bytes) -> dict[str, NDArray[Any]]:
         for constant in onnx.load_from_string(content).graph.initializer
         if constant.name.startswith(WEIGHT_PREFIX)
     }
+
+
+def _chances(logits: Value, legal: Value) -> Value:
+    """Moves that tie for the best but for rounding get equal chances, so all runtimes take the first."""
+    chances = logits.graph.node("Softmax", logits - (1 - legal) * FAR, axis=1) * legal
+    best, rounding = chances.max(1, keep=True), logits.floor(0 - logits).max(1, keep=True).cap(8) * 4e-6
+    return chances.floor(best * chances.at_least(best * (1 - rounding)))
 
 
 def _declared(name: str, kind: int, axes: Axes, rules: Rules) -> onnx.ValueInfoProto:
