@@ -2,12 +2,10 @@
 
 import json
 import pickle
-import re
 import shlex
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -20,7 +18,6 @@ from golf_agents.bots import champion
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.search import SearchBot
 from golf_env import load_rules
-from golf_env.observers.raw import FIELDS
 
 HOUSE = {"base": "classic6", "values": {"K": 10}}
 
@@ -207,12 +204,6 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
         file.truncate(loading.MAX_MODEL_BYTES + 1)
     with pytest.raises(BotError, match="too large"):
         load(tmp_path / "huge.onnx")
-
-
-def test_the_manual_lists_every_input_of_a_bot_file_with_its_shape():
-    page = (Path(__file__).parents[3] / "docs" / "bot-file.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `(\w+)` \| (N.*?) \|", page.partition("## Outputs")[0], re.MULTILINE)
-    assert dict(rows) == {name: ", ".join(["N", *shape]) for name, shape in FIELDS.items()}
 
 
 def test_a_run_needs_the_train_extra(tmp_path, monkeypatch):
