@@ -111,6 +111,8 @@ async def beside_house_rules(port: int, rules: Rules, seconds: float) -> None:
     )
     plain = requests_for(rules)
     for name, others in neighbours.items():
+        for each in others:
+            await post(port, islice(each, 1))
         own, *theirs = await asyncio.gather(*(post(port, each, seconds) for each in [plain, *others]))
         median, slow = np.percentile(own, [50, 99])
         their_median = f"{np.median(np.concatenate(theirs)):.1f}" if theirs else ""
