@@ -21,6 +21,7 @@ COMMANDS = (
     "exact.py",
     "quick_bots.py --seconds 20",
     "search.py",
+    "review.py",
     "least_view.py",
     "difficulty.py --deals 2000",
 )

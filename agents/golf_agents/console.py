@@ -13,7 +13,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _IN_ASCII = {"±": "+/-", "\N{MULTIPLICATION SIGN}": "x", "\N{HORIZONTAL ELLIPSIS}": "."}
 
 
-class Console(rich.console.Console):
+class Console(rich.console.Console):  # noqa: TID251
     """Prints text as it is, whatever brackets or colons it has, but for control characters."""
 
     def __init__(self, *, stderr: bool = False, quiet: bool = False, soft_wrap: bool = False) -> None:
