@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from golf_agents.bot import Bot
 from golf_env import Rules, State
+from golf_env.moves import move_names
 from golf_env.state import tables_of
 from golf_env.tables import Tables
 
-EFFORT = 90_000
-"""For a deal: guesses, times the cards on the table and the rounds played, which their cost follows."""
+EFFORT = 400_000
+"""For a deal: guesses times rounds played, players and kinds of move, which their cost follows."""
 LONGEST_HORIZON = 4
 """Rounds. A network's estimates understate what a move costs later on, but whole playouts are noisy."""
 FEWEST_GUESSES, ENOUGH_GUESSES, MOST_GUESSES = 2, 50, 400
@@ -36,7 +37,7 @@ class Dispute(NamedTuple):
 
 def plan_for(rules: Rules, disputes: int, effort: float) -> Plan:
     """`effort` is the share of a deal's work that these disputes get."""
-    rounds = int(effort * EFFORT) // (disputes * rules.slots * rules.players)
+    rounds = int(effort * EFFORT) // (disputes * rules.players * len(move_names(rules)))
     horizon = min(max(rounds // ENOUGH_GUESSES - 1, 1), LONGEST_HORIZON)
     return Plan(min(max(rounds // (horizon + 1), FEWEST_GUESSES), MOST_GUESSES), horizon)
 
