@@ -61,7 +61,7 @@ def while_held(bot, views):
         transport = httpx.ASGITransport(app, raise_app_exceptions=False)
         async with httpx.AsyncClient(transport=transport, base_url="http://golf") as client:
             posts = [asyncio.create_task(client.post("/v1/move", json=views[0]))]
-            await asyncio.to_thread(bot.entered.wait)
+            assert await asyncio.to_thread(bot.entered.wait, 300)
             posts += [asyncio.create_task(client.post("/v1/move", json=view)) for view in views[1:]]
             others = [
                 await client.get("/health"),
