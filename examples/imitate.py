@@ -1,6 +1,6 @@
 """Learns to imitate the moves in recorded deals. Record the champion's first:
 
-golf eval champion --opponent champion --rules knock4 --deals 5000 --record games.jsonl
+golf eval champion --vs champion --rules knock4 --deals 5000 --record games.jsonl
 python examples/imitate.py games.jsonl
 """
 

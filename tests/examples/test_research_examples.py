@@ -32,7 +32,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def record_the_champion(deals):
-    command = f"eval champion --opponent champion --rules knock4 --deals {deals} --record games.jsonl"
+    command = f"eval champion --vs champion --rules knock4 --deals {deals} --record games.jsonl"
     assert CliRunner().invoke(build(), command, catch_exceptions=False).exit_code == 0
 
 
@@ -44,8 +44,8 @@ def test_the_gru_example_exports_what_it_trained(run):
 
 
 @pytest.mark.slow
-def test_the_gru_learns_the_game(run):
-    assert run("train_gru.py")["margin over heuristic"] > -3
+def test_the_gru_beats_heuristic(run):
+    assert run("train_gru.py")["margin over heuristic"] > 0
 
 
 def test_the_ismcts_example_knocks_on_aces_and_not_on_kings():
