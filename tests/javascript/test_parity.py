@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from random import Random
 
 import onnx
 import pytest
@@ -122,6 +123,30 @@ def test_it_reads_warns_of_and_refuses_what_python_does(compare, tmp_path):
         for variant in sorted({case.variant for case in CASES})
     ]
     jobs[0]["views"] += [[], None]
+    assert compare(jobs) == [1] * len(jobs)
+
+
+def damaged(content, random):
+    """`content` with one part, at any depth, replaced or removed."""
+    if not content or not isinstance(content, dict | list) or random.random() < 0.15:
+        return random.choice(
+            [None, True, 0, 1, 2, 7, -1, 2.5, "", "1", "K", "flip", "take 0", "get 1", [], [1], {}]
+        )
+    content = content.copy()
+    key = random.choice(list(content) if isinstance(content, dict) else range(len(content)))
+    if random.random() < 0.25:
+        del content[key]
+    else:
+        content[key] = damaged(content[key], random)
+    return content
+
+
+@pytest.mark.parametrize("count", [4, pytest.param(50, marks=pytest.mark.slow)])
+def test_it_takes_or_refuses_a_damaged_view_as_python_does(compare, tmp_path, count):
+    random, jobs = Random(0), []
+    for variant in ("knock6", "skyjo", "cabo"):
+        views = [damaged(without(view, "rules"), random) for view in views_of(variant, count, 7)]
+        jobs.append({"file": small_bot_file(tmp_path, variant), "views": views})
     assert compare(jobs) == [1] * len(jobs)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import onnx
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 
 from golf_agents.bot import BotError
 from golf_agents.bot_file.format import (

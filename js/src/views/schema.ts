@@ -51,12 +51,12 @@ export function parseView(view: unknown, { rules }: Metadata, notes = new Notes(
     phase: get("phase", optional(oneOf<Phase>(PHASES))),
     drawn: get("drawn", card),
     closer: get("closer", optional(count)),
-    legal: get("legal", optional(list((_, move) => move))),
+    legal: get("legal", nullable(list((_, move) => move))),
     stock: get("stock", optional(count)),
     round: get("round", optional(count)),
     stall: get("stall", optional(count)),
-    history: get("history", optional(list(pastMove))),
-    totals: get("totals", optional(list(whole))),
+    history: get("history", nullable(list(pastMove))),
+    totals: get("totals", nullable(list(whole))),
     deals_left: get("deals_left", optional(count)),
     statesDealsLeft: given.deals_left !== undefined,
     power: get("power", ifValid(oneOf<Power>(POWERS))),
@@ -76,7 +76,7 @@ function readSlot(field: string, value: unknown, notes: Notes): SlotForm {
     insist("card" in slot, `${field}: give the rank, or null, as 'card'`);
   }
   if (slot.face_down != null) slot.face_up ??= !flag(`${field}.face_down`, slot.face_down);
-  const form: SlotForm = { seen_by: optional(list(count))(`${field}.seen_by`, slot.seen_by) };
+  const form: SlotForm = { seen_by: nullable(list(count))(`${field}.seen_by`, slot.seen_by) };
   for (const name of FLAGS) form[name] = flag(`${field}.${name}`, slot[name]);
   insist(
     !hasOwnFields || "card" in slot || form.face_up === false || form.gone,
@@ -118,6 +118,10 @@ function list<Item>(read: Reader<Item>): Reader<Item[]> {
     insist(Array.isArray(value), `${field}: ${value === undefined ? "missing" : "should be a list"}`);
     return Array.from(value, (item, index) => read(`${field}[${index}]`, item));
   };
+}
+
+function nullable<Value>(read: Reader<Value>): Reader<Value | undefined> {
+  return (field, value) => (value == null ? undefined : read(field, value));
 }
 
 function optional<Value>(read: Reader<Value>): Reader<Value | undefined> {
