@@ -20,10 +20,8 @@ def read_with_care(view: ViewForm, rules: Rules) -> Reading:
     strays = view.notes.strays
     near_misses = [remark for remark, meant in strays.items() if meant][:_MOST_NEAR_MISSES]
     for remark in near_misses:
-        if strays[remark] not in _ADVISORY and _position(view, rules, remark) not in (
-            None,
-            _position(view, rules),
-        ):
+        corrected = None if strays[remark] in _ADVISORY else _position(view, rules, remark)
+        if corrected and corrected != _position(view, rules):
             raise ViewError(remark)
     reading = read_view(view, rules)
     unseen = [f"{slot}: this seat cannot have seen that card; send null" for slot in reading.unseen]

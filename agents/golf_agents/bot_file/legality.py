@@ -20,10 +20,8 @@ def allowed_moves(table: Features, heeds_guard: Value) -> Value:
     is_open, has_no_marks = given["closer"].equals(NONE), 1 - given["marked"].max(1, keep=True)
     fresh_turn = phase["turn"] * has_no_marks
 
-    opening, still_flips = (
-        face_down * (1 - looked_at) * phase["opening"],
-        1 - (rules.slots - left_down).at_least(rules.opening_flips),
-    )
+    opening = face_down * (1 - looked_at) * phase["opening"]
+    still_flips = 1 - (rules.slots - left_down).at_least(rules.opening_flips)
     takes = free * (1 - given["marked"]) * given["top"].at_least(0) * phase["turn"]
     if rules.stall_guard:
         takes *= 1 - looked_at * given["stall"].at_least(table.players) * is_open * heeds_guard
