@@ -149,12 +149,12 @@ class Drawing:
 def _marks(scene: Scene, seat: int, slot: int) -> str:
     """Under powers, the numbers of the bots that know a card take the place of `*`."""
     view, entry = scene.view, scene.view["hands"][seat][slot]
-    marks = "*" * entry["looked_at"]
+    marks = "*" if entry["looked_at"] else ""
     if "seen_by" in entry:
         numbers = sorted((other - view["seat"]) % len(scene.seats) for other in entry["seen_by"])
         marks = "" if entry["face_up"] else "".join(str(number) for number in numbers if number)
     combined = any(slot in combination.slots for combination in scene.seats[seat].combinations)
-    return "&" * combined + marks + "!" * entry.get("marked", False)
+    return "&" * combined + marks + ("!" if entry.get("marked") else "")
 
 
 def _loose(rank: str | None) -> _Card:

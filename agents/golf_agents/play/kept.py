@@ -33,10 +33,10 @@ class Settings(BaseModel):
 
     @classmethod
     def of(cls, lineup: Lineup) -> Self:
-        return cls(**vars(lineup) | {"rules": lineup.rules.as_file()})
+        return cls.model_validate(vars(lineup) | {"rules": lineup.rules.as_file()})
 
     def lineup(self) -> Lineup:
-        return Lineup(**vars(self) | {"rules": load_rules(self.rules)})
+        return Lineup(load_rules(self.rules), **self.model_dump(exclude={"rules"}))
 
 
 class _Versioned(BaseModel):

@@ -25,8 +25,6 @@ class Sitting:
         self.command = command
         self.news: list[str] = []
         """What the player should be told about the files, until the next change."""
-        self.record_path: Path | None = None
-        """Where the record of the latest match to end is."""
         self.resumed = resume and any(self._resume(file, any_game) for file in kept.latest_first())
         if not self.resumed:
             self._seat(command, command, command.start())
@@ -65,6 +63,8 @@ class Sitting:
         self, began_by: Lineup, lineup: Lineup, match: Match, file: kept.MatchFile | None = None
     ) -> None:
         self._began_by, self.lineup, self.match = began_by, lineup, match
+        self.record_path: Path | None = None
+        """Set when the match has ended."""
         self._file = file or kept.MatchFile(kept.folder() / f"{match.id}.json")
 
     def _end(self) -> None:

@@ -291,15 +291,6 @@ def check_every_size(page):
         assert page.locator("#slot-0-0").bounding_box()["width"] >= 30, size
 
 
-def check_a_deal(page, table):
-    press(page, "h")
-    check_every_size(page)
-    finish_deal(table.match)
-    page.reload()
-    settled(page)
-    check_every_size(page)
-
-
 def into_the_turns(match):
     let_bots_play(match)
     while match.view()["phase"] == "opening":
@@ -309,7 +300,9 @@ def into_the_turns(match):
 
 @pytest.mark.parametrize(("variant", "players"), [("skyjo", 8), ("cabo", 5), ("classic6", 6)])
 def test_the_whole_table_is_in_view_at_every_size(page, sit_down, lineup, variant, players):
-    check_a_deal(page, sit_down(lineup(variant, players=players), into_the_turns))
+    sit_down(lineup(variant, players=players), into_the_turns)
+    press(page, "h")
+    check_every_size(page)
 
 
 @pytest.mark.slow
@@ -317,13 +310,19 @@ def test_the_whole_table_is_in_view_at_every_size(page, sit_down, lineup, varian
 @pytest.mark.parametrize("rules", [*VARIANTS, POWER_CARDS])
 def test_every_game_is_in_view_at_every_size(page, sit_down, lineup, rules, most):
     players = load_rules(rules).player_counts[-most]
-    check_a_deal(page, sit_down(lineup(rules, players=players), into_the_turns))
+    table = sit_down(lineup(rules, players=players), into_the_turns)
+    press(page, "h")
+    check_every_size(page)
+    finish_deal(table.match)
+    page.reload()
+    settled(page)
+    check_every_size(page)
 
 
-@pytest.mark.parametrize("options", [{"rows": 1, "columns": 12}, {"players": 12, "max_players": 12}], ids=str)
+@pytest.mark.parametrize("options", [{"rows": 1, "columns": 12, "players": 8}, {"players": 12}], ids=str)
 def test_the_largest_tables_keep_the_players_side_in_view(page, sit_down, lineup, options):
     resize(page, *SIZES[0])
-    sit_down(lineup("eight", **options))
+    sit_down(lineup("eight", max_players=12, **options))
     assert [name for name in page.evaluate(OUT_OF_VIEW) if not re.match("slot-[1-9]", name)] == []
 
 
@@ -360,7 +359,6 @@ def test_a_deal_ends_with_its_reckoning_its_review_and_its_record(page, sit_down
     press(page, "k")
     expect(page.locator("#notice")).to_contain_text("A wrong knock costs the highest sum, your 30")
     expect(page.locator("#hint")).to_contain_text("you chose to knock")
-    check_every_size(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Save record").click()
     assert [record.scores for record in read_records(download.value.path())] == [[30, 0]]

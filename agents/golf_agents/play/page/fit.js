@@ -20,14 +20,18 @@ let layout;
 /** Call it once the table is drawn, and again when the rules or the window change. */
 export function fitTable({ game }) {
   felt.style.setProperty("--columns", game.columns);
+  felt.className = "measuring";
   const merits = LAYOUTS.map((candidate) => candidate.liking * fitLayout(candidate));
   layout = LAYOUTS[merits.indexOf(Math.max(...merits))];
   fitLayout(layout);
+  felt.className = fits() ? "" : "crowded";
 }
 
 /** Shrinks the cards if the bar has grown. Otherwise they stay where the player last saw them. */
 export function keepFitting(state) {
-  if (!fits() && !fitLayout(layout)) fitTable(state);
+  if (felt.className === "crowded" || fits()) return;
+  fitLayout(layout);
+  if (!fits()) fitTable(state);
 }
 
 /** Gives the opponents what it can and the player the rest, and says how well that went. */
@@ -37,7 +41,8 @@ function fitLayout({ opponents, piles }) {
   const other = largest(OPPONENTS_PX.least, OPPONENTS_PX.most, (size) => resize(size, ownFor(size)));
   largest(ownFor(other), Math.min(OWN_PX.most, 3 * other), (size) => resize(other, size));
   const width = (id) => byId(id).querySelector(".spot").offsetWidth;
-  return fits() ? width("own") * width("opponents") : 0;
+  if (fits()) return width("own") * width("opponents");
+  return shown(felt) === 1 ? shown(byId("opponents")) : 0;
 }
 
 /** Applies the largest size that fits, or else the least. */
@@ -57,7 +62,7 @@ function resize(other, own) {
   felt.style.setProperty("--own", `${own}px`);
 }
 
-function fits() {
-  const holdsAll = (box) => box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth;
-  return holdsAll(felt) && holdsAll(byId("opponents"));
-}
+const fits = () => shown(felt) === 1 && shown(byId("opponents")) === 1;
+
+/** The share of a box's content that is within it. */
+const shown = (box) => (box.clientWidth * box.clientHeight) / (box.scrollWidth * box.scrollHeight);
