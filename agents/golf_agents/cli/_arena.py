@@ -8,7 +8,6 @@ import typer
 from rich.progress import Progress
 
 from golf_agents.console import Console
-from golf_agents.names import BOT_HELP as BOT_HELP
 
 RulesOption = Annotated[
     str | None, typer.Option("--rules", help="A variant or a rules file. A trained bot knows its own.")
@@ -32,8 +31,3 @@ def progress_bar(label: str) -> Iterator[Callable[[float, float], None]]:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def plain_console() -> Console:
-    """One that prints bots' names as they are, whatever brackets or colons they have."""
-    return Console()

@@ -39,10 +39,12 @@ class Lanes:
         if rules is None or bot.plays(rules):
             return self._own[request.bot].ask(request)
         key = (request.bot, load_rules(rules, players=rules.player_counts[0]))  # A bot plays them all.
-        lane = self._other[key] = self._other.pop(key, None) or _Lane(partial(bot.sibling, rules))
+        if key not in self._other:
+            self._other[key] = _Lane(partial(bot.sibling, rules))
+        self._other.move_to_end(key)
         if len(self._other) > MAX_LANES:
             self._other.popitem(last=False)[1].close()
-        return lane.ask(request)
+        return self._other[key].ask(request)
 
 
 def _rules_in(view: object) -> Rules | None:

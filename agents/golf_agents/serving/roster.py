@@ -26,7 +26,7 @@ _GIVEN_NAME = re.compile(r"([\w.-]+)=(.+)", re.DOTALL)
 class Request(NamedTuple):
     bot: str
     difficulty: str
-    view: object
+    view: Any
     """The rest of what was sent."""
     warnings: tuple[str, ...] = ()
 

@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 
 from frontends import CLASSIC6, small_bot_file
 from golf_agents import load
-from golf_agents.bots import champion
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.cli import build
 from golf_agents.serving.pipe import MAX_LINE_BYTES
@@ -60,9 +59,8 @@ def test_a_fault_in_a_bot_is_one_error_and_its_prints_stay_out_of_the_answers(mo
     assert ["ZeroDivisionError" in reply["error"] for reply in replies] == [True, True]
 
 
-def test_the_champion_is_the_default_and_follows_each_views_rules(tmp_path, monkeypatch):
-    monkeypatch.setattr(champion, "FOLDER", tmp_path)
-    expected = load(small_bot_file(tmp_path, "classic6")).answer(CLASSIC6).as_json()
+def test_the_champion_is_the_default_and_follows_each_views_rules():
+    expected = load("champion:classic6").answer(CLASSIC6).as_json()
     with_rules, without_rules = serve([{**CLASSIC6, "rules": "classic6"}, CLASSIC6])
     assert with_rules == expected
     assert without_rules["error"].startswith("rules: missing")
@@ -131,6 +129,7 @@ def test_wrong_options_are_refused(arguments, message):
 
 def test_answers_are_flushed_at_once_and_notices_go_to_stderr():
     command = [sys.executable, "-c", "from golf_agents.cli import main; main()", "serve", "--stdio"]
+    command.append("champion:classic6")
     house = {**CLASSIC6, "rules": {"base": "classic6", "closer_penalty": 7}}
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8") as server:
@@ -138,4 +137,4 @@ def test_answers_are_flushed_at_once_and_notices_go_to_stderr():
         assert json.loads(server.stdout.readline())["verb"] == "take"
         rest, notices = server.communicate()
     assert (rest, server.returncode) == ("", 0)
-    assert "`search` plays" in notices
+    assert "trained for other rules" in notices
