@@ -4,6 +4,7 @@ import torch
 
 import golf_agents
 from golf_env import load_rules
+from golf_env.rules.scoring import unit_of
 from golf_training.networks import SlotNetwork
 from golf_training.networks.adapt import adapted
 from golf_training.networks.bot import NetworkBot
@@ -162,3 +163,16 @@ def test_training_tables_seat_every_number_of_players():
     players = Rollout(network, SMALL, np.random.SeedSequence(0)).tables.public["players"]
     assert set(players.tolist()) == set(range(2, 9))
     assert np.mean(players == 4) == pytest.approx(1 - SMALL.other_counts, abs=0.01)
+
+
+def test_only_the_turns_of_an_overlong_deal_cost_and_each_round_costs_more():
+    rules = load_rules("knock4", max_rounds=15)
+    network, settings = (
+        SlotNetwork(rules, width=8, slot_width=4),
+        PpoSettings(tables=8, batch=240, other_counts=0),
+    )
+    network.plain_out.bias.data[3] = -100  # It never knocks.
+    rollout = Rollout(network, settings, np.random.SeedSequence(0))
+    rollout.gather(np.random.default_rng(0))
+    first_seat = rollout.experience.columns["rewards"][::16]
+    np.testing.assert_allclose(-first_seat[:14] * unit_of(rules), [0] * 11 + [0.03, 0.06, 0.09], atol=1e-6)

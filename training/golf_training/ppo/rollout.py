@@ -7,7 +7,7 @@ import torch
 
 from golf_agents import Bot
 from golf_agents.bots.random import RandomBot
-from golf_env.arrays import Ints
+from golf_env.arrays import Floats, Ints
 from golf_env.match import Matches
 from golf_env.observers.raw import PHASES
 from golf_env.rules.scoring import unit_of
@@ -17,8 +17,7 @@ from golf_training.ppo.sampling import sample_actions
 from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.standings import Standings
 
-FREE_ROUNDS = 12
-"""Later turns cost `delay_cost`."""
+FREE_ROUNDS_A_SLOT, LEAST_FREE_ROUNDS = 3, 12
 TURN = PHASES.index("turn")
 
 
@@ -41,7 +40,8 @@ class Rollout:
         rules, count = network.rules, max(settings.tables // shares, 1)
         self.network, self._device = network, next(network.parameters()).device
         self._opponent, self._opener = opponent, RandomBot(rules)
-        self._delay_cost = np.float32(settings.delay_cost / unit_of(rules))
+        self._delay_cost = settings.delay_cost / unit_of(rules)
+        self._free_rounds = max(FREE_ROUNDS_A_SLOT * rules.slots, LEAST_FREE_ROUNDS)
         self._least_judged = 2 * settings.minibatches
         self._batch = max(settings.batch // shares, self._least_judged)
         cards, plan = seed.spawn(2)
@@ -104,9 +104,8 @@ class Rollout:
         self.experience.restore(state)
 
     def _decide(self, rows: Ints, seats: Ints, random: np.random.Generator) -> Ints:
-        observer, least, public = self.network.observer, self._least_view[rows], self.tables.public
-        is_late_turn = (public["round"][rows] >= FREE_ROUNDS) & (public["phase"][rows] == TURN)
-        new = self.experience.add(rows, seats, is_late_turn * self._delay_cost)
+        observer, least = self.network.observer, self._least_view[rows]
+        new = self.experience.add(rows, seats, self._delay_costs(rows))
         observer.of_sights(self.tables.sights(rows, seats, least=least), new)
         if observer.history_length:
             self.tables.histories(rows, seats, observer.history_length, new["history"])[least] = 0
@@ -116,6 +115,12 @@ class Rollout:
         draws, room = random.random(len(rows), np.float32), np.zeros_like(logits)
         sample_actions(logits, new["action_mask"], draws, room, new["actions"], new["log_probs"])
         return new["actions"]
+
+    def _delay_costs(self, rows: Ints) -> Floats:
+        """They rise with each round. At a steady cost, seats take to closing only now and then, by chance."""
+        public = self.tables.public
+        rounds_over = np.maximum(public["round"][rows] + 1 - self._free_rounds, 0)
+        return np.asarray(rounds_over * (public["phase"][rows] == TURN) * self._delay_cost, np.float32)
 
     def _settle(self, rows: Ints) -> None:
         results = self.tables.settle(rows)

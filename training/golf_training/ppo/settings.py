@@ -37,7 +37,7 @@ class PpoSettings(BaseModel):
     value_weight: Annotated[float, Field(gt=0, le=100)] = 0.5
     """The weight of the margin's squared error in the loss."""
     delay_cost: Share = 0.03
-    """What each turn after the twelfth round costs the learner, in standard deviations of a card's value."""
+    """What a turn costs for each round that a deal is overlong, in standard deviations of a card's value."""
     other_counts: Share = 0.2
     """The share of tables that seat another number of players than the config's."""
     least_views: Share = 0.1
