@@ -1,4 +1,4 @@
-# Trains the shipped benchmark champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped benchmark champion.
 rules: ../rules/benchmark.yaml
 seed: 1
 steps: 12_000_000

@@ -1,4 +1,4 @@
-# Trains the shipped cabo champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped cabo champion.
 rules: cabo
 objective: match
 seed: 1

@@ -1,4 +1,4 @@
-# Trains the shipped classic4 champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped classic4 champion.
 rules: classic4
 seed: 1
 steps: 32_000_000

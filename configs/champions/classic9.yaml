@@ -1,4 +1,4 @@
-# Trains the shipped classic9 champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped classic9 champion.
 rules: classic9
 seed: 1
 steps: 12_000_000

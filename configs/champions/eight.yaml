@@ -1,4 +1,4 @@
-# Trains the shipped eight champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped eight champion.
 rules: eight
 seed: 1
 steps: 12_000_000

@@ -8,6 +8,7 @@ evaluation_steps: 10_000_000
 ppo:
   house_rules: 6
   imitation: 0.5
+  delay_cost: 0.015
   learning_rate: 0.005
   gae_lambda: 0.5
   entropy: 0.045

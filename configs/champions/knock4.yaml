@@ -1,4 +1,4 @@
-# Trains the shipped knock4 champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped knock4 champion.
 rules: knock4
 seed: 1
 steps: 40_000_000

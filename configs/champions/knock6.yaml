@@ -1,4 +1,4 @@
-# Trains the shipped knock6 champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped knock6 champion.
 rules: knock6
 seed: 1
 steps: 48_000_000

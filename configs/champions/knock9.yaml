@@ -1,4 +1,4 @@
-# Trains the shipped knock9 champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped knock9 champion.
 rules: knock9
 seed: 1
 steps: 80_000_000

@@ -1,4 +1,4 @@
-# Trains the shipped locked6 champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped locked6 champion.
 rules: locked6
 seed: 1
 steps: 12_000_000

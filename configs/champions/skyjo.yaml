@@ -1,4 +1,4 @@
-# Trains the shipped skyjo champion. A budget in steps repeats on the same machine and versions.
+# Trains the shipped skyjo champion.
 rules: skyjo
 objective: match
 start_from: champion:eight

@@ -14,18 +14,10 @@ import pytest
 from frontends import CLASSIC6, small_bot, small_bot_file, small_model
 from golf_agents import BotError, load, loading
 from golf_agents.bot import MAX_OTHER_RULES
-from golf_agents.bots import champion
 from golf_agents.bots.heuristic import HeuristicBot
-from golf_agents.search import SearchBot
 from golf_env import load_rules
 
 HOUSE = {"base": "classic6", "values": {"K": 10}}
-
-
-@pytest.fixture
-def champions(tmp_path, monkeypatch):
-    monkeypatch.setattr(champion, "FOLDER", tmp_path)
-    return tmp_path
 
 
 def edited(tmp_path, edit):
@@ -43,19 +35,10 @@ def test_importing_the_bots_imports_nothing_heavy():
 
 
 @pytest.mark.filterwarnings("error")
-def test_the_champion_is_the_file_whose_rules_play_the_same(champions):
-    small_bot_file(champions, "classic6")
-    (champions / "house.onnx").write_bytes(small_model(HOUSE))
-    assert load("champion", {"base": "classic6", "players": 3, "deals": 2}).model == small_model("classic6")
-    assert load("champion", HOUSE).model == small_model(HOUSE)
-    assert load("champion", "classic6").answer({**CLASSIC6, "rules": HOUSE}) == load(
-        "champion", HOUSE
-    ).answer(CLASSIC6)
-
-
-def test_without_a_champion_search_plays_and_says_so(champions):
-    with pytest.warns(UserWarning, match="no champion.*search"):
-        assert isinstance(load("champion", "knock4"), SearchBot)
+def test_the_champion_follows_the_rules_in_a_view():
+    in_view = load("champion", "classic6").answer({**CLASSIC6, "rules": HOUSE})
+    assert in_view == load("generalist", HOUSE).answer(CLASSIC6)
+    assert in_view != load("champion", "classic6").answer(CLASSIC6)
 
 
 def test_a_program_gets_the_view_without_the_unseen_ranks(tmp_path):
