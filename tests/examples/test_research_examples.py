@@ -83,9 +83,9 @@ def test_the_imitator_beats_heuristic(run):
 
 def test_the_parallel_api_plays_a_deal_for_its_margins():
     env = turn_based_aec_to_parallel(golf_env.env("knock4"))
-    (seen, infos), paid = env.reset(seed=0), np.zeros(2)
+    (seen, _), paid = env.reset(seed=0), np.zeros(2)
     while env.agents:
-        mover = infos[env.agents[0]]["active_agent"]
-        seen, rewards, _, _, infos = env.step({mover: np.flatnonzero(seen[mover]["action_mask"])[-1]})
+        (mover,) = (agent for agent in seen if seen[agent]["action_mask"].any())
+        seen, rewards, *_ = env.step({mover: np.flatnonzero(seen[mover]["action_mask"])[-1]})
         paid += [rewards.get(agent, 0) for agent in env.possible_agents]
     assert paid.tolist() == env.unwrapped.snapshot().margins
