@@ -17,7 +17,7 @@ from golf_env.rules import RulesLike
 from golf_env.tables import checked_seed
 
 
-class GolfVectorEnv(ManyTables, SyncVectorEnv):  # type: ignore[type-arg]
+class GolfVectorEnv(ManyTables, SyncVectorEnv):
     """A `SyncVectorEnv` of `gym_env`s on the compiled engine. Make it with `golf_env.vector_env`.
 
     `disable_env_checker` is taken only because `gymnasium.make_vec` passes it on.

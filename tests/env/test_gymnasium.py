@@ -158,12 +158,11 @@ def test_masks_survive_wrappers():
     assert len(env.render()) == len(steps) + 1
 
 
-def test_a_time_limit_ends_a_match_between_deals(monkeypatch):
+def test_a_time_limit_ends_a_match_between_deals():
     env = golf_env.gym_env("locked6", episode="match", deals=None, time_limit=60)
-    monkeypatch.setattr("golf_env.envs.seat.time.monotonic", iter(range(0, 1000, 25)).__next__)
+    env._solo.tables.clock = iter(range(0, 1000, 25)).__next__
     env.reset(seed=0)
     steps = play_on(env)
-    monkeypatch.undo()
     assert len({step[4]["total"] for step in steps}) == 1 + 3
 
 

@@ -84,8 +84,7 @@ class _PlainOperations(TorchFunctionMode):
     """
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        plain = {Tensor.squeeze: _squeeze, torch.squeeze: _squeeze, nn.functional.rms_norm: _rms_norm}
-        return plain.get(func, func)(*args, **kwargs or {})
+        return _PLAIN.get(func, func)(*args, **kwargs or {})
 
 
 def _squeeze(input: Tensor, dim: int | Sequence[int] | None = None) -> Tensor:
@@ -102,3 +101,10 @@ def _rms_norm(
     squares = input.square().mean(list(range(-len(normalized_shape), 0)), keepdim=True)
     scaled = input / (squares + (torch.finfo(input.dtype).eps if eps is None else eps)).sqrt()
     return scaled if weight is None else scaled * weight
+
+
+_PLAIN: dict[Any, Any] = {
+    Tensor.squeeze: _squeeze,
+    torch.squeeze: _squeeze,
+    nn.functional.rms_norm: _rms_norm,
+}

@@ -99,7 +99,7 @@ class _PolicyNetwork(OwnNetwork):
         logits = policy.action_net(policy.mlp_extractor.forward_actor(features))
         return logits, policy.predict_values(given) * self._inputs.points
 
-    def _prepared(self, seen: Seen, space: spaces.Space[Any]) -> Tensor | Seen:
+    def _prepared(self, seen: Seen, space: Any) -> Tensor | dict[str, Tensor]:
         """The observation as the policy got it in training."""
         columns = self._inputs.columns
         flat = torch.cat([seen[key].flatten(1).float() for key in columns], 1)
@@ -108,5 +108,5 @@ class _PolicyNetwork(OwnNetwork):
             flat = ((flat - shift) * scale).clamp(-limit, limit)
         if not isinstance(space, spaces.Dict):
             return flat
-        parts = flat.split([len(places) for places in columns.values()], 1)
+        parts = torch.split(flat, [len(places) for places in columns.values()], 1)
         return {key: part.reshape(-1, *space[key].shape) for key, part in zip(columns, parts, strict=True)}

@@ -49,8 +49,10 @@ class Inputs:
             return {}
         size, seen = sum(map(len, self.columns.values())), self.normalize.obs_rms
         shift, scale, limit = (np.full(size, start, np.float32) for start in (0, 1, np.inf))
-        is_dict = isinstance(seen, dict)
-        for part, moments in [(self.columns[key], seen[key]) for key in seen] if is_dict else [(..., seen)]:
+        parts: Any = (
+            [(self.columns[key], seen[key]) for key in seen] if isinstance(seen, dict) else [(..., seen)]
+        )
+        for part, moments in parts:
             shift[part], limit[part] = moments.mean.ravel(), self.normalize.clip_obs
             scale[part] = (moments.var.ravel() + self.normalize.epsilon) ** -0.5
         return {"shift": shift, "scale": scale, "limit": limit}
@@ -94,8 +96,8 @@ def _parts_read(theirs: spaces.Space[Any], ours: spaces.Dict) -> dict[str, space
 
 def _compare_bounds(theirs: spaces.Space[Any], parts: dict[str, spaces.Space[Any]]) -> None:
     """Wrappers that rescale the observation leave no other trace in a model."""
-    bounds = [spaces.flatten_space(space).high for space in (theirs, spaces.Tuple(parts.values()))]
-    if not np.allclose(*bounds):
+    boxes: Any = [spaces.flatten_space(space) for space in (theirs, spaces.Tuple(parts.values()))]
+    if not np.allclose(boxes[0].high, boxes[1].high):
         warnings.warn(
             "the model's observation space has other bounds than these rules give. If it was trained on"
             " other rules, or in a wrapper that rescales observations, the bot will play badly",
