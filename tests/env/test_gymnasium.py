@@ -160,7 +160,8 @@ def test_masks_survive_wrappers():
 
 def test_a_time_limit_ends_a_match_between_deals():
     env = golf_env.gym_env("locked6", episode="match", deals=None, time_limit=60)
-    env._solo.tables.clock = iter(range(0, 1000, 25)).__next__
+    tables = env._solo.tables
+    tables.clock = lambda: 25 * int(tables.match["deal"][0])
     env.reset(seed=0)
     steps = play_on(env)
     assert len({step[4]["total"] for step in steps}) == 1 + 3

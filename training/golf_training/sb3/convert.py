@@ -109,4 +109,4 @@ class _PolicyNetwork(OwnNetwork):
         if not isinstance(space, spaces.Dict):
             return flat
         parts = torch.split(flat, [len(places) for places in columns.values()], 1)
-        return {key: part.reshape(-1, *space[key].shape) for key, part in zip(columns, parts, strict=True)}
+        return {key: part.reshape(-1, *seen[key].shape[1:]) for key, part in zip(columns, parts, strict=True)}
