@@ -194,7 +194,7 @@ class State:
         return state
 
     def in_match(self, totals: Sequence[int], to_come: int | None) -> Self:
-        """A clone whose views show that match. `totals` are from before this deal; `to_come` is `deals_left`."""
+        """A clone whose views show a match with those totals before this deal, and deals to come."""
         state = self.clone()
         tables = state._tables
         set_match(tables.match[0], totals, to_come)

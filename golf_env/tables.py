@@ -115,7 +115,10 @@ class Tables:
 
     def play(self, rows: Ints, actions: ArrayLike) -> None:
         """Makes a move at each of those tables; or at none, if one of the moves is illegal."""
-        given = np.asarray(actions)
+        try:
+            given = np.asarray(actions)
+        except ValueError:
+            raise GolfError(f"actions: give {len(rows)} integers, not lists of different lengths") from None
         if given.shape != rows.shape or (given.size and given.dtype.kind not in "iu"):
             raise GolfError(f"actions: give {len(rows)} integers, not {given.dtype} of shape {given.shape}")
         moves = np.ascontiguousarray(given, np.int64)

@@ -63,6 +63,33 @@ def _rows(_typing: Any, floats: Any, start: Any, length: Any, dtype: Any) -> Any
     return records(floats, types.intp, types.intp, dtype), generate
 
 
+def _spread(_typing: Any, array: Any, start: Any, mask: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        first = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        bits = builder.bitcast(builder.trunc(arguments[2], ir.IntType(8)), ir.VectorType(ir.IntType(1), 8))
+        eight = ir.VectorType(ir.IntType(8), 8)
+        builder.store(builder.zext(bits, eight), builder.bitcast(first, eight.as_pointer()), align=1)
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp, types.int64), generate
+
+
+def _prefetch(_typing: Any, record: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]  # To be read, to be kept, and data.
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        start = builder.bitcast(arguments[0], cgutils.voidptr_t)
+        with cgutils.for_range_slice(builder, cgutils.intp_t(0), arguments[1], cgutils.intp_t(64)) as (
+            offset,
+            _,
+        ):
+            builder.call(fetch, [builder.gep(start, [offset]), *hints])
+        return context.get_dummy_value()
+
+    return types.none(record, types.intp), generate
+
+
 count: Callable[[int], int] = intrinsic(_count)
 """How many bits of a mask are set."""
 lowest: Callable[[int], int] = intrinsic(_lowest)
@@ -75,3 +102,7 @@ clear_bytes: Callable[[Any, int], None] = intrinsic(_clear)
 """Sets that many leading bytes of a record to zero."""
 rows: Callable[[Any, int, int, Any], Any] = intrinsic(_rows)
 """Part of a contiguous float array, from a position on, seen as that many records of a dtype."""
+spread: Callable[[Any, int, int], None] = intrinsic(_spread)
+"""Writes the lowest eight bits of a mask as bytes of an array, from a position on."""
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+"""Has that many leading bytes of a record brought into the processor's cache meanwhile."""

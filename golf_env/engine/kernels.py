@@ -13,7 +13,7 @@ from golf_env.engine.compiler import kernel
 from golf_env.engine.intrinsics import count
 from golf_env.engine.legal import is_legal, nth_action
 from golf_env.engine.match import add_scores, next_deal, pay
-from golf_env.engine.sight import forget, look
+from golf_env.engine.sight import fetch_ahead, forget, look
 from golf_env.engine.structs import NONE, Spec, Starter
 from golf_env.engine.turns import deal, gather_cards, play
 
@@ -101,7 +101,8 @@ def step_tables(
 ) -> None:
     """At each of those tables: plays its action, and pays and deals again if that ends the deal."""
     spec = specs[0]
-    for row in rows:
+    for index, row in enumerate(rows):
+        fetch_ahead(tables, rows, index)
         table, public = tables[row], tables[row].public
         play(spec, table, logs[row], actions[row])
         for seat in range(rewards.shape[1]):

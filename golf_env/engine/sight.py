@@ -1,8 +1,19 @@
 """Keeps a sight's facts in step with each other, and gives one seat its look at the table."""
 
+from golf_env.arrays import Ints, Records
 from golf_env.engine.compiler import compiled
-from golf_env.engine.intrinsics import clear_bytes, copy_bytes, lowest
-from golf_env.engine.structs import HAND_BYTES, HANDS_OFFSET, NONE, Hand, Phase, Sight, Spec, Table
+from golf_env.engine.intrinsics import clear_bytes, copy_bytes, lowest, prefetch
+from golf_env.engine.structs import (
+    HAND_BYTES,
+    HANDS_OFFSET,
+    NONE,
+    TABLE_HANDS_OFFSET,
+    Hand,
+    Phase,
+    Sight,
+    Spec,
+    Table,
+)
 from golf_env.limits import MAX_RANKS, MAX_SLOTS
 
 
@@ -58,6 +69,13 @@ def seat_after(sight: Sight, seat: int) -> int:
 @compiled
 def everybody(sight: Sight) -> int:
     return int((1 << sight.players) - 1)
+
+
+@compiled
+def fetch_ahead(tables: Records, rows: Ints, index: int) -> None:
+    """Has a loop's later table fetched meanwhile, since a batch is larger than the processor's cache."""
+    players = tables[rows[index]].public.players
+    prefetch(tables[rows[min(index + 2, len(rows) - 1)]], TABLE_HANDS_OFFSET + players * HAND_BYTES)
 
 
 @compiled

@@ -24,7 +24,6 @@ def spec_of(rules: Rules) -> Spec:
 def _fill_options(spec: Spec, rules: Rules) -> None:
     derived = {
         "ranks": len(rules.ranks),
-        "lanes": -(-len(rules.ranks) // 4) * 4,
         "most_players": rules.player_counts[-1],
         "all_slots": (1 << rules.slots) - 1,
         "peek_slots": sum(1 << slot for slot in rules.peek_slots),
@@ -78,7 +77,8 @@ def _fill_scoring(spec: Spec, rules: Rules) -> None:
     masks, ranks = np.arange(len(table)), table.shape[1]
     spec["sums"][masks, :ranks] = table
     for slot in range(rules.slots):
-        without = masks[masks >> slot & 1 == 0]
-        combines = table[without | 1 << slot] - table[without] != spec["values"][:ranks]
-        spec["completes"][without, :ranks] |= combines.astype(np.int16) << slot
+        costs = table[masks | 1 << slot] - table[masks & ~(1 << slot)]
+        spec["costs"]["slot"][: len(masks), :ranks, slot] = costs
+        combines = (costs != spec["values"][:ranks]) & (masks >> slot & 1 == 0)[:, None]
+        spec["completes"][: len(masks), :ranks] |= combines.astype(np.int16) << slot
     spec["combines"] = spec["completes"].any()

@@ -163,14 +163,16 @@ TABLE = record(
     turns=np.int32,
     events=np.int32,  # how many this deal has had
     drawn_origin=np.int32,  # see `EVENT.origin`
-    scores=(np.int32, MAX_PLAYERS),  # of the latest deal that is over
     cards=(np.int8, (MAX_PLAYERS, MAX_SLOTS)),
     public=SIGHT,  # what every seat knows; its `legal` is the mover's
     stock=(np.int8, MAX_CARDS),  # top last
     pile=(np.int8, MAX_CARDS),  # top last
+    scores=(np.int32, MAX_PLAYERS),  # of the latest deal that is over
     origins=(np.int32, (MAX_PLAYERS, MAX_SLOTS)),  # of `cards`, where there is a log
 )
 """One table, with its secrets."""
+
+TABLE_HANDS_OFFSET = TABLE.fields["public"][1] + HANDS_OFFSET  # type: ignore[index]
 
 EVENT = record(
     kind=np.int8,  # a `Verb` or an `Incident`
@@ -187,7 +189,6 @@ EVENT = record(
 SPEC = record(
     slots=np.int64,
     ranks=np.int64,
-    lanes=np.int64,  # `ranks` rounded up to a multiple of 4, so that loops over them are vectorised
     actions=np.int64,
     most_players=np.int64,
     all_slots=np.int64,
@@ -235,6 +236,10 @@ SPEC = record(
     deck=(np.int8, MAX_CARDS),  # the first `deck_size` are in play
     sums=(np.int16, (1 << MAX_SLOTS, MAX_RANKS)),  # the score table
     completes=(np.int16, (1 << MAX_SLOTS, MAX_RANKS)),  # slots where one more of the rank would combine
+    costs=(
+        record(slot=(np.int16, MAX_SLOTS)),
+        (1 << MAX_SLOTS, MAX_RANKS),
+    ),  # what it adds in a slot
 )
 """The rules, as compiled code reads them. A field with the name of an option is filled from it."""
 

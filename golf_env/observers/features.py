@@ -7,9 +7,11 @@ import numpy as np
 from golf_env.arrays import Floats, Ints, Masks, Records
 from golf_env.engine.compiler import compiled, kernel
 from golf_env.engine.intrinsics import clear_bytes, copy_bytes, count, rows, scratch
+from golf_env.engine.lanes import flags, lanes, store
 from golf_env.engine.legal import face_down, unknown, unlocked
 from golf_env.engine.sight import seat_after
-from golf_env.engine.structs import NONE, SIGHT, Hand, Phase, Sight, Spec
+from golf_env.engine.structs import NONE, SIGHT, Hand, Phase, Sight, Spec, record
+from golf_env.limits import MAX_SLOTS
 from golf_env.observers.layout import (
     DEAL,
     DEAL_SIZE,
@@ -24,6 +26,7 @@ from golf_env.observers.layout import (
     SEAT,
     SEAT_ROWS,
     SEAT_SIZE,
+    names,
 )
 from golf_env.observers.outlook import (
     ODDS,
@@ -33,10 +36,10 @@ from golf_env.observers.outlook import (
     Odds,
     Outlook,
     card_on_offer,
+    chances_of_offer,
     count_unseen,
-    flag,
-    one_more,
     survey,
+    unsigned,
 )
 from golf_env.observers.sources import sight_at, write_mask
 
@@ -44,6 +47,10 @@ HALF = np.float32(1 / 2)
 THIRD = np.float32(1 / 3)
 ODDS_SCALE = np.float32(10)
 LUCK_SCALE = np.float32(3)
+SEAT_BYTES = SEAT.itemsize
+
+BY_SLOT = record(**dict.fromkeys(names(OWN_SLOT), (np.float32, MAX_SLOTS)))
+"""Numbers of the `own` block, as lanes give them."""
 
 
 @kernel
@@ -125,21 +132,24 @@ def expected_sum(hand: Hand, odds: Odds) -> np.float32:
 
 @compiled
 def describe_seats(spec: Spec, sight: Sight, odds: Odds, deal: Any, seats: Records) -> None:
-    own, following, previous, mean = seats[0], seats[1], seats[2], seats[3]
-    seat = int(sight.seat)
+    own, other, mean = scratch(SEAT), scratch(SEAT), scratch(SEAT)
+    seat, share = int(sight.seat), ONE / np.float32(sight.players - 1)
     describe_seat(spec, sight, odds, seat, ZERO, own)
-    clear_bytes(mean, SEAT_SIZE * 4)
+    clear_bytes(mean, SEAT_BYTES)
     best, worst, fewest = np.float32(np.inf), np.float32(-np.inf), np.float32(np.inf)
     for distance in range(1, sight.players):
         seat = seat_after(sight, seat)
-        describe_seat(spec, sight, odds, seat, own.sum, previous)  # The last one written stays.
+        describe_seat(spec, sight, odds, seat, own.sum, other)
         if distance == 1:
-            copy_bytes(following, previous, SEAT_SIZE * 4)
-        add_share(mean, previous, deal.opponents)
-        best, worst = min(best, previous.sum), max(worst, previous.sum)
-        fewest = min(fewest, previous.face_down)
+            copy_bytes(seats[1], other, SEAT_BYTES)
+        add_share(mean, other, share)
+        best, worst = min(best, other.sum), max(worst, other.sum)
+        fewest = min(fewest, other.face_down)
     deal.lead_over_best, deal.lead_over_worst, deal.fewest_face_down = best, worst, fewest
     own.sum *= THIRD
+    copy_bytes(seats[0], own, SEAT_BYTES)
+    copy_bytes(seats[2], other, SEAT_BYTES)
+    copy_bytes(seats[3], mean, SEAT_BYTES)
 
 
 @compiled
@@ -186,35 +196,46 @@ def describe_own(
     following: Outlook,
     slots: Records,
 ) -> None:
-    unit, mean = spec.unit, odds.mean
+    unit, mean, each = spec.unit, odds.mean, scratch(BY_SLOT)
+    offer_luck, offer_prospect = chances_of_offer(spec, hand, odds, offer, own)
+    store(each.known, flags(hand.known))
+    store(each.face_down, flags(face_down(hand)))
+    store(each.locked, flags(hand.locked))
+    store(each.looked_at, flags(hand.looked_at))
+    store(each.public, flags(hand.public))
+    store(each.equals_offer, flags(hand.holds[offer] * (offer != NONE)))
+    store(each.worth, (lanes(own.worth) - mean) * unit)
+    store(each.luck, lanes(own.luck) * (unit * LUCK_SCALE))
+    store(each.prospect, lanes(own.prospect) * (unit * THIRD))
+    store(each.gain, lanes(own.gain) * unit)
+    store(each.offer_luck, offer_luck * (unit * LUCK_SCALE))
+    store(each.offer_prospect, offer_prospect * (odds.rank[offer] * ODDS_SCALE * unit * THIRD))
     for slot in range(spec.slots):
-        row, rank = slots[slot], max(hand.cards[slot], 0)
-        row.known, row.face_down = flag(hand.known, slot), flag(face_down(hand), slot)
-        row.locked, row.looked_at = flag(hand.locked, slot), flag(hand.looked_at, slot)
-        row.public = flag(hand.public, slot)
-        row.value = (spec.values[rank] - mean) * unit * row.known
-        row.worth = (own.worth[slot] - mean) * unit
-        row.luck = own.luck[slot] * unit * LUCK_SCALE
-        row.odds = odds.rank[rank] * ODDS_SCALE * row.known
-        row.prospect = own.prospect[slot] * row.odds * unit * THIRD
-        row.gift = (following.rank_gain[rank] * row.known + following.draw_gain * (ONE - row.known)) * unit
-        row.next_holds = np.float32(count(next_hand.holds[rank])) * HALF * row.known
-        row.equals_offer = row.known * np.float32(rank == offer)
-        row.gain = own.gain[slot] * unit
-        row.offer_luck = row.offer_prospect = 0
-        if spec.combines and offer != NONE and unlocked(hand) >> slot & 1:
-            luck, prospect = one_more(spec, hand, odds, own, offer, hand.holds[offer] | 1 << slot, False)
-            row.offer_luck = luck * unit * LUCK_SCALE
-            row.offer_prospect = prospect * odds.rank[offer] * ODDS_SCALE * unit * THIRD
+        row, rank, known = slots[slot], unsigned(max(hand.cards[slot], 0)), each.known[slot]
+        row.known, row.face_down, row.locked = known, each.face_down[slot], each.locked[slot]
+        row.looked_at, row.public, row.equals_offer = (
+            each.looked_at[slot],
+            each.public[slot],
+            each.equals_offer[slot],
+        )
+        row.worth, row.luck, row.gain = each.worth[slot], each.luck[slot], each.gain[slot]
+        row.offer_luck, row.offer_prospect = each.offer_luck[slot], each.offer_prospect[slot]
+        row.value = (spec.values[rank] - mean) * unit * known
+        row.odds = rank_odds = odds.rank[rank] * ODDS_SCALE * known
+        row.prospect = each.prospect[slot] * rank_odds
+        row.gift = (following.draw_gain + (following.rank_gain[rank] - following.draw_gain) * known) * unit
+        row.next_holds = np.float32(count(next_hand.holds[rank])) * HALF * known
 
 
 @compiled
 def describe_next(spec: Spec, hand: Hand, odds: Odds, outlook: Outlook, slots: Records) -> None:
+    unit, mean, each = spec.unit, odds.mean, scratch(BY_SLOT)
+    store(each.known, flags(hand.known))
+    store(each.locked, flags(hand.locked))
     for slot in range(spec.slots):
-        row = slots[slot]
-        row.known, row.locked = flag(hand.known, slot), flag(hand.locked, slot)
-        row.value = (spec.values[hand.cards[slot]] - odds.mean) * spec.unit * row.known
-        row.gain = outlook.gain[slot] * spec.unit
+        row, value = slots[slot], spec.values[unsigned(max(hand.cards[slot], 0))]
+        row.known, row.locked = each.known[slot], each.locked[slot]
+        row.value, row.gain = (value - mean) * unit * each.known[slot], outlook.gain[slot] * unit
 
 
 @compiled

@@ -6,6 +6,7 @@ import numpy as np
 
 from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import lowest
+from golf_env.engine.lanes import Lanes, differ, flags, highest, lanes, larger, store, total
 from golf_env.engine.legal import unknown, unlocked
 from golf_env.engine.structs import NONE, Hand, Sight, Spec, record
 from golf_env.limits import MAX_RANKS, MAX_SLOTS
@@ -30,6 +31,8 @@ Outlook: TypeAlias = Any
 
 ZERO = np.float32(0)
 ONE = np.float32(1)
+FAR = np.float32(1e9)
+"""Taken from a number, it keeps that out of a maximum."""
 
 unsigned = np.uint64
 """An index of this type is spared Numba's check for a negative one."""
@@ -43,15 +46,11 @@ def flag(mask: int, slot: int) -> np.float32:
 
 @compiled
 def count_unseen(spec: Spec, sight: Sight, odds: Odds) -> None:
-    cards, points = ZERO, ZERO
-    for rank in range(spec.lanes):
-        odds.rank[rank] = sight.unseen[rank]
-        cards += odds.rank[rank]
-    share = ONE / max(cards, ONE)
-    for rank in range(spec.lanes):
-        odds.rank[rank] *= share
-        points += odds.rank[rank] * spec.values[rank]
-    odds.cards, odds.mean = cards, points
+    unseen = lanes(sight.unseen)
+    odds.cards = total(unseen)
+    chances = unseen * (ONE / max(odds.cards, ONE))
+    store(odds.rank, chances)
+    odds.mean = total(chances * lanes(spec.values))
 
 
 @compiled
@@ -62,73 +61,78 @@ def card_on_offer(sight: Sight) -> int:
 @compiled
 def cost(spec: Spec, holds: int, rank: int, slot: int) -> np.float32:
     """What a card in `slot` adds to the sum, given the slots that hold its rank."""
-    with_it, without = unsigned(holds | 1 << slot), unsigned(holds & ~(1 << slot))
-    return np.float32(spec.sums[with_it, unsigned(rank)] - spec.sums[without, unsigned(rank)])
+    return np.float32(spec.costs[unsigned(holds), unsigned(rank)].slot[unsigned(slot)])
+
+
+@compiled
+def costs(spec: Spec, holds: int, rank: int) -> Lanes:
+    """The `cost` in every slot."""
+    return lanes(spec.costs[unsigned(holds), unsigned(rank)].slot)
 
 
 @compiled
 def survey(spec: Spec, hand: Hand, odds: Odds, offer: int, outlook: Outlook) -> None:
     """Fills the outlook of a hand."""
-    worst, best_gain = np.float32(-1e9), ZERO
+    combining = 0
+    store(outlook.worth, flags(0))
     for slot in range(spec.slots):
-        rank = int(hand.cards[slot])
-        worth = odds.mean if rank == NONE else cost(spec, int(hand.holds[rank]), rank, slot)
-        gain = ZERO
-        if unlocked(hand) >> slot & 1:
-            worst = max(worst, worth)
-            if offer != NONE:
-                gain = worth - cost(spec, int(hand.holds[offer]), offer, slot)
-        best_gain = max(best_gain, gain)
-        outlook.worth[slot], outlook.gain[slot] = worth, gain
-        outlook.luck[slot] = outlook.prospect[slot] = ZERO
-    outlook.offer_gain, outlook.best_prospect = best_gain, ZERO
-    for rank in range(spec.lanes):
-        outlook.rank_gain[rank] = max(worst - spec.values[rank], ZERO)
-    if spec.combines:
-        survey_combinations(spec, hand, odds, outlook)
-    draw_gain = ZERO
-    for rank in range(spec.lanes):
-        draw_gain += odds.rank[rank] * outlook.rank_gain[rank]
-    outlook.draw_gain = draw_gain
+        rank, is_known = unsigned(max(hand.cards[slot], 0)), hand.known >> slot & 1
+        holds = unsigned(hand.holds[rank])
+        outlook.worth[slot] = np.float32(spec.costs[holds, rank].slot[slot] * is_known)
+        combining |= (spec.completes[holds, rank] != 0) << slot
+    free, worth = flags(unlocked(hand)), lanes(outlook.worth) + flags(~int(hand.known)) * odds.mean
+    gain = (worth - costs(spec, int(hand.holds[max(offer, 0)]), max(offer, 0))) * free * (offer != NONE)
+    rank_gain = larger(highest(worth - (ONE - free) * FAR) - lanes(spec.values), ZERO)
+    store(outlook.worth, worth)
+    store(outlook.gain, gain)
+    store(outlook.rank_gain, rank_gain)
+    outlook.offer_gain, outlook.draw_gain = max(highest(gain), ZERO), total(lanes(odds.rank) * rank_gain)
+    survey_combinations(spec, hand, odds, worth, combining & hand.known, outlook)
 
 
 @compiled
-def survey_combinations(spec: Spec, hand: Hand, odds: Odds, outlook: Outlook) -> None:
-    pending = int(hand.known)
+def survey_combinations(
+    spec: Spec, hand: Hand, odds: Odds, worth: Lanes, pending: int, outlook: Outlook
+) -> None:
+    """What one more card of the rank of each `pending` slot would bring: unknown, or in a free slot."""
+    free, hidden = flags(unlocked(hand)), flags(unknown(hand))
+    luck = prospect = flags(0)
+    outlook.best_prospect = ZERO
     while pending:
-        rank = int(hand.cards[lowest(pending)])
+        rank = unsigned(hand.cards[unsigned(lowest(pending))])
         holds = int(hand.holds[rank])
         pending &= ~holds
-        luck, prospect = one_more(spec, hand, odds, outlook, rank, holds, True)
-        outlook.rank_gain[rank] = max(outlook.rank_gain[rank], prospect)
-        outlook.best_prospect = max(outlook.best_prospect, prospect)
-        while holds:
-            outlook.luck[lowest(holds)], outlook.prospect[lowest(holds)] = luck, prospect
-            holds &= holds - 1
+        added, held = costs(spec, holds, int(rank)), flags(holds)
+        shares = (added - spec.values[rank]) * hidden * odds.rank[rank]
+        best = max(highest((worth - added) * free * flags(spec.completes[unsigned(holds), rank])), ZERO)
+        luck, prospect = luck + shares + held * total(shares), prospect + held * best
+        further = max(best - outlook.rank_gain[rank], ZERO)
+        outlook.rank_gain[rank] += further
+        outlook.draw_gain += further * odds.rank[rank]
+        outlook.best_prospect = max(outlook.best_prospect, best)
+    store(outlook.luck, luck)
+    store(outlook.prospect, prospect)
 
 
 @compiled
-def one_more(
-    spec: Spec, hand: Hand, odds: Odds, outlook: Outlook, rank: int, holds: int, share_luck: bool
-) -> tuple[np.float32, np.float32]:
-    """The luck and the prospect of a rank that lies in `holds`.
-
-    With `share_luck`, each unknown slot's part of that luck is added to its own.
-    """
-    luck, prospect = ZERO, ZERO
-    free, hidden = unlocked(hand), unknown(hand)
-    before, value, chance = spec.sums[holds, rank], spec.values[rank], odds.rank[rank]
-    slots = spec.completes[holds, rank] & (free | hidden)
-    while slots:
-        slot = lowest(slots)
-        slots &= slots - 1
-        added = np.float32(spec.sums[unsigned(holds | 1 << slot), unsigned(rank)] - before)
-        share = chance * (added - value) * flag(hidden, slot)
-        luck += share
-        if share_luck:
-            outlook.luck[slot] += share
-        prospect = max(prospect, (outlook.worth[slot] - added) * flag(free, slot))
-    return luck, prospect
+def chances_of_offer(spec: Spec, hand: Hand, odds: Odds, offer: int, outlook: Outlook) -> tuple[Lanes, Lanes]:
+    """The luck and the prospect that the card on offer would have in each slot."""
+    luck = prospect = flags(0)
+    if not spec.combines or offer == NONE:
+        return luck, prospect
+    holds, value, free = int(hand.holds[offer]), spec.values[offer], unlocked(hand)
+    alone, lacks = costs(spec, holds, offer), flags(~holds)
+    pending = 0
+    for slot in range(spec.slots):
+        pending |= spec.completes[unsigned(holds | 1 << slot), unsigned(offer)]
+    while pending:
+        other = lowest(pending)  # Where one more of the rank would lie.
+        pending &= pending - 1
+        added = (costs(spec, holds | 1 << other, offer) - alone) * lacks + cost(spec, holds, offer, other)
+        combines = differ(added, value) * flags(~(1 << other))
+        luck = luck + (added - value) * combines * flag(unknown(hand), other)
+        prospect = larger(prospect, (outlook.worth[unsigned(other)] - added) * combines * flag(free, other))
+    return luck * flags(free) * odds.rank[offer], prospect * flags(free)
 
 
 @compiled
@@ -151,7 +155,4 @@ def value_range(spec: Spec, hand: Hand, odds: Odds) -> tuple[np.float32, np.floa
 @compiled
 def gain_from_looking(spec: Spec, odds: Odds) -> np.float32:
     """The gain from seeing an unknown card, if one of the mean's value could then take its place."""
-    gain = ZERO
-    for rank in range(spec.lanes):
-        gain += odds.rank[rank] * max(spec.values[rank] - odds.mean, ZERO)
-    return gain
+    return np.float32(total(lanes(odds.rank) * larger(lanes(spec.values) - odds.mean, ZERO)))

@@ -13,11 +13,13 @@ from golf_env.engine.compiler import compiled, kernel
 from golf_env.engine.events import event_at
 from golf_env.engine.intrinsics import rows as records_in
 from golf_env.engine.intrinsics import scratch
+from golf_env.engine.lanes import Lanes, flags, lanes, store
 from golf_env.engine.sight import seat_after
 from golf_env.engine.structs import NONE, SIGHT, Incident, Phase, Power, Sight, Spec, record
+from golf_env.limits import MAX_SLOTS
 from golf_env.moves import legal_masks, move_names
 from golf_env.observers.layout import Blocks, names
-from golf_env.observers.outlook import flag, unsigned
+from golf_env.observers.outlook import unsigned
 from golf_env.observers.sources import sight_at, write_mask
 from golf_env.rules import Rules
 
@@ -49,6 +51,7 @@ NUMBERS = record(
     **dict.fromkeys(["players", "mover", *(name for name, shape in FIELDS.items() if not shape)], np.float32)
 )
 NUMBERS_SIZE = len(names(NUMBERS))
+SLOTS = record(slot=(np.float32, MAX_SLOTS))
 
 HISTORY_COLUMNS = ("kind", "seat", "slot", "card", "top")
 
@@ -132,7 +135,7 @@ def describe(spec: Spec, sight: Sight, out: Floats) -> None:
         out[unsigned(NUMBERS_SIZE + rank)] = sight.discards[rank]
     start = NUMBERS_SIZE + spec.ranks
     if spec.exchange_sets:
-        start = write_flags(spec, int(sight.marked), out, start)
+        start = put(spec, flags(sight.marked), out, start)
     seat = int(sight.seat)
     for _ in range(sight.players):
         start = describe_seat(spec, sight, seat, out, start)
@@ -145,27 +148,33 @@ def describe_seat(spec: Spec, sight: Sight, seat: int, out: Floats, start: int) 
     """Writes from `start` on, and says where it ended."""
     hand = sight.hands[seat]
     out[start] = sight.match.totals[seat]
-    for slot in range(spec.slots):
-        out[unsigned(start + 1 + slot)] = hand.cards[slot] + 1
-    start = write_flags(spec, int(hand.face_up), out, start + 1 + spec.slots)
-    start = write_flags(spec, int(hand.looked_at), out, start)
-    start = write_flags(spec, int(hand.locked), out, start)
-    start = write_flags(spec, int(hand.public), out, start)
-    start = write_flags(spec, int(hand.replaced), out, start)
+    start = put(spec, lanes(hand.cards) + 1, out, start + 1)
+    start = put(spec, flags(hand.face_up), out, start)
+    start = put(spec, flags(hand.looked_at), out, start)
+    start = put(spec, flags(hand.locked), out, start)
+    start = put(spec, flags(hand.public), out, start)
+    start = put(spec, flags(hand.replaced), out, start)
     if spec.clear_columns or spec.exchange_sets:
-        start = write_flags(spec, ~int(hand.present), out, start)
+        start = put(spec, flags(~int(hand.present)), out, start)
+    viewer = int(sight.seat)
     for distance in range(spec.most_players if spec.has_powers else 0):
-        viewer = (sight.seat + distance) % sight.players
-        for slot in range(spec.slots):
-            out[start + slot] = distance < sight.players and hand.seen_by[slot] >> viewer & 1
-        start += spec.slots
+        known = 0
+        for slot in range(spec.slots if distance < sight.players else 0):
+            known |= (hand.seen_by[slot] >> viewer & 1) << slot
+        start, viewer = put(spec, flags(known), out, start), seat_after(sight, viewer)
     return start
 
 
 @compiled
-def write_flags(spec: Spec, slots: int, out: Floats, start: int) -> int:
-    for slot in range(spec.slots):
-        out[unsigned(start + slot)] = flag(slots, slot)
+def put(spec: Spec, numbers: Lanes, out: Floats, start: int) -> int:
+    """Writes a number for each slot. Spare lanes are written too, where later ones cover them."""
+    if start + MAX_SLOTS <= len(out):
+        store(records_in(out, start, 1, SLOTS)[0].slot, numbers)
+    else:
+        spare = scratch(SLOTS)
+        store(spare.slot, numbers)
+        for slot in range(spec.slots):
+            out[unsigned(start + slot)] = spare.slot[slot]
     return int(start + spec.slots)
 
 

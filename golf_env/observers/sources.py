@@ -2,7 +2,8 @@
 
 from golf_env.arrays import Ints, Masks, Records
 from golf_env.engine.compiler import compiled
-from golf_env.engine.sight import look
+from golf_env.engine.intrinsics import spread
+from golf_env.engine.sight import fetch_ahead, look
 from golf_env.engine.structs import Sight, Spec
 
 
@@ -13,12 +14,14 @@ def sight_at(
     """One of the sights; or, if there are none, a seat's look at its table, written into `spare`."""
     if len(sights):
         return sights[index]
+    fetch_ahead(tables, rows, index)
     look(spec, tables[rows[index]], seats[index], spare)
     return spare
 
 
 @compiled
 def write_mask(spec: Spec, sight: Sight, mask: Masks) -> None:
-    legal = sight.legal
-    for action in range(spec.actions):
-        mask[action] = legal >> action & 1
+    legal, last = sight.legal, spec.actions - 8  # All rules have more than eight.
+    for start in range(0, last, 8):
+        spread(mask, start, legal >> start)
+    spread(mask, last, legal >> last)
