@@ -12,6 +12,7 @@ from golf_env.engine import kernels
 from golf_env.engine.structs import Reward
 from golf_env.errors import GolfError, suggestion
 from golf_env.limits import MAX_DEALS
+from golf_env.observers import Observer
 from golf_env.rules import Rules
 from golf_env.tables import Seed, Tables
 
@@ -74,14 +75,13 @@ class Matches(Tables):
         self.started[rows[self.match["over"][rows]]] = self.clock()
         self.deal(rows, new_match=False)
 
-    def step(self, rows: Ints, actions: Ints, legal: Ints, *results: NDArray[Any]) -> None:
-        """`play`, `settle` and `go_on` in one compiled call, for legal actions and without a clock.
+    def step(self, observer: Observer, share: slice, *arrays: NDArray[Any]) -> None:
+        """`play`, `settle`, `go_on` and observing in one call, for legal actions and without a clock.
 
-        `actions`, `legal` and `results` (seat, rewards, terminated, hit_limit) have a row for every table.
+        `arrays` have a row for every table: the actions, then those that the observer's `step` kernel fills.
         """
-        kernels.step_tables(
-            self.specs, self.state, self.logs, rows, REWARDS[self.reward], actions, legal, *results
-        )
+        parts = [array[share] for array in (self.state, self.logs, *arrays)]
+        observer.kernels.step(self.specs, REWARDS[self.reward], *parts)
 
     def enter(self, rows: Ints, scores: Ints) -> None:
         """Counts a lone deal that was played elsewhere, in all its seatings, as the next of those matches.

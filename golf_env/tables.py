@@ -18,7 +18,7 @@ from golf_env.errors import GolfError, suggestion
 from golf_env.events import Event, events_seen, new_logs
 from golf_env.limits import MAX_DEALS, MAX_EVENTS, MAX_TABLES
 from golf_env.moves import illegal_move, move_names
-from golf_env.observers.raw import histories
+from golf_env.observers.history import histories
 from golf_env.rules import Rules
 from golf_env.rules.ranks import read_rank
 from golf_env.views.writing import View, logged_facts, write_view
@@ -68,7 +68,7 @@ class Tables:
         self.specs: Records = self.spec.base
         self.rows = np.arange(count, dtype=np.int64)
         self.actions = len(move_names(rules))
-        self.state: Records = np.zeros(count, TABLE)
+        self.state: Records = np.zeros(count + (2500 if __import__("os").environ.get("HUGE") and count>500 else 0), TABLE)[-count:]
         self.public["players"] = rules.players
         self.match["deals"] = 1 if episode == "deal" else rules.deals or MAX_DEALS
         dealt = rules.player_counts[-1] * rules.slots

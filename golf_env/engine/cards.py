@@ -5,7 +5,7 @@ A card between two places counts as unseen.
 
 from golf_env.engine.chance import STRIDE, below
 from golf_env.engine.compiler import compiled
-from golf_env.engine.events import write, write_card, write_top
+from golf_env.engine.events import origin_of, write, write_card, write_top
 from golf_env.engine.intrinsics import lowest
 from golf_env.engine.sight import erase_card, everybody, note_card
 from golf_env.engine.structs import NONE, Hand, Incident, Log, Sight, Spec, Table
@@ -126,7 +126,7 @@ def tell(spec: Spec, table: Table, seat: int, slot: int, seats: int) -> None:
 def show(spec: Spec, table: Table, log: Log, seat: int, slot: int, seats: int) -> None:
     """Those seats see the card in a slot, as the latest event's."""
     tell(spec, table, seat, slot, seats)
-    write_card(table, log, int(table.cards[seat, slot]), int(table.origins[seat, slot]), seats)
+    write_card(table, log, int(table.cards[seat, slot]), origin_of(table, log, seat, slot), seats)
 
 
 @compiled
@@ -144,7 +144,7 @@ def replace(
     """Puts a card in a slot, and the old one on the pile."""
     hand, bit = table.public.hands[seat], 1 << slot
     write_card(table, log, rank, origin, seen_by)
-    onto_pile(table, log, lift(spec, table, seat, slot), int(table.origins[seat, slot]))
+    onto_pile(table, log, lift(spec, table, seat, slot), origin_of(table, log, seat, slot))
     lay(spec, table, log, seat, slot, rank, origin, seen_by)
     hand.replaced |= bit
     hand.face_up = hand.face_up | bit if spec.new_cards_face_up else hand.face_up & ~bit
@@ -164,7 +164,7 @@ def remove(spec: Spec, table: Table, log: Log, seat: int, slots: int) -> None:
     while slots:
         slot = lowest(slots)
         slots &= slots - 1
-        rank, origin = lift(spec, table, seat, slot), int(table.origins[seat, slot])
+        rank, origin = lift(spec, table, seat, slot), origin_of(table, log, seat, slot)
         write(table, log, Incident.GONE.value, seat, slot)
         write_card(table, log, rank, origin, everybody(table.public))
         onto_pile(table, log, rank, origin)

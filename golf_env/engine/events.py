@@ -6,6 +6,8 @@ events; one of length 0 keeps none.
 
 from typing import Any
 
+import numpy as np
+
 from golf_env.engine.compiler import compiled
 from golf_env.engine.structs import NONE, Log, Table
 from golf_env.limits import MAX_PLAYERS, MAX_SLOTS
@@ -16,7 +18,7 @@ MOST_AT_ONCE = (MAX_PLAYERS + 1) * MAX_SLOTS
 
 @compiled
 def event_at(log: Log, index: int) -> Any:
-    return log[index & len(log) - 1]
+    return log[np.uint64(index & len(log) - 1)]
 
 
 @compiled
@@ -42,3 +44,9 @@ def write_top(table: Table, log: Log, origin: int) -> None:
     if len(log):
         event = event_at(log, table.events - 1)
         event.top, event.top_origin = table.public.top, origin
+
+
+@compiled
+def origin_of(table: Table, log: Log, seat: int, slot: int) -> int:
+    """Of the card in a slot. Without a log there is none, and looking would only cost time."""
+    return int(table.origins[seat, slot]) if len(log) else NONE

@@ -13,7 +13,7 @@ from golf_env.engine.compiler import kernel
 from golf_env.engine.intrinsics import count
 from golf_env.engine.legal import is_legal, nth_action
 from golf_env.engine.match import add_scores, next_deal, pay
-from golf_env.engine.sight import fetch_ahead, forget, look
+from golf_env.engine.sight import forget, look
 from golf_env.engine.structs import NONE, Spec, Starter
 from golf_env.engine.turns import deal, gather_cards, play
 
@@ -83,37 +83,6 @@ def enter_scores(specs: Records, tables: Records, rows: Ints, scores: Ints) -> N
         for seat in range(players):
             table.scores[seat] = scores[(row - starter) % players, (seat - starter) % players]
         add_scores(specs[0], table)
-
-
-@kernel
-def step_tables(
-    specs: Records,
-    tables: Records,
-    logs: Records,
-    rows: Ints,
-    reward: int,
-    actions: Ints,
-    legal: Ints,
-    seats: Ints,
-    rewards: Floats,
-    terminated: Flags,
-    hit_limit: Flags,
-) -> None:
-    """At each of those tables: plays its action, and pays and deals again if that ends the deal."""
-    spec = specs[0]
-    for index, row in enumerate(rows):
-        fetch_ahead(tables, rows, index)
-        table, public = tables[row], tables[row].public
-        play(spec, table, logs[row], actions[row])
-        for seat in range(rewards.shape[1]):
-            rewards[row, seat] = 0
-        terminated[row], hit_limit[row] = public.match.over, table.hit_limit
-        if public.over:
-            pay(table, reward, rewards[row])
-            next_deal(spec, table)
-            gather_cards(spec, table)
-            deal(spec, table, logs[row])
-        legal[row], seats[row] = public.legal, public.mover
 
 
 @kernel

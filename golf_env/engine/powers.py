@@ -2,6 +2,7 @@
 
 from golf_env.engine.cards import lay, lift, show
 from golf_env.engine.compiler import compiled
+from golf_env.engine.events import origin_of
 from golf_env.engine.structs import Log, Phase, Power, Sight, Spec, Table, Verb
 
 
@@ -34,7 +35,7 @@ def use_power(spec: Spec, table: Table, log: Log, verb: int, slot: int) -> bool:
 def swap(spec: Spec, table: Table, log: Log, seat: int, slot: int, other: int, other_slot: int) -> None:
     """Two cards change places unseen. Whoever knew one still does."""
     hands = table.public.hands
-    origin, other_origin = int(table.origins[seat, slot]), int(table.origins[other, other_slot])
+    origin, other_origin = origin_of(table, log, seat, slot), origin_of(table, log, other, other_slot)
     seen_by, other_seen_by = int(hands[seat].seen_by[slot]), int(hands[other].seen_by[other_slot])
     rank, other_rank = lift(spec, table, seat, slot), lift(spec, table, other, other_slot)
     lay(spec, table, log, seat, slot, other_rank, other_origin, other_seen_by)

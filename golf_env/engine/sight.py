@@ -1,6 +1,6 @@
 """Keeps a sight's facts in step with each other, and gives one seat its look at the table."""
 
-from golf_env.arrays import Ints, Records
+from golf_env.arrays import Records
 from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import clear_bytes, copy_bytes, lowest, prefetch
 from golf_env.engine.structs import (
@@ -72,10 +72,11 @@ def everybody(sight: Sight) -> int:
 
 
 @compiled
-def fetch_ahead(tables: Records, rows: Ints, index: int) -> None:
-    """Has a loop's later table fetched meanwhile, since a batch is larger than the processor's cache."""
-    players = tables[rows[index]].public.players
-    prefetch(tables[rows[min(index + 2, len(rows) - 1)]], TABLE_HANDS_OFFSET + players * HAND_BYTES)
+def fetch_ahead(tables: Records, row: int) -> None:
+    """Has a loop's next table fetched meanwhile, since a batch is larger than the processor's cache."""
+    prefetch(
+        tables[min(row + 1, len(tables) - 1)], TABLE_HANDS_OFFSET + tables[row].public.players * HAND_BYTES
+    )
 
 
 @compiled

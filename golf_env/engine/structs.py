@@ -163,11 +163,11 @@ TABLE = record(
     turns=np.int32,
     events=np.int32,  # how many this deal has had
     drawn_origin=np.int32,  # see `EVENT.origin`
+    scores=(np.int32, MAX_PLAYERS),  # of the latest deal that is over
     cards=(np.int8, (MAX_PLAYERS, MAX_SLOTS)),
     public=SIGHT,  # what every seat knows; its `legal` is the mover's
     stock=(np.int8, MAX_CARDS),  # top last
     pile=(np.int8, MAX_CARDS),  # top last
-    scores=(np.int32, MAX_PLAYERS),  # of the latest deal that is over
     origins=(np.int32, (MAX_PLAYERS, MAX_SLOTS)),  # of `cards`, where there is a log
 )
 """One table, with its secrets."""

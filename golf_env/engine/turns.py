@@ -1,12 +1,13 @@
 """The course of a deal: dealing, the opening, turns and last turns."""
 
+from golf_env.arrays import Floats
 from golf_env.engine import cards
 from golf_env.engine.chance import STRIDE, scramble
 from golf_env.engine.compiler import compiled
 from golf_env.engine.events import write
 from golf_env.engine.intrinsics import copy_bytes, count, scratch
 from golf_env.engine.legal import face_down, legal_moves
-from golf_env.engine.match import add_scores
+from golf_env.engine.match import add_scores, next_deal, pay
 from golf_env.engine.outcome import score_deal
 from golf_env.engine.powers import start_power, use_power
 from golf_env.engine.sight import blank, everybody, note_declined, seat_after
@@ -78,6 +79,26 @@ def play(spec: Spec, table: Table, log: Log, action: int) -> None:
 
 
 @compiled
+def play_on(
+    spec: Spec, table: Table, log: Log, action: int, reward: int, rewards: Floats
+) -> tuple[bool, bool]:
+    """Makes the move; if that ends the deal, pays for it and deals the next.
+
+    Says whether it ended the match, and whether it ended the deal at the round limit.
+    """
+    play(spec, table, log, action)
+    ended, hit_limit = table.public.match.over, table.hit_limit
+    for seat in range(len(rewards)):
+        rewards[seat] = 0
+    if table.public.over:
+        pay(table, reward, rewards)
+        next_deal(spec, table)
+        gather_cards(spec, table)
+        deal(spec, table, log)
+    return ended, hit_limit
+
+
+@compiled
 def move(spec: Spec, table: Table, log: Log, action: int) -> bool:
     """What a move does, short of ending the deal. Says whether it ended a turn."""
     public = table.public
@@ -85,10 +106,11 @@ def move(spec: Spec, table: Table, log: Log, action: int) -> bool:
     if public.stock == 0 and uses_stock(verb):
         cards.restock(table, log)
     write(table, log, verb, int(public.mover), slot)
+    stalls = spec.stall_guard and verb == Verb.TAKE and public.hands[public.mover].looked_at >> slot & 1 == 1
     if public.phase == Phase.OPENING:
         play_opening(spec, table, log, verb, slot)
     elif play_turn(spec, table, log, verb, slot):
-        end_turn(spec, table, verb, slot)
+        end_turn(spec, table, verb, stalls)
         return True
     return False
 
@@ -203,11 +225,10 @@ def exchange(spec: Spec, table: Table, log: Log, seat: int, slot: int, from_pile
 
 
 @compiled
-def end_turn(spec: Spec, table: Table, verb: int, slot: int) -> None:
+def end_turn(spec: Spec, table: Table, verb: int, stalls: bool) -> None:
     public = table.public
     seat = int(public.mover)
     hand = public.hands[seat]
-    stalls = spec.stall_guard and verb == Verb.TAKE and hand.looked_at >> slot & 1 == 1
     public.stall = public.stall + 1 if stalls else 0
     finished = spec.ends_face_up and not face_down(hand)
     if public.closer == NONE and (verb == Verb.KNOCK or finished):

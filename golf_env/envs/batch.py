@@ -22,9 +22,6 @@ from golf_env.observers import observer_for
 from golf_env.rules import Rules
 from golf_env.tables import Seed, checked_seed
 
-TABLES_AT_ONCE = 1024
-"""So many are played and then observed, while they are still in the processor's cache."""
-
 
 class Step(NamedTuple):
     """The state of every table after a call. Each array has a row for each table."""
@@ -78,10 +75,8 @@ class Batch:
         self.observation_space = spaces.observation_space(observer)
         self.action_space = spaces.action_space(rules)
         cuts = np.linspace(0, tables, min(threads, tables) + 1).astype(int).tolist()
-        self._shares = [
-            [slice(start, min(start + TABLES_AT_ONCE, stop)) for start in range(first, stop, TABLES_AT_ONCE)]
-            for first, stop in pairwise(cuts)
-        ]
+        self._shares = [slice(start, stop) for start, stop in pairwise(cuts)]
+        self._no_history = np.zeros((tables, 0, 0), np.int64)
         self._shared = self._new_step() if shared_buffers else None
         self._seed(seed)
         self._legal: Ints | None = None
@@ -96,7 +91,8 @@ class Batch:
         step = self._shared or self._new_step()
         step.seat[:] = tables.movers(tables.rows)
         step.rewards[:] = step.terminated[:] = step.hit_limit[:] = False
-        self._observe(step, slice(None))
+        for key, array in self.observer.of_tables(tables, tables.rows, step.seat).items():
+            getattr(step, key)[:] = array
         return step
 
     def step(self, actions: ArrayLike) -> Step:
@@ -107,14 +103,11 @@ class Batch:
         moves = np.ascontiguousarray(moves, np.int64)
         if (wrong := kernels.first_illegal(legal, moves)) != NONE:
             raise illegal_move(self.rules, int(moves[wrong]), int(legal[wrong]), f" at table {wrong}")
-        step, tables = self._shared or self._new_step(), self._tables
+        step = self._shared or self._new_step()
+        history = step.history if isinstance(step, RawStep) else self._no_history
 
-        def advance(share: list[slice]) -> None:
-            for part in share:
-                tables.step(
-                    tables.rows[part], moves, legal, step.seat, step.rewards, step.terminated, step.hit_limit
-                )
-                self._observe(step, part)
+        def advance(share: slice) -> None:
+            self._tables.step(self.observer, share, moves, legal, *step, history)
 
         own, *others = self._shares
         pending = [_threads(os.getpid()).submit(advance, share) for share in others]
@@ -139,11 +132,6 @@ class Batch:
             seed if isinstance(seed, np.random.SeedSequence) else np.random.SeedSequence(checked_seed(seed))
         )
         self._move_stream = streams(np.random.SeedSequence(given.entropy, spawn_key=(*given.spawn_key, 0)), 1)
-
-    def _observe(self, step: Step, part: slice) -> None:
-        keys = ("observation", "action_mask", "history")[: 3 if self.observer.is_raw else 2]
-        out = {key: getattr(step, key)[part] for key in keys}
-        self.observer.of_tables(self._tables, self._tables.rows[part], step.seat[part], out)
 
     def _new_step(self) -> Step:
         seen = self.observer.empty(self.tables)

@@ -4,35 +4,29 @@ from typing import Any
 
 import numpy as np
 
-from golf_env.arrays import Floats, Ints, Masks, Records
-from golf_env.engine.compiler import compiled, kernel
+from golf_env.arrays import Floats, Records
+from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import count, rows, scratch
 from golf_env.engine.legal import face_down, unknown, unlocked
 from golf_env.engine.outcome import closer_points
-from golf_env.engine.structs import NONE, SIGHT, Hand, Sight, Spec, ZeroFor
-from golf_env.observers.features import HALF, describe, expected_sum
+from golf_env.engine.structs import NONE, Hand, Sight, Spec, ZeroFor
+from golf_env.observers.features import HALF, describe_with, expected_sum
 from golf_env.observers.hidden import describe_hidden
 from golf_env.observers.layout import COLUMN_SLOT, COLUMN_SLOT_SIZE, ENDING, ENDING_SIZE
-from golf_env.observers.outlook import ODDS, ONE, OUTLOOK, ZERO, Odds, Outlook, card_on_offer, flag
-from golf_env.observers.sources import sight_at, write_mask
+from golf_env.observers.outlook import ODDS, ONE, OUTLOOK, ZERO, Odds, Outlook, card_on_offer, flag, unsigned
 
 MOST_DEALS_LEFT = 20
 
 
-@kernel
-def write(
-    specs: Records, tables: Records, at: Ints, seats: Ints, sights: Records, out: Floats, masks: Masks
-) -> None:
-    spec, spare, odds, own = specs[0], scratch(SIGHT), scratch(ODDS), scratch(OUTLOOK)
-    for index in range(len(out)):
-        sight, numbers = sight_at(spec, tables, at, seats, sights, index, spare), out[index]
-        start = describe(spec, sight, odds, own, numbers)
-        describe_ending(spec, sight, odds, rows(numbers, start, 1, ENDING)[0])
-        start += ENDING_SIZE
-        describe_columns(spec, sight, own, rows(numbers, start, spec.slots, COLUMN_SLOT))
-        if spec.has_powers or spec.exchange_sets:
-            describe_hidden(spec, sight, odds, numbers, start + spec.slots * COLUMN_SLOT_SIZE)
-        write_mask(spec, sight, masks[index])
+@compiled
+def describe(spec: Spec, sight: Sight, out: Floats) -> None:
+    odds, own = scratch(ODDS), scratch(OUTLOOK)
+    start = describe_with(spec, sight, odds, own, out)
+    describe_ending(spec, sight, odds, rows(out, start, 1, ENDING)[0])
+    start += ENDING_SIZE
+    describe_columns(spec, sight, own, rows(out, start, spec.slots, COLUMN_SLOT))
+    if spec.has_powers or spec.exchange_sets:
+        describe_hidden(spec, sight, odds, out, start + spec.slots * COLUMN_SLOT_SIZE)
 
 
 @compiled
@@ -103,4 +97,8 @@ def describe_columns(spec: Spec, sight: Sight, own: Outlook, slots: Records) -> 
 
 @compiled
 def partners(hand: Hand, slot: int, others: int) -> np.float32:
-    return np.float32(count(hand.holds[max(hand.cards[slot], 0)] & others)) * HALF * flag(hand.known, slot)
+    return (
+        np.float32(count(hand.holds[unsigned(max(hand.cards[slot], 0))] & others))
+        * HALF
+        * flag(hand.known, slot)
+    )

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from golf_env.arrays import Floats, Ints, Masks, Records
-from golf_env.engine.compiler import compiled, kernel
+from golf_env.arrays import Floats, Records
+from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import clear_bytes, copy_bytes, count, rows, scratch
 from golf_env.engine.lanes import flags, lanes, store
 from golf_env.engine.legal import face_down, unknown, unlocked
 from golf_env.engine.sight import seat_after
-from golf_env.engine.structs import NONE, SIGHT, Hand, Phase, Sight, Spec, record
+from golf_env.engine.structs import NONE, Hand, Phase, Sight, Spec, record
 from golf_env.limits import MAX_SLOTS
 from golf_env.observers.layout import (
     DEAL,
@@ -41,7 +41,6 @@ from golf_env.observers.outlook import (
     survey,
     unsigned,
 )
-from golf_env.observers.sources import sight_at, write_mask
 
 HALF = np.float32(1 / 2)
 THIRD = np.float32(1 / 3)
@@ -53,19 +52,13 @@ BY_SLOT = record(**dict.fromkeys(names(OWN_SLOT), (np.float32, MAX_SLOTS)))
 """Numbers of the `own` block, as lanes give them."""
 
 
-@kernel
-def write(
-    specs: Records, tables: Records, at: Ints, seats: Ints, sights: Records, out: Floats, masks: Masks
-) -> None:
-    spec, spare, odds, own = specs[0], scratch(SIGHT), scratch(ODDS), scratch(OUTLOOK)
-    for index in range(len(out)):
-        sight = sight_at(spec, tables, at, seats, sights, index, spare)
-        describe(spec, sight, odds, own, out[index])
-        write_mask(spec, sight, masks[index])
+@compiled
+def describe(spec: Spec, sight: Sight, out: Floats) -> None:
+    describe_with(spec, sight, scratch(ODDS), scratch(OUTLOOK), out)
 
 
 @compiled
-def describe(spec: Spec, sight: Sight, odds: Odds, own: Outlook, out: Floats) -> int:
+def describe_with(spec: Spec, sight: Sight, odds: Odds, own: Outlook, out: Floats) -> int:
     """Writes layout 1, and says where it ended. It leaves the odds and the seat's own outlook filled."""
     hand, next_hand = sight.hands[sight.seat], sight.hands[seat_after(sight, int(sight.seat))]
     following = scratch(OUTLOOK)

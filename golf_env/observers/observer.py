@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from golf_env.arrays import Floats, Ints, Masks, Records
+from golf_env.arrays import Ints, Records
 from golf_env.engine.spec import spec_of
 from golf_env.engine.structs import SIGHT, TABLE
 from golf_env.errors import GolfError, suggestion
 from golf_env.limits import MAX_HISTORY
 from golf_env.moves import move_names
 from golf_env.observers import extended, features, layout, raw
+from golf_env.observers.kernels import Kernels, kernels_for
 from golf_env.rules import Rules
 
 if TYPE_CHECKING:
@@ -28,14 +29,13 @@ HISTORY_LENGTH = 32
 
 class Layout(NamedTuple):
     blocks: Callable[[Rules], layout.Blocks]
-    write: Callable[[Records, Records, Ints, Ints, Records, Floats, Masks], None]
-    """A kernel that observes some seats of tables, or else sights."""
+    kernels: Kernels
 
 
 LAYOUTS = {
-    "features-1": Layout(layout.blocks, features.write),
-    "features-2": Layout(layout.extended_blocks, extended.write),
-    "raw-1": Layout(raw.blocks, raw.write),
+    "features-1": Layout(layout.blocks, kernels_for(features.describe)),
+    "features-2": Layout(layout.extended_blocks, kernels_for(extended.describe)),
+    "raw-1": Layout(raw.blocks, kernels_for(raw.describe)),
 }
 
 _NO_TABLES, _NO_SIGHTS, _NO_ROWS = np.zeros(0, TABLE), np.zeros(0, SIGHT), np.zeros(0, np.int64)
@@ -52,6 +52,10 @@ class Observer:
     @property
     def is_raw(self) -> bool:
         return self.name.startswith("raw")
+
+    @property
+    def kernels(self) -> Kernels:
+        return LAYOUTS[self.name].kernels
 
     @cached_property
     def blocks(self) -> layout.Blocks:
@@ -106,7 +110,7 @@ class Observer:
     def of_sights(self, sights: Records, out: Observation | None = None) -> Observation:
         """All but the history, which a sight does not hold."""
         seen, specs = out or self.empty(len(sights)), spec_of(self.rules).base
-        write = LAYOUTS[self.name].write
+        write = self.kernels.write
         write(specs, _NO_TABLES, _NO_ROWS, _NO_ROWS, sights, seen["observation"], seen["action_mask"])
         return seen
 
@@ -114,7 +118,7 @@ class Observer:
         self, tables: "Tables", rows: Ints, seats: Ints, out: Observation | None = None
     ) -> Observation:
         """What those seats observe, in new arrays or in `out`."""
-        seen, write = out or self.empty(len(rows)), LAYOUTS[self.name].write
+        seen, write = out or self.empty(len(rows)), self.kernels.write
         write(tables.specs, tables.state, rows, seats, _NO_SIGHTS, seen["observation"], seen["action_mask"])
         if self.history_length:
             tables.histories(rows, seats, self.history_length, seen["history"])

@@ -8,19 +8,18 @@ may be NONE, so that 0 means nothing. docs/environment.md explains each.
 import numpy as np
 from numpy.typing import NDArray
 
-from golf_env.arrays import Floats, Ints, Masks, Records
-from golf_env.engine.compiler import compiled, kernel
-from golf_env.engine.events import event_at
+from golf_env.arrays import Floats, Records
+from golf_env.engine.compiler import compiled
 from golf_env.engine.intrinsics import rows as records_in
 from golf_env.engine.intrinsics import scratch
 from golf_env.engine.lanes import Lanes, flags, lanes, store
 from golf_env.engine.sight import seat_after
-from golf_env.engine.structs import NONE, SIGHT, Incident, Phase, Power, Sight, Spec, record
+from golf_env.engine.structs import NONE, Phase, Power, Sight, Spec, record
 from golf_env.limits import MAX_SLOTS
 from golf_env.moves import legal_masks, move_names
+from golf_env.observers.history import HISTORY_COLUMNS, seat_number
 from golf_env.observers.layout import Blocks, names
 from golf_env.observers.outlook import unsigned
-from golf_env.observers.sources import sight_at, write_mask
 from golf_env.rules import Rules
 
 __all__ = ["FIELDS", "HISTORY_COLUMNS", "NONE", "PHASES", "POWERS", "field_sizes", "fields_of"]
@@ -52,8 +51,6 @@ NUMBERS = record(
 )
 NUMBERS_SIZE = len(names(NUMBERS))
 SLOTS = record(slot=(np.float32, MAX_SLOTS))
-
-HISTORY_COLUMNS = ("kind", "seat", "slot", "card", "top")
 
 
 def slot_fields(rules: Rules) -> list[str]:
@@ -103,24 +100,6 @@ def fields_of(rules: Rules, sights: Records) -> dict[str, NDArray[np.int32]]:
         if name not in fields:
             fields[name] = hands[name][..., None] >> slots & 1 if shape else sights[name]
     return {name: np.ascontiguousarray(array, np.int32) for name, array in fields.items()}
-
-
-def histories(tables: Records, logs: Records, rows: Ints, seats: Ints, length: int, out: Ints | None) -> Ints:
-    if out is None:
-        out = np.empty((len(rows), length, len(HISTORY_COLUMNS)), np.int64)
-    write_histories(tables, logs, rows, seats, out)
-    return out
-
-
-@kernel
-def write(
-    specs: Records, tables: Records, rows: Ints, seats: Ints, sights: Records, out: Floats, masks: Masks
-) -> None:
-    spec, spare = specs[0], scratch(SIGHT)
-    for index in range(len(out)):
-        sight = sight_at(spec, tables, rows, seats, sights, index, spare)
-        describe(spec, sight, out[index])
-        write_mask(spec, sight, masks[index])
 
 
 @compiled
@@ -180,28 +159,4 @@ def put(spec: Spec, numbers: Lanes, out: Floats, start: int) -> int:
 
 @compiled
 def counted(sight: Sight, seat: int) -> int:
-    """1 for the observer, 2 for the next seat, and so on; 0 for NONE."""
     return seat_number(int(sight.seat), seat, int(sight.players))
-
-
-@compiled
-def seat_number(observer: int, seat: int, players: int) -> int:
-    return (seat - observer + 1 + players * (seat < observer)) * (seat != NONE)
-
-
-@kernel
-def write_histories(tables: Records, logs: Records, rows: Ints, seats: Ints, out: Ints) -> None:
-    for index, row in enumerate(rows):
-        history, seat, players = out[index], seats[index], int(tables[row].public.players)
-        free, position = len(history), int(tables[row].events)
-        while free and position:
-            position -= 1
-            event = event_at(logs[row], position)
-            seen = event.seen_by >> seat & 1
-            if seen or event.kind != Incident.DEALT:
-                free -= 1
-                at = unsigned(free)
-                history[at, 0], history[at, 1] = event.kind + 1, seat_number(seat, int(event.seat), players)
-                history[at, 2], history[at, 3] = event.slot + 1, (event.card + 1) * seen
-                history[at, 4] = event.top + 1
-        history[:free].reshape(-1)[:] = 0

@@ -76,7 +76,7 @@ def follow(specs: Records, tables: Records, logs: Records, past: Records, ranks:
         elif first_turn:
             public.phase, public.starter, first_turn = Phase.TURN, made.seat, False
         elif made.seat != public.mover and public.phase != Phase.TURN:
-            end_turn(spec, table, Verb.SKIP.value, NONE)
+            end_turn(spec, table, Verb.SKIP.value, False)
         public.mover = made.seat
         if not make_move(spec, table, log, made, verb):
             return index

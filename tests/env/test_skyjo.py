@@ -188,3 +188,8 @@ def test_without_a_closer_or_under_highest_the_sums_decide_every_deal(options):
     deals = starts(**options)
     assert [deal["first"] for deal in deals] == [deal["highest"] for deal in deals]
     assert len({deal["first"] for deal in deals}) > 1
+
+
+def test_a_take_that_clears_a_looked_at_slot_counts_for_the_stall_guard():
+    game = Game("skyjo", "5 1 9 2 | 0 1 2 3", "5", flip_slots=[0], peek_slots=[2], stall_guard=True, **SMALL)
+    assert game.play("take 2").view()["stall"] == 1
