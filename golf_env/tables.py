@@ -68,7 +68,7 @@ class Tables:
         self.specs: Records = self.spec.base
         self.rows = np.arange(count, dtype=np.int64)
         self.actions = len(move_names(rules))
-        self.state: Records = np.zeros(count + (2500 if __import__("os").environ.get("HUGE") and count>500 else 0), TABLE)[-count:]
+        self.state: Records = np.zeros(count, TABLE)
         self.public["players"] = rules.players
         self.match["deals"] = 1 if episode == "deal" else rules.deals or MAX_DEALS
         dealt = rules.player_counts[-1] * rules.slots

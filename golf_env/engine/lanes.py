@@ -5,9 +5,8 @@ registers, and need no loop or branch, which matters because no processor can pr
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
-from itertools import repeat
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -20,29 +19,42 @@ from golf_env.limits import MAX_SLOTS
 Lanes: TypeAlias = Any
 
 _INDEX = ir.IntType(32)
-_PIECE = ir.VectorType(ir.FloatType(), 4)
-"""Lanes are an array of these, which every processor has. LLVM takes a vector of 12 or 20 apart."""
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
+    """Vectors of eight numbers, and one of four for the rest: LLVM takes a vector of 12 or 20 apart."""
+
     def __init__(self, width: int) -> None:
-        self.pieces = width // _PIECE.count
+        self.spans = [range(first, min(first + 8, width)) for first in range(0, width, 8)]
         super().__init__(f"Lanes({width})")
 
 
 @register_model(_Lanes)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: _Lanes) -> None:
-        super().__init__(manager, kind, ir.ArrayType(_PIECE, kind.pieces))
+        super().__init__(manager, kind, ir.LiteralStructType([_vector(span) for span in kind.spans]))
 
 
-def _repeated(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(ir.VectorType(number.type, 4)(ir.Undefined), number, _INDEX(0))
-    return _shuffled(builder, first, [0, 0, 0, 0])
+def _vector(span: range) -> Any:
+    return ir.VectorType(ir.FloatType(), len(span))
 
 
-def _shuffled(builder: Any, piece: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(piece, piece, ir.VectorType(_INDEX, 4)(order))
+def _pieces(builder: Any, numbers: Any) -> list[Any]:
+    return [builder.extract_value(numbers, index) for index in range(len(numbers.type))]
+
+
+def _repeated(builder: Any, number: Any, span: range) -> Any:
+    first = builder.insert_element(ir.VectorType(number.type, 1)(ir.Undefined), number, _INDEX(0))
+    return _picked(builder, first, [0] * len(span))
+
+
+def _picked(builder: Any, piece: Any, order: Sequence[int]) -> Any:
+    return builder.shuffle_vector(piece, piece, ir.VectorType(_INDEX, len(order))(list(order)))
+
+
+def _ones(builder: Any, condition: Any) -> Any:
+    kind = _vector(range(condition.type.count))
+    return builder.select(condition, kind(1), kind(0))
 
 
 def _larger(builder: Any, left: Any, right: Any) -> Any:
@@ -53,14 +65,14 @@ def _define(function: Any, build: Callable[[Any, Any, Any], Any]) -> None:
     """Makes a function of two arguments take lanes in either place."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def pieces(kind: Any, value: Any) -> Any:
+        def pieces(kind: Any, value: Any) -> list[Any]:
             if isinstance(kind, _Lanes):
-                return cgutils.unpack_tuple(builder, value)
-            return repeat(_repeated(builder, context.cast(builder, value, kind, types.float32)))
+                return _pieces(builder, value)
+            number = context.cast(builder, value, kind, types.float32)
+            return [_repeated(builder, number, span) for span in signature.return_type.spans]
 
-        return cgutils.pack_array(
-            builder, [*map(partial(build, builder), *map(pieces, signature.args, arguments))]
-        )
+        both = map(pieces, signature.args, arguments)
+        return cgutils.make_anonymous_struct(builder, [*map(partial(build, builder), *both)])
 
     def result(left: Any, right: Any) -> Any:
         return next((kind for kind in (left, right) if isinstance(kind, _Lanes)), None)
@@ -85,28 +97,30 @@ _define(operator.add, ir.IRBuilder.fadd)
 _define(operator.sub, ir.IRBuilder.fsub)
 _define(operator.mul, ir.IRBuilder.fmul)
 _define(larger, _larger)
-_define(differ, lambda builder, a, b: builder.select(builder.fcmp_ordered("==", a, b), _PIECE(0), _PIECE(1)))
+_define(differ, lambda builder, left, right: _ones(builder, builder.fcmp_ordered("!=", left, right)))
 
 
-def _addresses(context: Any, builder: Any, kind: Any, field: Any) -> list[Any]:
-    piece = ir.VectorType(context.get_data_type(kind.dtype), 4)
-    first = builder.bitcast(context.make_array(kind)(context, builder, field).data, piece.as_pointer())
-    return [builder.gep(first, [_INDEX(index)]) for index in range(kind.shape[0] // 4)]
+def _addresses(context: Any, builder: Any, kind: Any, field: Any) -> Iterator[tuple[Any, range]]:
+    first = context.make_array(kind)(context, builder, field).data
+    for span in _Lanes(kind.shape[0]).spans:
+        piece = ir.VectorType(context.get_data_type(kind.dtype), len(span))
+        yield builder.bitcast(builder.gep(first, [_INDEX(span.start)]), piece.as_pointer()), span
 
 
 def _lanes(_typing: Any, field: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        pieces = [builder.load(at, align=1) for at in _addresses(context, builder, field, arguments[0])]
-        return cgutils.pack_array(
-            builder, [piece if piece.type == _PIECE else builder.sitofp(piece, _PIECE) for piece in pieces]
-        )
+        pieces = []
+        for address, span in _addresses(context, builder, field, arguments[0]):
+            piece = builder.load(address, align=1)
+            pieces.append(piece if field.dtype == types.float32 else builder.sitofp(piece, _vector(span)))
+        return cgutils.make_anonymous_struct(builder, pieces)
 
     return _Lanes(field.shape[0])(field), generate
 
 
 def _store(_typing: Any, field: Any, _numbers: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        for index, address in enumerate(_addresses(context, builder, field, arguments[0])):
+        for index, (address, _) in enumerate(_addresses(context, builder, field, arguments[0])):
             builder.store(builder.extract_value(arguments[1], index), address, align=4)
         return context.get_dummy_value()
 
@@ -114,13 +128,13 @@ def _store(_typing: Any, field: Any, _numbers: Any) -> Any:
 
 
 def _flags(_typing: Any, _mask: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        masks, pieces = _repeated(builder, builder.trunc(arguments[0], _INDEX)), []
-        for first in range(0, MAX_SLOTS, 4):
-            bits = masks.type([1 << slot for slot in range(first, first + 4)])
-            is_set = builder.icmp_signed("==", builder.and_(masks, bits), bits)
-            pieces.append(builder.select(is_set, _PIECE(1), _PIECE(0)))
-        return cgutils.pack_array(builder, pieces)
+    def generate(_context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pieces = []
+        for span in signature.return_type.spans:
+            masks = _repeated(builder, builder.trunc(arguments[0], _INDEX), span)
+            bits = masks.type([1 << slot for slot in span])
+            pieces.append(_ones(builder, builder.icmp_signed("==", builder.and_(masks, bits), bits)))
+        return cgutils.make_anonymous_struct(builder, pieces)
 
     return _Lanes(MAX_SLOTS)(types.int64), generate
 
@@ -128,9 +142,14 @@ def _flags(_typing: Any, _mask: Any) -> Any:
 def _reduction(build: Callable[[Any, Any, Any], Any]) -> Any:
     def typing(_typing: Any, numbers: Any) -> Any:
         def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            piece = reduce(partial(build, builder), cgutils.unpack_tuple(builder, arguments[0]))
+            fours = [
+                _picked(builder, piece, range(first, first + 4))
+                for piece in _pieces(builder, arguments[0])
+                for first in range(0, piece.type.count, 4)
+            ]
+            piece = reduce(partial(build, builder), fours)
             for order in ([2, 3, 0, 1], [1, 0, 3, 2]):
-                piece = build(builder, piece, _shuffled(builder, piece, order))
+                piece = build(builder, piece, _picked(builder, piece, order))
             return builder.extract_element(piece, _INDEX(0))
 
         return types.float32(numbers), generate

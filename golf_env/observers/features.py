@@ -65,7 +65,7 @@ def describe_with(spec: Spec, sight: Sight, odds: Odds, own: Outlook, out: Float
     offer = card_on_offer(sight)
     count_unseen(spec, sight, odds)
     survey(spec, hand, odds, offer, own)
-    survey(spec, next_hand, odds, offer, following)
+    survey(spec, next_hand, odds, offer, following, False)
 
     deal = rows(out, 0, 1, DEAL)[0]
     describe_progress(spec, sight, odds, deal)
@@ -126,7 +126,7 @@ def expected_sum(hand: Hand, odds: Odds) -> np.float32:
 @compiled
 def describe_seats(spec: Spec, sight: Sight, odds: Odds, deal: Any, seats: Records) -> None:
     own, other, mean = scratch(SEAT), scratch(SEAT), scratch(SEAT)
-    seat, share = int(sight.seat), ONE / np.float32(sight.players - 1)
+    seat, share = int(sight.seat), deal.opponents
     describe_seat(spec, sight, odds, seat, ZERO, own)
     clear_bytes(mean, SEAT_BYTES)
     best, worst, fewest = np.float32(np.inf), np.float32(-np.inf), np.float32(np.inf)

@@ -71,45 +71,45 @@ def costs(spec: Spec, holds: int, rank: int) -> Lanes:
 
 
 @compiled
-def survey(spec: Spec, hand: Hand, odds: Odds, offer: int, outlook: Outlook) -> None:
-    """Fills the outlook of a hand."""
-    combining = 0
-    store(outlook.worth, flags(0))
+def survey(spec: Spec, hand: Hand, odds: Odds, offer: int, outlook: Outlook, with_luck: bool = True) -> None:
+    """Fills the outlook of a hand. Without `with_luck`, it leaves out `luck` and `prospect`."""
+    worth, combining = flags(~int(hand.known)) * odds.mean, 0
     for slot in range(spec.slots):
-        rank, is_known = unsigned(max(hand.cards[slot], 0)), hand.known >> slot & 1
+        rank, known = unsigned(max(hand.cards[slot], 0)), hand.known & 1 << slot
         holds = unsigned(hand.holds[rank])
-        outlook.worth[slot] = np.float32(spec.costs[holds, rank].slot[slot] * is_known)
-        combining |= (spec.completes[holds, rank] != 0) << slot
-    free, worth = flags(unlocked(hand)), lanes(outlook.worth) + flags(~int(hand.known)) * odds.mean
+        worth = worth + flags(known) * spec.costs[holds, rank].slot[slot]
+        combining |= known * (spec.completes[holds, rank] != 0)
+    free = flags(unlocked(hand))
     gain = (worth - costs(spec, int(hand.holds[max(offer, 0)]), max(offer, 0))) * free * (offer != NONE)
     rank_gain = larger(highest(worth - (ONE - free) * FAR) - lanes(spec.values), ZERO)
     store(outlook.worth, worth)
     store(outlook.gain, gain)
     store(outlook.rank_gain, rank_gain)
     outlook.offer_gain, outlook.draw_gain = max(highest(gain), ZERO), total(lanes(odds.rank) * rank_gain)
-    survey_combinations(spec, hand, odds, worth, combining & hand.known, outlook)
+    survey_combinations(spec, hand, odds, combining, outlook, with_luck)
 
 
 @compiled
 def survey_combinations(
-    spec: Spec, hand: Hand, odds: Odds, worth: Lanes, pending: int, outlook: Outlook
+    spec: Spec, hand: Hand, odds: Odds, pending: int, outlook: Outlook, with_luck: bool
 ) -> None:
-    """What one more card of the rank of each `pending` slot would bring: unknown, or in a free slot."""
-    free, hidden = flags(unlocked(hand)), flags(unknown(hand))
+    """What one more card of each `pending` slot's rank would bring: as an unknown card, or in a free slot."""
+    worth, hidden, free = lanes(outlook.worth), flags(unknown(hand)), unlocked(hand)
     luck = prospect = flags(0)
     outlook.best_prospect = ZERO
     while pending:
         rank = unsigned(hand.cards[unsigned(lowest(pending))])
         holds = int(hand.holds[rank])
         pending &= ~holds
-        added, held = costs(spec, holds, int(rank)), flags(holds)
-        shares = (added - spec.values[rank]) * hidden * odds.rank[rank]
-        best = max(highest((worth - added) * free * flags(spec.completes[unsigned(holds), rank])), ZERO)
-        luck, prospect = luck + shares + held * total(shares), prospect + held * best
+        added = costs(spec, holds, int(rank))
+        best = max(highest((worth - added) * flags(spec.completes[unsigned(holds), rank] & free)), ZERO)
         further = max(best - outlook.rank_gain[rank], ZERO)
         outlook.rank_gain[rank] += further
         outlook.draw_gain += further * odds.rank[rank]
         outlook.best_prospect = max(outlook.best_prospect, best)
+        if with_luck:
+            shares, held = (added - spec.values[rank]) * hidden * odds.rank[rank], flags(holds)
+            luck, prospect = luck + shares + held * total(shares), prospect + held * best
     store(outlook.luck, luck)
     store(outlook.prospect, prospect)
 
@@ -129,9 +129,10 @@ def chances_of_offer(spec: Spec, hand: Hand, odds: Odds, offer: int, outlook: Ou
         other = lowest(pending)  # Where one more of the rank would lie.
         pending &= pending - 1
         added = (costs(spec, holds | 1 << other, offer) - alone) * lacks + cost(spec, holds, offer, other)
-        combines = differ(added, value) * flags(~(1 << other))
-        luck = luck + (added - value) * combines * flag(unknown(hand), other)
-        prospect = larger(prospect, (outlook.worth[unsigned(other)] - added) * combines * flag(free, other))
+        bonus = (added - value) * flags(~(1 << other))
+        luck = luck + bonus * flag(unknown(hand), other)
+        gain = (outlook.worth[unsigned(other)] - added) * flag(free, other)
+        prospect = larger(prospect, gain * differ(bonus, ZERO))
     return luck * flags(free) * odds.rank[offer], prospect * flags(free)
 
 
