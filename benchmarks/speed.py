@@ -2,14 +2,19 @@
 
 An engine's figure is decisions a second with the observation, the mask, a random legal move and resets.
 Each is the best of several short spells, which are interleaved so that a slow minute hurts all alike.
-One-core figures come from processes pinned to one core, where the system allows that.
+One-core figures come from processes pinned to one core, where the system allows that. The first release runs
+in a process of its own on the same core, and takes its spells in turn with the others.
 """
 
 import argparse
 import multiprocessing
 import os
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from subprocess import PIPE, Popen
 
 import golf_env
 
@@ -17,9 +22,9 @@ PGX_TABLES = (1024, 4096, 16_384)
 THREADED_TABLES = 16_384
 
 
-def batch_engine(variant, tables=1024, threads=1):
+def batch_engine(variant, tables=1024, threads=1, **options):
     batch = golf_env.batch(
-        variant, tables, seed=0, threads=threads, shared_buffers=threads > 1 or tables > 1024
+        variant, tables, seed=0, threads=threads, shared_buffers=threads > 1 or tables > 1024, **options
     )
     batch.reset()
 
@@ -72,36 +77,59 @@ def pettingzoo_loop(env):
     return advance
 
 
+def rate(advance, seconds):
+    """`advance` does some work and says how much."""
+    advance()
+    began, done = time.perf_counter(), 0
+    while (spent := time.perf_counter() - began) < seconds:
+        done += advance()
+    return done / spent
+
+
 def best_rates(contestants, seconds, spells):
-    """`contestants` are functions that do some work and say how much."""
+    """`contestants` are functions from the length of a spell to a rate."""
     rates = dict.fromkeys(contestants, 0.0)
-    for advance in contestants.values():
-        advance()
     for _ in range(spells):
-        for name, advance in contestants.items():
-            began, done = time.perf_counter(), 0
-            while (spent := time.perf_counter() - began) < seconds:
-                done += advance()
-            rates[name] = max(rates[name], done / spent)
+        for name, contestant in contestants.items():
+            rates[name] = max(rates[name], contestant(seconds))
     return rates
 
 
-def one_core(seconds, spells):
+def answer_for_release():
+    """Runs on the release's sources: a variant and a spell's length in, a rate out."""
+    engines = {variant: batch_engine(variant) for variant in golf_env.VARIANTS}
+    for variant, seconds in map(str.split, sys.stdin):
+        print(rate(engines[variant], float(seconds)) if variant in engines else 0, flush=True)
+
+
+def ask(release, variant, seconds):
+    print(variant, seconds, file=release.stdin, flush=True)
+    return float(release.stdout.readline())
+
+
+def one_core(sources, seconds, spells):
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     import pettingzoo
 
-    contestants = {("pgx", tables): pgx_leduc(tables) for tables in PGX_TABLES}
-    contestants["leduc"] = pettingzoo_loop(pettingzoo.make("aec", "classic/leduc_holdem"))
+    work = {("pgx", tables): pgx_leduc(tables) for tables in PGX_TABLES}
+    work["leduc"] = pettingzoo_loop(pettingzoo.make("aec", "classic/leduc_holdem"))
     for variant in golf_env.VARIANTS:
-        contestants["batch", variant] = batch_engine(variant)
-        contestants["loop", variant] = pettingzoo_loop(golf_env.env(variant))
-    return best_rates(contestants, seconds, spells)
+        work["batch", variant] = batch_engine(variant)
+        work["raw", variant] = batch_engine(variant, observation="raw", history_length=0)
+        work["history", variant] = batch_engine(variant, observation="raw")
+        work["loop", variant] = pettingzoo_loop(golf_env.env(variant))
+    command = [sys.executable, "-c", "import speed; speed.answer_for_release()"]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(sources), str(Path(__file__).parent)])}
+    with Popen(command, stdin=PIPE, stdout=PIPE, text=True, cwd=sources, env=environment) as release:
+        contestants = {name: partial(rate, advance) for name, advance in work.items()}
+        contestants |= {("release", variant): partial(ask, release, variant) for variant in golf_env.VARIANTS}
+        return best_rates(contestants, seconds, spells)
 
 
 def two_threads(seconds, spells):
     contestants = {
-        (variant, threads): batch_engine(variant, THREADED_TABLES, threads)
+        (variant, threads): partial(rate, batch_engine(variant, THREADED_TABLES, threads))
         for variant in golf_env.VARIANTS
         for threads in (1, 2)
     }
@@ -109,24 +137,36 @@ def two_threads(seconds, spells):
 
 
 def main():
+    from comparing import RELEASE, RELEASE_HELP, print_row, release_sources
+
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=0.3, help="the length of a spell")
-    parser.add_argument("--spells", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=0.1, help="the length of a spell")
+    parser.add_argument("--spells", type=int, default=10)
+    parser.add_argument("--release", type=Path, help=RELEASE_HELP)
     options = parser.parse_args()
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pinned:
-        rates = pinned.submit(one_core, options.seconds, options.spells).result()
+    context = multiprocessing.get_context("spawn")
+    with release_sources(options.release) as sources, ProcessPoolExecutor(1, context) as pinned:
+        rates = pinned.submit(one_core, sources, options.seconds, options.spells).result()
     threaded = two_threads(options.seconds, options.spells)
     pgx, leduc = max(rates["pgx", tables] for tables in PGX_TABLES), rates["leduc"]
-    print("| Game | Batch, one core | To pgx | Two threads to one | PettingZoo loop | To its Leduc |")
-    print("|---|---:|---:|---:|---:|---:|")
+    batch_columns = ["Batch", "To pgx", f"To {RELEASE}", "Raw, to pgx", "Raw with history, to the batch"]
+    print_row("Game", *batch_columns, "Two threads to one", "PettingZoo loop", "To its Leduc", heading=True)
     for variant in golf_env.VARIANTS:
-        batch, loop = rates["batch", variant], rates["loop", variant]
-        gain = threaded[variant, 2] / threaded[variant, 1]
-        print(
-            f"| {variant} | {batch / 1e6:.2f}M | {batch / pgx:.2f} | {gain:.2f}"
-            f" | {loop / 1e3:.1f}k | {loop / leduc:.1f} |"
+        batch, loop, released = (rates[kind, variant] for kind in ("batch", "loop", "release"))
+        print_row(
+            variant,
+            f"{batch / 1e6:.2f}M",
+            f"{batch / pgx:.2f}",
+            f"{batch / released:.2f}" if released else "",
+            f"{rates['raw', variant] / pgx:.2f}",
+            f"{rates['history', variant] / batch:.2f}",
+            f"{threaded[variant, 2] / threaded[variant, 1]:.2f}",
+            f"{loop / 1e3:.1f}k",
+            f"{loop / leduc:.1f}",
         )
-    print(f"| `leduc_holdem` of pgx, and of PettingZoo | {pgx / 1e6:.2f}M | | | {leduc / 1e3:.1f}k | |")
+    print_row(
+        "`leduc_holdem` of pgx, and of PettingZoo", f"{pgx / 1e6:.2f}M", *[""] * 5, f"{leduc / 1e3:.1f}k", ""
+    )
 
 
 if __name__ == "__main__":
