@@ -164,9 +164,7 @@ def main():
             f"{loop / 1e3:.1f}k",
             f"{loop / leduc:.1f}",
         )
-    print_row(
-        "`leduc_holdem` of pgx, and of PettingZoo", f"{pgx / 1e6:.2f}M", *[""] * 5, f"{leduc / 1e3:.1f}k", ""
-    )
+    print_row("Leduc of pgx, and of PettingZoo", f"{pgx / 1e6:.2f}M", *[""] * 5, f"{leduc / 1e3:.1f}k", "")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,10 @@ from golf_env.tables import Seed, Tables
 REWARDS = {kind.name.lower(): int(kind) for kind in Reward}
 
 
+def _now() -> float:
+    return time.monotonic()
+
+
 class Results(NamedTuple):
     """How some deals ended. Each array has a row for each table; the first three have a column a seat."""
 
@@ -45,7 +49,7 @@ class Matches(Tables):
         *,
         episode: str = "match",
         reward: str = "margin",
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] = _now,
         **options: Any,
     ) -> None:
         if reward not in REWARDS:

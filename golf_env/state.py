@@ -98,7 +98,7 @@ class State:
     def margins(self) -> list[float] | None:
         """For each seat, its opponents' mean points minus its own; None until the deal is over."""
         scores = self.scores
-        return scores and [(sum(scores) - own) / (len(scores) - 1) - own for own in scores]
+        return None if scores is None else [(sum(scores) - own) / (len(scores) - 1) - own for own in scores]
 
     @property
     def moves(self) -> list[str]:

@@ -1,5 +1,7 @@
 """The points of a deal whose cards are all shown."""
 
+from typing import Any
+
 from golf_env.engine.compiler import compiled
 from golf_env.engine.structs import NONE, Spec, Table, ZeroFor
 
@@ -25,8 +27,8 @@ def score_deal(spec: Spec, table: Table) -> None:
 
 
 @compiled
-def closer_points(spec: Spec, own: float, highest: float, is_lowest: bool) -> float:
-    """What the closer scores with the sum `own`, where `highest` is the highest sum at the table."""
+def closer_points(spec: Spec, own: Any, highest: Any, is_lowest: bool) -> float:
+    """What the closer scores with the sum `own`, where `highest` is the table's highest. Both may be estimates."""
     if is_lowest:
         points = own - highest if spec.knocker_scores else own * (spec.zero_for == ZeroFor.NOBODY)
         return float(points - spec.closer_bonus)

@@ -20,7 +20,7 @@ from golf_env.match import Matches
 from golf_env.moves import illegal_move, random_actions
 from golf_env.observers import observer_for
 from golf_env.rules import Rules
-from golf_env.tables import Seed, checked_seed
+from golf_env.tables import Seed
 
 
 class Step(NamedTuple):
@@ -128,9 +128,7 @@ class Batch:
     def _seed(self, seed: Seed) -> None:
         self._tables.seed(seed)
         self._seeded = seed is not None
-        given = (
-            seed if isinstance(seed, np.random.SeedSequence) else np.random.SeedSequence(checked_seed(seed))
-        )
+        given = seed if isinstance(seed, np.random.SeedSequence) else np.random.SeedSequence(seed)
         self._move_stream = streams(np.random.SeedSequence(given.entropy, spawn_key=(*given.spawn_key, 0)), 1)
 
     def _new_step(self) -> Step:

@@ -60,7 +60,7 @@ def describe_ending(spec: Spec, sight: Sight, odds: Odds, ending: Any) -> None:
 
 
 @compiled
-def describe_standing(spec: Spec, sight: Sight, own: float, odds: Odds, ending: Any) -> None:
+def describe_standing(spec: Spec, sight: Sight, own: np.float32, odds: Odds, ending: Any) -> None:
     match = sight.match
     ending.urgency = ending.standing = ending.final_standing = ending.own_limit = ending.nearest_limit = 0
     if match.deals > 1:

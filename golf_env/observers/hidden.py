@@ -68,7 +68,7 @@ def describe_power(spec: Spec, sight: Sight, power: Any) -> None:
 
 @compiled
 def describe_secrets(
-    spec: Spec, sight: Sight, odds: Odds, their_best: float, power: Any, slots: Records
+    spec: Spec, sight: Sight, odds: Odds, their_best: np.float32, power: Any, slots: Records
 ) -> None:
     hand, offer, unit = sight.hands[sight.seat], card_on_offer(sight), spec.unit
     marked = sight.marked if sight.mover == sight.seat else 0
@@ -90,7 +90,9 @@ def describe_secrets(
 
 
 @compiled
-def describe_theirs(spec: Spec, hand: Hand, owner: int, odds: Odds, given: float, slots: Records) -> None:
+def describe_theirs(
+    spec: Spec, hand: Hand, owner: int, odds: Odds, given: np.float32, slots: Records
+) -> None:
     for slot in range(spec.slots):
         row, value = slots[slot], value_in(spec, hand, odds, slot)
         row.present, row.known = flag(hand.present, slot), flag(hand.known, slot)
@@ -101,7 +103,7 @@ def describe_theirs(spec: Spec, hand: Hand, owner: int, odds: Odds, given: float
 
 @compiled
 def describe_targets(
-    spec: Spec, sight: Sight, odds: Odds, worst: float, power: Any, targets: Records
+    spec: Spec, sight: Sight, odds: Odds, worst: np.float32, power: Any, targets: Records
 ) -> None:
     seat, own = int(sight.seat), expected_sum(sight.hands[sight.seat], odds)
     power.swap_gain = ZERO

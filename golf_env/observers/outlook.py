@@ -81,7 +81,7 @@ def survey(spec: Spec, hand: Hand, odds: Odds, offer: int, outlook: Outlook, wit
         combining |= known * (spec.completes[holds, rank] != 0)
     free = flags(unlocked(hand))
     gain = (worth - costs(spec, int(hand.holds[max(offer, 0)]), max(offer, 0))) * free * (offer != NONE)
-    rank_gain = larger(highest(worth - (ONE - free) * FAR) - lanes(spec.values), ZERO)
+    rank_gain = larger(highest(worth - flags(~unlocked(hand)) * FAR) - lanes(spec.values), ZERO)
     store(outlook.worth, worth)
     store(outlook.gain, gain)
     store(outlook.rank_gain, rank_gain)

@@ -1,5 +1,7 @@
 """Enters a view's cards and moves with the engine's own functions, so that no rule is stated twice."""
 
+from typing import Any
+
 import numpy as np
 
 from golf_env.arrays import Ints, Records
@@ -87,7 +89,7 @@ def follow(specs: Records, tables: Records, logs: Records, past: Records, ranks:
 
 
 @compiled
-def make_move(spec: Spec, table: Table, log: Log, made: Records, verb: int) -> bool:
+def make_move(spec: Spec, table: Table, log: Log, made: Any, verb: int) -> bool:
     public, action, slot = table.public, int(made.action), int(spec.slot[made.action])
     if verb == Verb.PLACE and public.phase != Phase.DRAWN:  # The second step of a two-step take.
         verb, action = Verb.TAKE.value, spec.first_action[Verb.TAKE.value] + slot
@@ -99,7 +101,7 @@ def make_move(spec: Spec, table: Table, log: Log, made: Records, verb: int) -> b
     lacks_draw = verb == Verb.DISCARD and public.phase != Phase.DRAWN
     if (lacks_draw or uses_stock(verb)) and public.stock + table.pile_size < 2:
         return False
-    public.top, table.pile_size = made.top, max(table.pile_size, verb == Verb.TAKE)
+    public.top, table.pile_size = made.top, max(table.pile_size, int(verb == Verb.TAKE))
     if lacks_draw:
         public.top = NONE
         move(spec, table, log, int(spec.first_action[Verb.DRAW.value]))
