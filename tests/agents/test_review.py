@@ -75,11 +75,19 @@ def test_the_costliest_are_clear_mistakes_worst_first():
     assert [each.loss for each in costliest(measured)] == [3, 1]
 
 
-def test_the_points_lost_are_about_those_really_lost(tmp_path):
-    records = [played("classic6", ["heuristic", "champion"], seed) for seed in range(30)]
+@pytest.mark.slow
+def test_the_points_lost_are_about_those_really_lost(tmp_path, monkeypatch):
+    monkeypatch.undo()
+    records = [played("classic6", ["heuristic", "champion"], seed) for seed in range(80)]
+    weak, _ = json.loads(review(tmp_path, records, "--json"))["seats"]
+    assert weak["points_lost"] == pytest.approx(4.8, rel=0.3)
+
+
+def test_a_margin_is_parted_into_skill_and_luck(tmp_path):
+    records = [played("classic6", ["heuristic", "champion"], seed) for seed in range(3)]
     result = json.loads(review(tmp_path, records, "--json"))
     weak, strong = result["seats"]
-    assert weak["points_lost"] == pytest.approx(4.8, rel=0.3)
+    assert weak["points_lost"] != 0
     assert (strong["points_lost"], strong["skill"]) == (0, weak["points_lost"])
     assert weak["skill"] + weak["luck"] == pytest.approx(np.mean([np.diff(r.scores) for r in records]))
     assert [bot["points_lost"] for bot in result["bots"]] == [weak["points_lost"], 0]
