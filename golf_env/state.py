@@ -272,7 +272,8 @@ def _bytes(records: Records) -> NDArray[np.uint8]:
 
 def _copy(records: Records) -> Records:
     """NumPy's own copy goes field by field, which takes many times as long."""
-    return np.ndarray(records.shape, records.dtype, bytearray(records.tobytes()))
+    whole = type(records.base) is bytearray
+    return np.ndarray(records.shape, records.dtype, bytearray(records.base if whole else records.tobytes()))
 
 
 @lru_cache(maxsize=64)

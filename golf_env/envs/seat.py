@@ -198,12 +198,12 @@ class SeatTables:
 
 
 def read_actions(actions: ArrayLike, shape: tuple[int, ...]) -> Ints:
-    """One action for each table, from what a library passes. A lone table's has the shape ()."""
+    """One action for each table, as a row or a column. A lone table's has the shape ()."""
     try:
         given = np.asarray(actions)
     except ValueError:  # Rows of unequal lengths.
         given = np.asarray(actions, object)
-    if given.shape != shape or given.dtype.kind not in "iu":
+    if [*given.squeeze().shape] != [size for size in shape if size != 1] or given.dtype.kind not in "iu":
         wanted = f"one integer for each table, in the shape {shape}" if shape else "one integer"
         raise GolfError(f"actions: give {wanted}, not {given.dtype} of shape {given.shape}")
     return given.astype(np.int64).ravel()

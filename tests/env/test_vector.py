@@ -123,3 +123,15 @@ def test_a_reset_mask_is_not_a_list_of_tables():
     env = golf_env.vector_env("knock4", 2)
     with pytest.raises(GolfError, match="True or False"):
         env.reset(options={"reset_mask": [1, 2]})
+
+
+def test_a_column_of_actions_is_taken_as_a_row():
+    def rewards(shape):
+        env = golf_env.vector_env("knock4", 4, opponent="random")
+        env.reset(seed=0)
+        return env.step(env.action_masks().argmax(axis=1).reshape(shape))[1].tolist()
+
+    assert rewards((4, 1)) == rewards((4,))
+    single = golf_env.gym_env("knock4", "random", seat=0)
+    single.reset(seed=0)
+    assert single.step(np.array([single.action_of("knock")]))[2]
