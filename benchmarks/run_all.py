@@ -13,6 +13,7 @@ COMMANDS = (
     f"{SCALING} --steps 3000000 --set ppo.batch=131072 --set ppo.tables=2048 --set evaluation_seconds=60",
     "memory.py",
     "serving.py",
+    "javascript.py",
     "evaluation.py --trials 400",
     "strength.py",
     "champions.py",
