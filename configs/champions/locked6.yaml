@@ -1,15 +1,18 @@
-# Trains the shipped locked6 champion.
+# Tunes the locked6 champion for the match. To repeat the shipped file, set start_from to a run of locked6-lone-deal.yaml.
 rules: locked6
+objective: match
+start_from: champion:locked6
 seed: 1
-steps: 12_000_000
+steps: 11_000_000
 checkpoint_seconds: 60
-evaluation_seconds: 60
+evaluation_steps: 4_000_000
 ppo:
-  learned_share: 1
-  delay_cost: 0
-  learning_rate: 0.006
+  learning_rate: 0.002
   gae_lambda: 0.4
-  entropy: 0.05
-  final_entropy: 0.005
+  entropy: 0.015
+  final_entropy: 0.004
+  delay_cost: 0
+  tables: 2048
   batch: 65536
-  minibatches: 24
+  minibatches: 12
+  lone_deals: 0.25
