@@ -2,7 +2,7 @@
 rules: knock9
 start_from: champion:knock9
 seed: 1
-steps: 50_000_000
+steps: 38_000_000
 checkpoint_seconds: 60
 evaluation_steps: 10_000_000
 ppo:
