@@ -6,6 +6,7 @@ steps: 16_000_000
 checkpoint_seconds: 60
 evaluation_steps: 4_000_000
 ppo:
+  learned_share: 0.5
   learning_rate: 0.006
   gae_lambda: 0.5
   entropy: 0.07

@@ -7,6 +7,7 @@ steps: 11_000_000
 checkpoint_seconds: 60
 evaluation_steps: 4_000_000
 ppo:
+  learned_share: 0.5
   learning_rate: 0.002
   gae_lambda: 0.4
   entropy: 0.015

@@ -2,10 +2,11 @@
 rules: knock9
 start_from: champion:knock9
 seed: 1
-steps: 38_000_000
+steps: 48_000_000
 checkpoint_seconds: 60
 evaluation_steps: 10_000_000
 ppo:
+  learned_share: 0.5
   house_rules: 6
   imitation: 0.5
   delay_cost: 0.015

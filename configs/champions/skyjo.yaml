@@ -7,6 +7,7 @@ steps: 14_000_000
 checkpoint_seconds: 60
 evaluation_steps: 4_000_000
 ppo:
+  learned_share: 0.5
   delay_cost: 0
   learning_rate: 0.005
   gae_lambda: 0.4

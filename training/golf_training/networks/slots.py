@@ -96,7 +96,7 @@ class SlotNetwork(Network):
         advised = self.slot_head(each).add_(advice).relu_()
 
         by_slot = _by_output(self.slot_out, advised)
-        plain, margin = _by_output(self.plain_out, trunk).split(len(PLAIN_VERBS))
+        plain, margin = torch.split(_by_output(self.plain_out, trunk), len(PLAIN_VERBS))
         further: dict[str, Tensor] = {}
         if wiring.pickers:
             further.update(zip(SECRET_VERBS, _by_output(self.secret_out, advised), strict=True))

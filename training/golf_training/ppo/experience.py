@@ -55,7 +55,7 @@ class Experience:
         self._latest[rows, seats], self.size = positions, new.stop
         return {name: array[new] for name, array in self._columns.items()}
 
-    def pay(self, rows: Ints, rewards: Floats) -> None:
+    def pay(self, rows: Ints, rewards: NDArray[np.float64]) -> None:
         """Gives the rewards, by table and seat, to the last decisions of the deals at those tables."""
         latest = self._latest[rows]
         has_moved = latest != NO_DECISION

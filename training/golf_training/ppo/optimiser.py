@@ -37,10 +37,10 @@ class Optimiser:
         self.mean, self.squares, self._update = (torch.zeros_like(self.weights) for _ in range(3))
         self.count = torch.zeros((), dtype=torch.int64)
         sizes = [parameter.numel() for parameter in self._parameters]
-        parts = zip(self._parameters, self.mean.split(sizes), self._update.split(sizes), strict=True)
+        means, updates = torch.split(self.mean, sizes), torch.split(self._update, sizes)
         self._matrices = [
             (mean.view_as(parameter), update.view_as(parameter))
-            for parameter, mean, update in parts
+            for parameter, mean, update in zip(self._parameters, means, updates, strict=True)
             if parameter.ndim == 2 and min(parameter.shape) > 8
         ]
         self._matrices.sort(key=lambda matrix: -matrix[0].numel())  # So that threads get even shares.

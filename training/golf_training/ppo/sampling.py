@@ -12,7 +12,7 @@ def legal_actions(mask: Masks) -> int:
     """An action mask as bits, since a loop over set bits is much faster than one with a test in it."""
     legal = 0
     for action in range(len(mask)):
-        legal |= np.int64(mask[action]) << action
+        legal |= int(mask[action]) * (1 << action)
     return legal
 
 

@@ -22,7 +22,7 @@ class PpoSettings(BaseModel):
     """Gradient steps for each pass over a batch."""
     epochs: Annotated[int, Field(ge=1, le=32)] = 1
     """Passes over each batch."""
-    learned_share: Annotated[float, Field(gt=0, le=1)] = 0.5
+    learned_share: Annotated[float, Field(gt=0, le=1)] = 0.45
     """The share of a batch that gradients are taken from. It is drawn by advantage, and weighted back."""
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.008
     """At the start. It falls in a line to almost nothing."""
