@@ -6,6 +6,7 @@ import json
 import numpy as np
 
 from golf_env.engine.replaying import lay_position
+from golf_env.engine.structs import NONE
 from golf_env.errors import ViewError
 from golf_env.rules import Rules, RulesLike, load_rules
 from golf_env.state import State
@@ -64,13 +65,16 @@ def _laid(view: ViewForm, rules: Rules, seed: int | None) -> State:
     lay_position(tables.specs, tables.state, tables.logs, reading.sights)
     tables.state["pile"][0, : len(pile)] = pile
     tables.make_room(int(tables.state["events"][0]))
-    tables.match["starter"] = sight["starter"] if rules.starter in ("rotate", "fixed") else -1
+    tables.match["starter"] = sight["starter"] if rules.starter in ("rotate", "fixed") else NONE
     return State(tables, past=_digest(tables.view(0, view.seat)))
 
 
 def _digest(view: View) -> str:
-    """Of a position, as the start of its keys. The match is no part of a key."""
+    """Of what all know about a position, as the start of its keys. The log has each seat's secrets."""
     position = {
-        field: value for field, value in view.items() if field not in ("rules", "totals", "deals_left")
+        field: view[field] for field in view.keys() - {"rules", "totals", "deals_left", "drawn", "hands"}
     }
-    return hashlib.sha256(json.dumps(position).encode()).hexdigest()[:32]
+    position["hands"] = [
+        [slot if slot["public"] else slot | {"card": None} for slot in hand] for hand in view["hands"]
+    ]
+    return hashlib.sha256(json.dumps(position, sort_keys=True).encode()).hexdigest()[:32]

@@ -88,6 +88,20 @@ def test_a_least_view_gives_a_deal_that_agrees_with_it_and_can_be_played_out(rul
             assert sum(played_out(again, 0).margins) == pytest.approx(0)
 
 
+def test_the_keys_of_a_least_views_state_hold_each_seats_own_secrets_only():
+    def keys(card):
+        view = {
+            "rules": "classic4",
+            "seat": 0,
+            "hands": [[None, None, card, "2"], [None] * 4],
+            "discards": ["9"],
+        }
+        state = state_from_view(view, seed=0)
+        return state.key(0), state.key(1).partition(":")[2][:32]
+
+    assert [first == second for first, second in zip(keys("A"), keys("K"), strict=True)] == [False, True]
+
+
 def test_a_view_without_rules_needs_them():
     view = without(short(new_state("classic6", 0).view(0)), "rules")
     assert state_from_view(view, rules="classic6").legal == view["legal"]
