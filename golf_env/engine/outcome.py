@@ -28,7 +28,7 @@ def score_deal(spec: Spec, table: Table) -> None:
 
 @compiled
 def closer_points(spec: Spec, own: Any, highest: Any, is_lowest: bool) -> float:
-    """What the closer scores with the sum `own`, where `highest` is the table's highest. Both may be estimates."""
+    """The closer's score for the sum `own`, where `highest` is the table's highest. Both may be estimates."""
     if is_lowest:
         points = own - highest if spec.knocker_scores else own * (spec.zero_for == ZeroFor.NOBODY)
         return float(points - spec.closer_bonus)
