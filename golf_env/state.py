@@ -97,8 +97,7 @@ class State:
     @property
     def margins(self) -> list[float] | None:
         """For each seat, its opponents' mean points minus its own; None until the deal is over."""
-        scores = self.scores
-        return None if scores is None else [(sum(scores) - own) / (len(scores) - 1) - own for own in scores]
+        return self._tables.margins()[0].tolist() if self.is_over else None
 
     @property
     def moves(self) -> list[str]:
@@ -272,8 +271,10 @@ def _bytes(records: Records) -> NDArray[np.uint8]:
 
 def _copy(records: Records) -> Records:
     """NumPy's own copy goes field by field, which takes many times as long."""
-    whole = type(records.base) is bytearray
-    return np.ndarray(records.shape, records.dtype, bytearray(records.base if whole else records.tobytes()))
+    base: object = records.base
+    return np.ndarray(
+        records.shape, records.dtype, bytearray(base if isinstance(base, bytearray) else records.tobytes())
+    )
 
 
 @lru_cache(maxsize=64)

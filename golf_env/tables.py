@@ -13,7 +13,7 @@ from golf_env.engine import kernels
 from golf_env.engine.chance import streams
 from golf_env.engine.events import MOST_AT_ONCE
 from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import EVENT, NONE, SIGHT, TABLE, Log, Phase
+from golf_env.engine.structs import EVENT, NONE, SIGHT, TABLE, Log, Phase, Reward
 from golf_env.errors import GolfError, suggestion
 from golf_env.events import Event, events_seen, new_logs
 from golf_env.limits import MAX_DEALS, MAX_EVENTS, MAX_TABLES
@@ -140,6 +140,12 @@ class Tables:
         if self.record and events + MOST_AT_ONCE > self.logs.shape[1]:
             old, self.logs = self.logs, new_logs(len(self.logs), events + MOST_AT_ONCE)
             self.logs[:, : old.shape[1]] = old
+
+    def margins(self) -> NDArray[np.float64]:
+        """By table and seat, the opponents' mean score minus its own, where the deal is over."""
+        margins = np.zeros((len(self.rows), self.public["players"].max()))
+        kernels.pay_tables(self.state, self.rows, int(Reward.MARGIN), margins)
+        return margins
 
     def movers(self, rows: Ints) -> Ints:
         return self.public["mover"][rows].astype(np.int64)

@@ -17,5 +17,4 @@ def play_on(states: Sequence[State], bot: Bot) -> NDArray[np.float64]:
         raise GolfError("states: give one or more, all with the same rules and number of players")
     tables, players = tables_of(states), states[0].rules.players
     play_out(tables, [bot.under(tables.rules)], np.zeros((len(states), players), np.int64))
-    scores = tables.state["scores"][:, :players].astype(np.float64)
-    return np.asarray((scores.sum(axis=1, keepdims=True) - scores) / (players - 1) - scores)
+    return tables.margins()

@@ -34,7 +34,8 @@ def imagined(tables, count):
 
 def census(table, rules):
     public = table["public"]
-    held = table["cards"][: rules.players, : rules.slots].ravel()
+    present = public["hands"]["present"][: rules.players, None] >> np.arange(rules.slots) & 1 == 1
+    held = table["cards"][: rules.players, : rules.slots][present]
     drawn = [table["drawn"]] if public["phase"] == Phase.DRAWN else []
     return sorted([*held, *drawn, *table["stock"][: public["stock"]], *table["pile"][: table["pile_size"]]])
 

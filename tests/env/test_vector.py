@@ -72,9 +72,16 @@ def test_without_autoreset_a_finished_table_must_be_reset():
         env.step([20, 20])
 
 
-@pytest.mark.parametrize(
-    "actions", [[18], [18.0] * 4, [[18, 18], [18, 18]], [[18]] * 4, [[18] * 4], [[18], 18]]
-)
+@pytest.mark.parametrize("shape", [(4, 1), (1, 4)])
+def test_actions_may_be_a_column_or_a_row(shape):
+    plain, shaped = (golf_env.vector_env("knock4", 4) for _ in range(2))
+    actions = plain.reset(seed=0)[0]["action_mask"].argmax(1)
+    shaped.reset(seed=0)
+    seen = shaped.step(actions.reshape(shape))[0]["observation"]
+    assert (seen == plain.step(actions)[0]["observation"]).all()
+
+
+@pytest.mark.parametrize("actions", [[18], [18.0] * 4, [[18, 18], [18, 18]], [[18], 18]])
 def test_actions_are_one_integer_a_table(actions):
     env = golf_env.vector_env("knock4", 4)
     env.reset(seed=0)

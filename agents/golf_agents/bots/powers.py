@@ -62,7 +62,7 @@ def choose_power_move(spec: Spec, sight: Sight, odds: Odds) -> int:
                 spec, sight, odds, int(sight.target), slot
             )
         elif verb == Verb.GIVE:
-            gain = value_in(spec, hand, odds, slot)
+            gain = float(value_in(spec, hand, odds, slot))
         elif verb == Verb.GET:
             gain = -guess(spec, sight, odds, int(sight.target), slot)
         if gain > best_gain:

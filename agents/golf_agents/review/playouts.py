@@ -60,7 +60,7 @@ def _guesses(state: State, count: int) -> list[State]:
 
 def _play_on(tables: Tables, actions: NDArray[np.int64], bot: Bot, horizon: int) -> NDArray[np.float64]:
     """The margin of the seat that makes each action, with `bot` in every seat from there on."""
-    rows, players = tables.rows, tables.rules.players
+    rows = tables.rows
     seats, last_round = tables.movers(rows), tables.public["round"].astype(np.int64) + horizon
     estimates = np.zeros(len(rows))
     tables.play(rows, actions)
@@ -71,6 +71,4 @@ def _play_on(tables: Tables, actions: NDArray[np.int64], bot: Bot, horizon: int)
             goes_on = (tables.movers(rows) != seats[rows]) | (tables.public["round"][rows] < last_round[rows])
             rows, probabilities = rows[goes_on], probabilities[goes_on]
         tables.play(rows, probabilities.argmax(axis=1))
-    scores = tables.state["scores"][:, :players].astype(np.float64)
-    own = scores[tables.rows, seats]
-    return np.where(tables.public["over"], (scores.sum(axis=1) - own) / (players - 1) - own, estimates)
+    return np.where(tables.public["over"], tables.margins()[tables.rows, seats], estimates)
