@@ -48,8 +48,11 @@ generated: .venv/dev
 
 # Each takes one core, so add --jobs.
 champions: $(CHAMPIONS:%=champion-%)
+champion-%: LONE_DEAL = $(wildcard configs/champions/lone-deal/$*.yaml)
 champion-%: .venv/train
-	$(BIN)/golf train configs/champions/$*.yaml --out runs/champions/$* --resume
+	$(if $(LONE_DEAL),$(BIN)/golf train $(LONE_DEAL) --out runs/lone-deal/$* --resume)
+	$(BIN)/golf train configs/champions/$*.yaml --out runs/champions/$* --resume \
+		$(if $(LONE_DEAL),--set start_from=runs/lone-deal/$*)
 	$(BIN)/golf export runs/champions/$* --out agents/golf_agents/champions/$*.onnx
 
 benchmarks: .venv/dev

@@ -1,16 +1,19 @@
-# Trains the shipped classic4 champion.
+# Tunes the classic4 champion for the match. The shipped file started from a run of lone-deal/classic4.yaml.
 rules: classic4
+objective: match
+start_from: champion:classic4
 seed: 1
-steps: 32_000_000
+steps: 16_000_000
 checkpoint_seconds: 60
-evaluation_seconds: 60
+evaluation_steps: 20_000_000
 ppo:
-  learned_share: 1
   delay_cost: 0
-  learning_rate: 0.004
-  gae_lambda: 0.4
-  entropy: 0.04
-  final_entropy: 0.003
+  lone_deals: 0.25
+  tables: 2048
   batch: 65536
-  minibatches: 16
+  minibatches: 12
+  learning_rate: 0.002
+  gae_lambda: 0.4
+  entropy: 0.02
+  final_entropy: 0.003
   other_counts: 0.3

@@ -1,16 +1,19 @@
-# Trains the shipped eight champion.
+# Tunes the eight champion for the match. The shipped file started from a run of lone-deal/eight.yaml.
 rules: eight
+objective: match
+start_from: champion:eight
 seed: 1
-steps: 12_000_000
+steps: 14_000_000
 checkpoint_seconds: 60
-evaluation_seconds: 60
+evaluation_steps: 20_000_000
 ppo:
-  learned_share: 1
   delay_cost: 0
-  learning_rate: 0.006
-  gae_lambda: 0.4
-  entropy: 0.05
-  final_entropy: 0.005
+  lone_deals: 0.25
+  tables: 2048
   batch: 65536
-  minibatches: 24
+  minibatches: 12
+  learning_rate: 0.003
+  gae_lambda: 0.4
+  entropy: 0.02
+  final_entropy: 0.003
   random_openings: 0.3

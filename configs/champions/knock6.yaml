@@ -1,18 +1,21 @@
-# Trains the shipped knock6 champion.
+# Tunes the knock6 champion for the match. The shipped file started from a run of lone-deal/knock6.yaml.
 rules: knock6
+objective: match
+start_from: champion:knock6
 seed: 1
-steps: 48_000_000
+steps: 30_000_000
 checkpoint_seconds: 60
-evaluation_seconds: 60
+evaluation_steps: 20_000_000
 ppo:
-  learned_share: 1
   delay_cost: 0
-  learning_rate: 0.005
-  gae_lambda: 0.6
-  entropy: 0.08
-  final_entropy: 0.01
+  lone_deals: 0.25
+  tables: 2048
   batch: 65536
-  minibatches: 24
+  minibatches: 12
+  learning_rate: 0.003
+  gae_lambda: 0.6
+  entropy: 0.04
+  final_entropy: 0.006
   other_counts: 0.12
   least_views: 0.05
   random_openings: 0.3

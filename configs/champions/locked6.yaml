@@ -1,19 +1,18 @@
-# Tunes the locked6 champion for the match. To repeat the shipped file, set start_from to a run of locked6-lone-deal.yaml.
+# Tunes the locked6 champion for the match. The shipped file started from a run of lone-deal/locked6.yaml.
 rules: locked6
 objective: match
 start_from: champion:locked6
 seed: 1
-steps: 11_000_000
+steps: 36_000_000
 checkpoint_seconds: 60
-evaluation_steps: 4_000_000
+evaluation_steps: 20_000_000
 ppo:
-  learned_share: 0.5
-  learning_rate: 0.002
-  gae_lambda: 0.4
-  entropy: 0.015
-  final_entropy: 0.004
   delay_cost: 0
+  lone_deals: 0.25
   tables: 2048
   batch: 65536
   minibatches: 12
-  lone_deals: 0.25
+  learning_rate: 0.003
+  gae_lambda: 0.4
+  entropy: 0.02
+  final_entropy: 0.003

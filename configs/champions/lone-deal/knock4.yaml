@@ -1,4 +1,4 @@
-# Trains the bot that knock4.yaml tunes for the match.
+# Trains the bot that ../knock4.yaml tunes for the match.
 rules: knock4
 seed: 1
 steps: 40_000_000

@@ -1,5 +1,5 @@
-# Trains the bot that locked6.yaml tunes for the match.
-rules: locked6
+# Trains the bot that ../classic9.yaml tunes for the match.
+rules: classic9
 seed: 1
 steps: 12_000_000
 checkpoint_seconds: 60
@@ -13,3 +13,4 @@ ppo:
   final_entropy: 0.005
   batch: 65536
   minibatches: 24
+  random_openings: 0.3

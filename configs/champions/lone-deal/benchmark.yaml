@@ -1,5 +1,5 @@
-# Trains the bot that classic6.yaml tunes for the match.
-rules: classic6
+# Trains the bot that ../benchmark.yaml tunes for the match.
+rules: ../../rules/benchmark.yaml
 seed: 1
 steps: 12_000_000
 checkpoint_seconds: 60
@@ -13,4 +13,3 @@ ppo:
   final_entropy: 0.005
   batch: 65536
   minibatches: 24
-  random_openings: 0.3
