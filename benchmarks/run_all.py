@@ -7,6 +7,7 @@ from pathlib import Path
 SCALING = "scaling.py --config classic6 --seeds 1 --deals 20000"
 COMMANDS = (
     "speed.py",
+    "states.py",
     "training.py",
     "sb3.py --default-seconds 15",
     f"{SCALING} --steps 2500000",
@@ -22,6 +23,8 @@ COMMANDS = (
     "exact.py",
     "quick_bots.py --seconds 20",
     "search.py",
+    "champion_search.py",
+    "finishing.py",
     "review.py",
     "least_view.py",
     "difficulty.py --deals 2000",

@@ -1,5 +1,6 @@
 """A set of tables, and the engine's functions over them. Every environment and the arena are built on it."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -99,7 +100,10 @@ class Tables:
 
     def seed(self, seed: Seed) -> None:
         """Restarts the cards' random streams."""
-        self.set_streams(streams(checked_seed(seed), len(self.state)))
+        if seed is None:  # An unseeded environment does this at every reset, so it is kept quick.
+            self.set_streams(np.frombuffer(os.urandom(8 * len(self.rows)), np.uint64))
+        else:
+            self.set_streams(streams(checked_seed(seed), len(self.rows)))
 
     def set_streams(self, seeds: ArrayLike, rows: Ints | None = None) -> None:
         """Tables with an equal 64-bit seed get the same cards in every later deal."""
