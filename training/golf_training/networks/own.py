@@ -1,6 +1,6 @@
 """A user's own torch module as a `Network`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,9 +14,6 @@ from golf_env.moves import move_names
 from golf_env.observers import Observer
 from golf_env.tables import Tables
 from golf_training.networks.base import Network, Seen
-
-MakeNetwork = Callable[[Rules], nn.Module]
-"""What `train` takes as `network`."""
 
 OWN = "own"
 """The kind of a network that only its maker's code can build."""
