@@ -3,17 +3,17 @@ rules: classic4
 objective: match
 start_from: champion:classic4
 seed: 1
-steps: 16_000_000
+steps: 36_000_000
 checkpoint_seconds: 60
 evaluation_steps: 20_000_000
 ppo:
   delay_cost: 0
-  lone_deals: 0.25
+  lone_deals: 0.5
   tables: 2048
-  batch: 65536
+  batch: 131072
   minibatches: 12
-  learning_rate: 0.002
+  learning_rate: 0.0015
   gae_lambda: 0.4
-  entropy: 0.02
-  final_entropy: 0.003
+  entropy: 0.012
+  final_entropy: 0.002
   other_counts: 0.3

@@ -1,21 +1,21 @@
-# Trains the shipped generalist. It plays drawn house rules; `rules` only says how it is evaluated and stored.
-rules: knock9
-start_from: champion:knock9
+# Trains the generalist's network for rules without a knock. It plays drawn house rules that end as these do.
+rules: classic6
+start_from: ../../agents/golf_agents/champions/generalist-knock.onnx
 seed: 1
-steps: 48_000_000
-checkpoint_seconds: 60
-evaluation_steps: 10_000_000
+steps: 200_000_000
+checkpoint_seconds: 120
+evaluation_steps: 40_000_000
 ppo:
-  learned_share: 0.5
-  house_rules: 6
+  width: 192
+  slot_width: 48
+  house_rules: 8
   imitation: 0.5
-  delay_cost: 0.015
-  learning_rate: 0.005
-  gae_lambda: 0.5
-  entropy: 0.045
-  final_entropy: 0.005
-  tables: 3072
-  batch: 98304
+  tables: 2048
+  batch: 131072
   minibatches: 16
+  learning_rate: 0.004
+  final_entropy: 0.005
   other_counts: 0.15
   least_views: 0.05
+  gae_lambda: 0.5
+  entropy: 0.035

@@ -83,4 +83,4 @@ def test_a_champion_for_house_rules_is_exported_without_torch(tmp_path):
     command = [sys.executable, "-c", without_torch, "export", "champion", "--rules", rules, "--out", out]
     subprocess.run(command, check=True)
     assert golf_agents.load(out).rules == load_rules(rules)
-    assert len((FOLDER / "generalist.onnx").read_bytes()) <= 1_000_000
+    assert sum(len(file.read_bytes()) for file in FOLDER.glob("generalist*.onnx")) <= 1_000_000

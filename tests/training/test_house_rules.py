@@ -6,9 +6,10 @@ import torch
 import golf_agents
 from golf_env import GolfError, Rules, load_rules
 from golf_env.observers import observer_for
+from golf_training import load_config
 from golf_training.networks import SlotNetwork
 from golf_training.networks.bot import NetworkBot
-from golf_training.ppo.house_rules import draw_rules
+from golf_training.ppo.house_rules import draw_like, draw_rules
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.teachers import teacher_for
@@ -30,6 +31,19 @@ def test_the_draw_changes_every_option_of_a_deal_but_powers_and_sets():
         changed |= {key for key, value in rules.as_file().items() if value != base[key]}
     of_the_match = {"version", "base", "min_players", "max_players", "deals", "points_limit", "time_limit"}
     assert Rules.model_fields.keys() - changed == of_the_match | {"powers", "closer_immune", "exchange_sets"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "endings"), [("classic6", {"all_face_up"}), ("knock6", {"knock", "either"})]
+)
+def test_a_run_draws_only_rules_that_may_be_knocked_in_if_its_own_may(rules, endings):
+    assert {draw_like(load_rules(rules), Random(seed)).ends_by for seed in range(30)} == endings
+
+
+def test_going_on_from_the_generalist_has_gentler_defaults_which_a_config_overrides():
+    tuned = load_config("knock4", ["start_from=generalist", "ppo.entropy=0.06"]).ppo
+    assert (tuned.learning_rate, tuned.entropy) == (0.003, 0.06)
+    assert load_config("knock4", ["start_from=champion"]).ppo == PpoSettings()
 
 
 def test_a_run_on_house_rules_resumes_exactly_with_any_number_of_threads():

@@ -12,7 +12,7 @@ from golf_env.errors import suggestion
 from golf_env.rules.compare import differences, obstacles
 
 FOLDER = files("golf_agents") / "champions"
-GENERALIST = "generalist"
+GENERALIST, KNOCK_GENERALIST = "generalist", "generalist-knock"
 
 
 class Shipped(NamedTuple):
@@ -32,7 +32,7 @@ def champion_for(rules: Rules) -> Bot:
     if nearest and _suits(nearest, rules):
         return _fitted("champion", nearest, rules)
     if _is_plain(rules):
-        return _fitted("champion", _shipped(GENERALIST), rules)
+        return _fitted("champion", _shipped(generalist_of(rules)), rules)
     if nearest:
         return TrainedBot("champion", nearest.model, rules)
     search = SearchBot(rules)
@@ -48,10 +48,15 @@ def champion_named(name: str, rules: Rules | None) -> TrainedBot:
 
 
 def generalist_for(rules: Rules) -> TrainedBot:
-    """The one network that plays any rules without powers or `exchange_sets`."""
+    """The bot that plays any rules without powers or `exchange_sets`."""
     if not _is_plain(rules):
         raise BotError("generalist: it plays no rules with powers or exchange_sets; use `champion` for these")
-    return _fitted(GENERALIST, _shipped(GENERALIST), rules)
+    return _fitted(GENERALIST, _shipped(generalist_of(rules)), rules)
+
+
+def generalist_of(rules: Rules) -> str:
+    """Which of the generalist's two networks plays those rules. When to knock is a skill of its own."""
+    return GENERALIST if rules.ends_by == "all_face_up" else KNOCK_GENERALIST
 
 
 def _suits(shipped: Shipped, rules: Rules) -> bool:
@@ -75,7 +80,7 @@ def _fitted(name: str, shipped: Shipped, rules: Rules) -> TrainedBot:
 @cache
 def _names() -> list[str]:
     names = {file.name.removesuffix(".onnx") for file in FOLDER.iterdir() if file.name.endswith(".onnx")}
-    return sorted(names - {GENERALIST})
+    return sorted(names - {GENERALIST, KNOCK_GENERALIST})
 
 
 @cache

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeGuard
 
+from golf_agents.names import parse_name
 from golf_env import GolfError, load_rules
 from golf_env.documents import read_document, read_value, tidy, validate
 from golf_env.documents.spelling import find_name
@@ -14,6 +15,7 @@ from golf_env.observers import observer_for
 from golf_env.rules import VARIANTS
 from golf_training.config.model import Config, ConfigFile, contradiction
 from golf_training.config.overrides import anchored, changed, looks_like_path, nested
+from golf_training.ppo.settings import TUNING, PpoSettings
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | Config
 
@@ -57,7 +59,7 @@ def read_config(config: ConfigLike, overrides: Sequence[str] = ()) -> ConfigFile
 
 def resolve(written: ConfigFile, source: str) -> Config:
     """Reads the rules, and checks the keys against each other."""
-    if problem := contradiction(written):
+    if problem := contradiction(written) or contradiction(written := _tuned(written)):
         raise GolfError(f"{source}: {problem}")
     try:
         rules = load_rules(written.rules, **({} if written.players is None else {"players": written.players}))
@@ -91,6 +93,18 @@ def name_of(config: ConfigLike) -> str:
 def folder_of(config: ConfigLike) -> Path:
     """Where the paths in a config start from."""
     return Path(config).absolute().parent if _is_file(config) else Path.cwd()
+
+
+def _tuned(written: ConfigFile) -> ConfigFile:
+    """With the learner's defaults for going on from the generalist, if it does."""
+    if (
+        written.algorithm == "ppo"
+        and written.start_from
+        and parse_name(written.start_from).kind == "generalist"
+    ):
+        stated = written.ppo.model_dump(exclude_unset=True)
+        return written.model_copy(update={"ppo": PpoSettings(**TUNING | stated)})
+    return written
 
 
 def _is_file(config: ConfigLike) -> TypeGuard[str | os.PathLike[str]]:

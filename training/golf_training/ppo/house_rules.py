@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
+from golf_agents.bots.champion import generalist_of
 from golf_env import Rules, RulesError, load_rules
 
 Change = dict[str, Any]
@@ -35,6 +36,13 @@ def draw_rules(chance: Random) -> Rules:
             if chance.random() < share:
                 rules = _changed(rules, change)
     return _changed(rules, {"players": chance.choices(list(PLAYERS), list(PLAYERS.values()))[0]})
+
+
+def draw_like(rules: Rules, chance: Random) -> Rules:
+    """The first draw that the same network of the generalist would play as `rules`."""
+    while generalist_of(drawn := draw_rules(chance)) != generalist_of(rules):
+        pass
+    return drawn
 
 
 def _changed(rules: Rules, change: Change) -> Rules:

@@ -14,7 +14,7 @@ from golf_training.learner import Average
 from golf_training.networks import Network, SlotNetwork
 from golf_training.networks.adapt import tied
 from golf_training.ppo.first_network import first_network
-from golf_training.ppo.house_rules import draw_rules
+from golf_training.ppo.house_rules import draw_like
 from golf_training.ppo.optimiser import Optimiser
 from golf_training.ppo.rollout import Rollout
 from golf_training.ppo.settings import PpoSettings
@@ -73,10 +73,12 @@ class PpoLearner:
             gatherers = Threads(1) if self._opponent else self._threads  # A bot serves one thread at a time.
             minibatches = gatherers.map(Share.gather, self._shares, [*map(np.random.default_rng, streams)])
             for rows in zip(*minibatches, strict=True):
-                gradients = self._threads.map(Share.gradient, self._shares, rows, [progress] * len(rows))
-                self._optimiser.step(
-                    torch.stack(gradients).mean(0), learning_rate_at(self.settings, progress)
+                gradients = torch.stack(
+                    self._threads.map(Share.gradient, self._shares, rows, [progress] * len(rows))
                 )
+                if self.settings.house_rules:  # Rules with large scores would drown the others.
+                    gradients = torch.nn.functional.normalize(gradients)
+                self._optimiser.step(gradients.mean(0), learning_rate_at(self.settings, progress))
 
         figures = {
             name: fmean(share.figures[name] for share in self._shares) for name in self._shares[0].figures
@@ -119,7 +121,7 @@ class PpoLearner:
         settings, network = self.settings, self.network
         if settings.house_rules:
             assert isinstance(network, SlotNetwork)
-            network = tied(network, draw_rules(Random(str((*self._seed, number)))))
+            network = tied(network, draw_like(network.rules, Random(str((*self._seed, number)))))
         rollout = Rollout(
             network,
             settings,

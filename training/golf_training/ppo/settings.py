@@ -50,3 +50,7 @@ class PpoSettings(BaseModel):
     """How many sets of drawn house rules share each batch, in place of the config's rules."""
     imitation: Annotated[float, Field(ge=0, le=100)] = 0
     """The weight, at the start, of imitating a variant's champion under rules that play much like it."""
+
+
+TUNING = {"learning_rate": 0.003, "entropy": 0.03, "tables": 512, "batch": 16_384, "minibatches": 8}
+"""The defaults under `start_from: generalist`. Those above would make it forget much of what it knows."""
