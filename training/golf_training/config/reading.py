@@ -103,7 +103,7 @@ def _tuned(written: ConfigFile) -> ConfigFile:
         and parse_name(written.start_from).kind == "generalist"
     ):
         stated = written.ppo.model_dump(exclude_unset=True)
-        return written.model_copy(update={"ppo": PpoSettings(**TUNING | stated)})
+        return written.model_copy(update={"ppo": PpoSettings.model_validate(TUNING | stated)})
     return written
 
 

@@ -1,1 +1,1 @@
-"""Work in several processes: data-parallel learning on Ray Train, and jobs side by side."""
+"""Work in several processes: learning on this machine's cores or on Ray Train, and jobs side by side."""

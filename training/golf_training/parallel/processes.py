@@ -17,6 +17,10 @@ Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def finished_here(
     function: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int
 ) -> Iterator[tuple[int, Outcome]]:

@@ -1,9 +1,9 @@
 """Proximal policy optimisation: gather a batch, estimate advantages, take some clipped steps."""
 
-from random import Random
+from functools import partial
 from statistics import fmean
+from typing import TypeVar
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -11,17 +11,22 @@ from golf_agents import Bot
 from golf_env import Rules
 from golf_env.observers import Observer
 from golf_training.learner import Average
-from golf_training.networks import Network, SlotNetwork
-from golf_training.networks.adapt import tied
+from golf_training.networks import Network
+from golf_training.parallel.crew import Crew
+from golf_training.parallel.processes import usable_cores
+from golf_training.ppo.experience import Arrays
 from golf_training.ppo.first_network import first_network
-from golf_training.ppo.house_rules import draw_like
 from golf_training.ppo.optimiser import Optimiser
-from golf_training.ppo.rollout import Rollout
+from golf_training.ppo.part import Part, Task
 from golf_training.ppo.settings import PpoSettings
-from golf_training.ppo.share import Share
-from golf_training.ppo.teachers import teacher_for
-from golf_training.ppo.threads import Threads, torch_seeded, torch_threads
+from golf_training.ppo.torch_settings import torch_seeded, torch_threads
 from golf_training.schedules import learning_rate_at
+
+Value = TypeVar("Value")
+
+MOST_PROCESSES = 8
+WARM_UP = PpoSettings(tables=8, batch=256, minibatches=1)
+"""One update with these runs every kernel."""
 
 
 class PpoLearner:
@@ -48,55 +53,43 @@ class PpoLearner:
         workers: int = 1,
         average: Average | None = None,
     ) -> None:
-        # Once glibc has freed a block this large, it reuses smaller ones instead of mapping new pages.
-        np.empty(30 << 20, np.uint8)
         self.settings, self.steps = settings, 0
-        self._seed, self._workers, self._opponent, self._objective = (
-            (seed, worker),
-            workers,
-            opponent,
-            objective,
-        )
         with torch_seeded(seed):
             self.network = first_network(rules, settings, observer, objective, start).to(device)
-        # A user's module may draw random numbers or keep statistics, which our threads would scramble.
+        # A user's module may keep statistics, or be of a class that another process cannot import.
         is_divisible = device.type == "cpu" and self.network.shape["kind"] != "own"
-        self._threads, self._torch_threads = (Threads(threads), 1) if is_divisible else (Threads(1), threads)
-        self._optimiser = Optimiser(self.network, average, self._threads)
-        self._numbers = range(settings.house_rules or self._threads.count)
+        threads, self._torch_threads = (threads, 1) if is_divisible else (1, threads)
+        self._numbers = range(settings.house_rules or threads)
         """Of the shares in play. Under house rules, each update retires the oldest and adds the next."""
-        self._shares = [self._new_share(number) for number in self._numbers]
+        self._task = task = Task(settings, (seed, worker), opponent, objective, len(self._numbers) * workers)
+        count = min(threads, len(self._numbers), usable_cores(), MOST_PROCESSES)
+        own = Part(self.network, task, 0, count)
+        self._crew = Crew(own, [partial(_warm_part, self.network, task, n, count) for n in range(1, count)])
+        self._crew.ask(Part.hold, self._numbers)
+        self._optimiser = Optimiser(own.weights, average)
 
     def iterate(self, progress: float) -> dict[str, float]:
-        streams = [self._stream(place, self.steps + 1) for place in range(len(self._shares))]
-        with torch_threads(self._torch_threads), torch_seeded(int(streams[0].generate_state(1)[0])):
-            gatherers = Threads(1) if self._opponent else self._threads  # A bot serves one thread at a time.
-            minibatches = gatherers.map(Share.gather, self._shares, [*map(np.random.default_rng, streams)])
-            for rows in zip(*minibatches, strict=True):
-                gradients = torch.stack(
-                    self._threads.map(Share.gradient, self._shares, rows, [progress] * len(rows))
-                )
-                if self.settings.house_rules:  # Rules with large scores would drown the others.
+        settings, crew, weights, step = self.settings, self._crew, self._optimiser.weights, self.steps + 1
+        seed = int(self._task.stream(0, step).generate_state(1)[0])
+        with torch_threads(self._torch_threads), torch_seeded(seed):
+            crew.ask(Part.gather, weights, self._numbers.start, step)
+            for minibatch in range(settings.epochs * settings.minibatches):
+                gradients = torch.stack(_in_order(crew.ask(Part.gradients, weights, minibatch, progress)))
+                if settings.house_rules:  # Rules with large scores would drown the others.
                     gradients = torch.nn.functional.normalize(gradients)
-                self._optimiser.step(gradients.mean(0), learning_rate_at(self.settings, progress))
-
-        figures = {
-            name: fmean(share.figures[name] for share in self._shares) for name in self._shares[0].figures
-        }
-        for share in self._shares:
-            self.steps += share.rollout.experience.judged
-            share.rollout.experience.keep_waiting_decisions()
-        if self.settings.house_rules:
-            self._numbers = range(self._numbers.start + 1, self._numbers.stop + 1)
-            self._shares = [*self._shares[1:], self._new_share(self._numbers[-1])]
-        return figures
+                self._optimiser.step(gradients.mean(0), learning_rate_at(settings, progress))
+        steps, figures = zip(*_in_order(crew.ask(Part.finish)), strict=True)
+        self.steps += sum(steps)
+        if settings.house_rules:
+            self._move_to(self._numbers.start + 1)
+        return {name: fmean(each[name] for each in figures) for name in figures[0]}
 
     def state(self) -> dict[str, Tensor]:
         state = {"steps": torch.tensor(self.steps), **self._live_tensors()}
         if self.settings.house_rules:
             state["first_share"] = torch.tensor(self._numbers.start)
-        for name, rollout in self._rollouts().items():
-            state |= {f"{name}.{key}": torch.from_numpy(array) for key, array in rollout.state().items()}
+        for place, arrays in enumerate(_in_order(self._crew.ask(Part.state))):
+            state |= {f"rollout{place or ''}.{key}": torch.from_numpy(array) for key, array in arrays.items()}
         return {name: tensor.to("cpu", copy=True) for name, tensor in state.items()}
 
     def restore(self, state: dict[str, Tensor]) -> None:
@@ -105,39 +98,18 @@ class PpoLearner:
         for name, tensor in self._live_tensors().items():
             tensor.copy_(state[name])
         if self.settings.house_rules:
-            first = int(state["first_share"])
-            self._numbers = range(first, first + len(self._shares))
-            self._shares = [self._new_share(number) for number in self._numbers]
-        stored: dict[str, dict[str, Tensor]] = {}
+            self._move_to(int(state["first_share"]))
+        stored: dict[int, Arrays] = {}
         for name, tensor in state.items():
             if name.startswith("rollout"):
-                rollout_name, _, key = name.partition(".")
-                stored.setdefault(rollout_name, {})[key] = tensor
-        if not stored or len(stored) == len(self._shares):
-            for name, rollout in self._rollouts().items():
-                rollout.restore({key: tensor.numpy() for key, tensor in stored[name].items()})
+                place, _, key = name.removeprefix("rollout").partition(".")
+                stored.setdefault(self._numbers.start + int(place or 0), {})[key] = tensor.numpy()
+        if not stored or len(stored) == len(self._numbers):
+            self._crew.ask(Part.restore, stored)
 
-    def _new_share(self, number: int) -> Share:
-        settings, network = self.settings, self.network
-        if settings.house_rules:
-            assert isinstance(network, SlotNetwork)
-            network = tied(network, draw_like(network.rules, Random(str((*self._seed, number)))))
-        rollout = Rollout(
-            network,
-            settings,
-            self._stream(number),
-            opponent=self._opponent,
-            objective=self._objective,
-            shares=len(self._numbers) * self._workers,
-        )
-        return Share(rollout, settings, self._optimiser, teacher_for(network) if settings.imitation else None)
-
-    def _stream(self, share: int, step: int = 0) -> np.random.SeedSequence:
-        """Every random choice follows from these numbers, so there is no stream to save."""
-        return np.random.SeedSequence([*self._seed, step, share])
-
-    def _rollouts(self) -> dict[str, Rollout]:
-        return {f"rollout{place or ''}": share.rollout for place, share in enumerate(self._shares)}
+    def _move_to(self, first: int) -> None:
+        self._numbers = range(first, first + len(self._numbers))
+        self._crew.ask(Part.hold, self._numbers)
 
     def _live_tensors(self) -> dict[str, Tensor]:
         """The optimiser's, and what else a user's module holds, such as running statistics."""
@@ -148,3 +120,16 @@ class PpoLearner:
                 f"network.{name}": tensor for name, tensor in held.items() if not tensor.requires_grad
             }
         return tensors
+
+
+def _warm_part(network: Network, task: Task, index: int, count: int) -> Part:
+    """A helper's part, with the kernels loaded before the run's clock starts."""
+    PpoLearner(network.rules, WARM_UP, seed=0, device=torch.device("cpu"), observer=network.observer).iterate(
+        0
+    )
+    return Part(network, task, index, count)
+
+
+def _in_order(parts: list[dict[int, Value]]) -> list[Value]:
+    by_number = {number: value for part in parts for number, value in part.items()}
+    return [by_number[number] for number in sorted(by_number)]

@@ -10,7 +10,6 @@ import torch
 from torch import Tensor, nn
 
 from golf_training.learner import Average
-from golf_training.ppo.threads import Threads
 
 MOMENTUM, SQUARES_MOMENTUM = 0.9, 0.99
 MAX_GRADIENT_NORM = 1.0
@@ -28,29 +27,34 @@ def orthogonalise(matrix: Tensor) -> Tensor:
     return result.T if tall else result
 
 
-class Optimiser:
-    def __init__(self, network: nn.Module, average: Average | None, threads: Threads) -> None:
-        self._parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
-        self._average, self._threads = average, threads
-        self.weights = nn.utils.parameters_to_vector(self._parameters).detach()
-        nn.utils.vector_to_parameters(self.weights, self._parameters)  # They are now views of one vector.
-        self.mean, self.squares, self._update = (torch.zeros_like(self.weights) for _ in range(3))
-        self.count = torch.zeros((), dtype=torch.int64)
-        sizes = [parameter.numel() for parameter in self._parameters]
-        means, updates = torch.split(self.mean, sizes), torch.split(self._update, sizes)
-        self._matrices = [
-            (mean.view_as(parameter), update.view_as(parameter))
-            for parameter, mean, update in zip(self._parameters, means, updates, strict=True)
-            if parameter.ndim == 2 and min(parameter.shape) > 8
-        ]
-        self._matrices.sort(key=lambda matrix: -matrix[0].numel())  # So that threads get even shares.
+class Weights:
+    """Turns a network's parameters into views of one vector."""
+
+    def __init__(self, network: nn.Module) -> None:
+        self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        self.vector = nn.utils.parameters_to_vector(self.parameters).detach()
+        nn.utils.vector_to_parameters(self.vector, self.parameters)
 
     def gradient(self, outputs: Sequence[Tensor], slopes: Sequence[Tensor]) -> Tensor:
         """The flat gradient of a loss that has those slopes by the network's outputs."""
         learned = [pair for pair in zip(outputs, slopes, strict=True) if pair[0].requires_grad]
         outputs, slopes = zip(*learned, strict=True)
-        parts = torch.autograd.grad(outputs, self._parameters, slopes, materialize_grads=True)
+        parts = torch.autograd.grad(outputs, self.parameters, slopes, materialize_grads=True)
         return torch.cat([part.reshape(-1) for part in parts])
+
+
+class Optimiser:
+    def __init__(self, weights: Weights, average: Average | None) -> None:
+        self.weights, self._average = weights.vector, average
+        self.mean, self.squares, self._update = (torch.zeros_like(self.weights) for _ in range(3))
+        self.count = torch.zeros((), dtype=torch.int64)
+        sizes = [parameter.numel() for parameter in weights.parameters]
+        means, updates = torch.split(self.mean, sizes), torch.split(self._update, sizes)
+        self._matrices = [
+            (mean.view_as(parameter), update.view_as(parameter))
+            for parameter, mean, update in zip(weights.parameters, means, updates, strict=True)
+            if parameter.ndim == 2 and min(parameter.shape) > 8
+        ]
 
     def step(self, gradient: Tensor, learning_rate: float) -> None:
         if self._average is not None:
@@ -64,13 +68,10 @@ class Optimiser:
         self.squares.lerp_(gradient.square_(), 1 - SQUARES_MOMENTUM)
         spread = (self.squares / (1 - SQUARES_MOMENTUM**count)).sqrt_().add_(1e-7)
         torch.div(self.mean, spread, out=self._update).div_(1 - MOMENTUM**count)
-        self._threads.map(_muon_update, *zip(*self._matrices, strict=True))
+        for mean, update in self._matrices:  # Scaled to be as large as Adam's usual step.
+            torch.mul(orthogonalise(mean), 0.2 * max(mean.shape) ** 0.5, out=update)
         self.weights.sub_(self._update, alpha=learning_rate)
 
     def state(self) -> dict[str, Tensor]:
         """The live tensors: copy into them to restore."""
         return {"weights": self.weights, "mean": self.mean, "squares": self.squares, "count": self.count}
-
-
-def _muon_update(mean: Tensor, update: Tensor) -> None:
-    torch.mul(orthogonalise(mean), 0.2 * max(mean.shape) ** 0.5, out=update)  # As large as Adam's usual step.

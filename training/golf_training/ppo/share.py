@@ -9,23 +9,23 @@ from golf_env.arrays import Ints
 from golf_training.networks import Network
 from golf_training.ppo.advantages import WAITING, draw_telling, estimate_advantages
 from golf_training.ppo.loss import FIGURES, Batch, Terms, imitation_slopes, loss_slopes
-from golf_training.ppo.optimiser import Optimiser
+from golf_training.ppo.optimiser import Weights
 from golf_training.ppo.rollout import Rollout
 from golf_training.ppo.settings import PpoSettings
 from golf_training.schedules import entropy_at, imitation_at
 
 
 class Share:
-    """Shares have nothing in common but the network's weights, so each can have a thread and its own rules.
+    """Shares have nothing in common but the network's weights, so each can have a process and its own rules.
 
     `teacher` is a network to imitate.
     """
 
     def __init__(
-        self, rollout: Rollout, settings: PpoSettings, optimiser: Optimiser, teacher: Network | None = None
+        self, rollout: Rollout, settings: PpoSettings, weights: Weights, teacher: Network | None = None
     ) -> None:
-        self.rollout, self._settings, self._optimiser, self._teacher = rollout, settings, optimiser, teacher
-        self._unit, self._device = points_per_unit(rollout.network.rules), optimiser.weights.device
+        self.rollout, self._settings, self._weights, self._teacher = rollout, settings, weights, teacher
+        self._unit, self._device = points_per_unit(rollout.network.rules), weights.vector.device
         self.figures: dict[str, float] = {}
         """About the latest batch, and the latest minibatch's loss."""
 
@@ -74,4 +74,4 @@ class Share:
             with torch.no_grad():
                 taught, _ = self._teacher.read(seen)
                 by_logit += weight * imitation_slopes(outputs[0], taught, seen["action_mask"])
-        return self._optimiser.gradient(outputs, [by_logit, by_value]).div_(len(rows))
+        return self._weights.gradient(outputs, [by_logit, by_value]).div_(len(rows))

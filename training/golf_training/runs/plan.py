@@ -1,6 +1,5 @@
 """All that a worker needs in order to learn, as plain data: workers may share no disk with the run."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,13 +10,14 @@ from golf_agents.bots.trained import TrainedBot
 from golf_agents.names import parse_name
 from golf_env import GolfError, Rules
 from golf_training.config import Config
+from golf_training.parallel.processes import usable_cores
 from golf_training.runs.folder import RunFolder
 
 NetworkLike = Callable[[Rules], Any] | str
 """A function from rules to a torch module, or its name as `py:MODULE:NAME`."""
 
 AUTO_THREADS = 4
-"""The most that `threads: auto` takes. More would wait for Python's interpreter lock."""
+"""The most that `threads: auto` takes. The optimiser's steps are not shared, so more would gain little."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,3 @@ def model_of(key: str, name: str | Path, rules: Rules) -> bytes | None:
     except GolfError as error:
         raise GolfError(f"{key}: {error}") from None
     return bot.model if isinstance(bot, TrainedBot) else None
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -10,8 +10,7 @@ from golf_env import GolfError
 from golf_training.config import Config
 from golf_training.learner import Learner
 from golf_training.parallel.cluster import check_ray_device
-from golf_training.ppo.learner import PpoLearner
-from golf_training.ppo.settings import PpoSettings
+from golf_training.ppo.learner import WARM_UP, PpoLearner
 from golf_training.runs.faults import memory_explained
 from golf_training.runs.plan import Plan
 from golf_training.runs.start import check_start, start_network
@@ -66,7 +65,7 @@ def build_learner(plan: Plan, device: torch.device, **team: Any) -> Learner:
 
 def _warm_up(config: Config, device: torch.device) -> None:
     """Runs every kernel once, on a small learner that is thrown away."""
-    small = {"ppo": PpoSettings(tables=8, batch=256, minibatches=1), "sb3": Sb3Settings(tables=8, n_steps=32)}
+    small = {"threads": 1, "ppo": WARM_UP, "sb3": Sb3Settings(tables=8, n_steps=32)}
     _learner(config.model_copy(update=small), device).iterate(0)
 
 
