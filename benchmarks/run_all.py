@@ -1,33 +1,35 @@
-"""Runs every benchmark in turn, and prints the tables of docs/results.md. It takes over an hour."""
+"""Runs every benchmark in turn, and prints the tables of docs/results.md. It takes about two hours."""
 
 import subprocess
 import sys
 from pathlib import Path
 
-SCALING = "scaling.py --config classic6 --seeds 1 --deals 20000"
 COMMANDS = (
-    "speed.py",
+    "speed.py --spells 8",
     "states.py",
     "training.py",
-    "sb3.py --default-seconds 15",
-    f"{SCALING} --steps 2500000",
-    f"{SCALING} --steps 3000000 --set ppo.batch=131072 --set ppo.tables=2048 --set evaluation_seconds=60",
-    "memory.py",
-    "serving.py",
+    "sb3.py --seconds 40 --default-seconds 10",
+    "scaling.py --config classic6 --seeds 1 --deals 20000 --steps 2500000",
+    "memory.py --seconds 100",
+    "serving.py --seconds 20",
     "javascript.py",
     "evaluation.py --trials 400",
-    "strength.py",
-    "champions.py",
-    "generalist.py",
-    "exploitability.py",
+    "strength.py --deals 6000",
+    "champions.py knock4 classic6 locked6 --deals 60000",
+    "champions.py knock6 knock9 classic4 classic9 eight benchmark --deals 60000 --matches 10000",
+    "champions.py skyjo cabo --deals 20000 --matches 2000",
+    "generalist.py --deals 4000",
+    "exploitability.py knock4 knock6 knock9 --seconds 240",
+    "exploitability.py cabo --deals 40000",
     "exact.py",
-    "quick_bots.py --seconds 20",
-    "search.py",
-    "champion_search.py",
-    "finishing.py",
-    "review.py",
+    "champion_search.py --deals 150",
     "least_view.py",
-    "difficulty.py --deals 2000",
+    "difficulty.py --deals 1000",
+    "review.py --deals 60 --true-deals 10000",
+    "quick_bots.py knock4 classic6 --seconds 20",
+    "quick_bots.py skyjo cabo",
+    "search.py",
+    "finishing.py --rules 200",
 )
 
 if __name__ == "__main__":
