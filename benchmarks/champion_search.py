@@ -45,15 +45,26 @@ def departures(state, seat, bot, guesses):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", default="classic6")
+    parser.add_argument("--players", type=int, default=2)
     parser.add_argument("--deals", type=int, default=200)
     parser.add_argument("--guesses", type=int, default=200)
     options = parser.parse_args()
-    rules = load_rules(options.rules, players=2)
+    rules = load_rules(options.rules, players=options.players)
     bot = in_torch("champion", rules)
     gains = [
-        [*departures(new_state(rules, deal), deal % 2, bot, options.guesses)] for deal in range(options.deals)
+        [*departures(new_state(rules, deal), deal % rules.players, bot, options.guesses)]
+        for deal in range(options.deals)
     ]
     margin = Mean().add(np.array([sum(each) for each in gains]))
-    print_row("Rules", "Guesses", "Deals", "Departures a deal", "Margin over the champion", heading=True)
+    print_row(
+        "Rules", "Players", "Guesses", "Deals", "Departures a deal", "Margin over the champion", heading=True
+    )
     often = f"{sum(map(len, gains)) / options.deals:.2f}"
-    print_row(options.rules, options.guesses, options.deals, often, with_interval(margin.value, margin.ci95))
+    print_row(
+        options.rules,
+        rules.players,
+        options.guesses,
+        options.deals,
+        often,
+        with_interval(margin.value, margin.ci95),
+    )

@@ -23,6 +23,7 @@ COMMANDS = (
     "exploitability.py cabo --deals 40000",
     "exact.py",
     "champion_search.py --deals 150",
+    "champion_search.py --deals 150 --players 4",
     "least_view.py",
     "difficulty.py --deals 1000",
     "review.py --deals 60 --true-deals 10000",

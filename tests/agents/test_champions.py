@@ -6,10 +6,12 @@ import pytest
 
 import golf_agents
 from golf_agents import BotError
+from golf_agents.bot_file.writing import file_of
 from golf_agents.bots.champion import FOLDER
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.search import SearchBot
 from golf_env import VARIANTS, load_rules
+from golf_env.rules import differences
 from golf_training import load_config
 
 HOUSE_RULES = {
@@ -32,7 +34,8 @@ def test_a_champion_is_small_and_is_for_the_rules_of_its_config(name):
     champion = golf_agents.load("champion", GAMES[name])
     assert champion.model == (FOLDER / f"{name}.onnx").read_bytes()
     assert len(champion.model) <= 1_000_000
-    assert champion.trained_for == load_config(f"configs/champions/{name}.yaml").rules
+    assert champion.trained_for == load_rules(GAMES[name])
+    assert not differences(champion.trained_for, load_config(f"configs/champions/{name}.yaml").rules)
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -84,3 +87,9 @@ def test_a_champion_for_house_rules_is_exported_without_torch(tmp_path):
     subprocess.run(command, check=True)
     assert golf_agents.load(out).rules == load_rules(rules)
     assert sum(len(file.read_bytes()) for file in FOLDER.glob("generalist*.onnx")) <= 1_000_000
+
+
+def test_an_exported_file_has_the_number_of_players_that_it_was_asked_for():
+    exported = TrainedBot("file", file_of(golf_agents.load("champion", load_rules("classic6", players=2))))
+    assert exported.rules == load_rules("classic6", players=2)
+    assert golf_agents.evaluate(exported, "champion", deals=40).margin == 0

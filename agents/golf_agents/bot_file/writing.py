@@ -86,7 +86,10 @@ def write_bot_file(
 def file_of(bot: TrainedBot) -> bytes:
     """A file of today's format for the rules that the bot plays. An older one goes inside the new one."""
     if bot.metadata["format"] == FORMAT_VERSION and not differences(bot.trained_for, bot.rules):
-        return bot.model
+        if bot.trained_for.players == bot.rules.players:
+            return bot.model
+        rules = load_rules(bot.trained_for, players=bot.rules.players).as_file()
+        return _sealed(onnx.load_from_string(bot.model).graph, json.dumps({**bot.metadata, "rules": rules}))
     old = onnx.load_from_string(bot.model).graph
     constants = [each for each in old.initializer if not each.name.startswith(WEIGHT_PREFIX)]
     inner = helper.make_graph(old.node, old.name, old.input, old.output, constants)
