@@ -46,14 +46,15 @@ generated: .venv/dev
 	$(BIN)/python schemas/generate.py
 	$(BIN)/python tests/rulebook/playthrough.py
 
-# Each takes one core, so add --jobs.
+# Each takes one core, so add --jobs. cabo trains most at two players, but its file has the usual three.
+SEATS_cabo := --rules cabo
 champions: $(CHAMPIONS:%=champion-%)
-champion-%: LONE_DEAL = $(wildcard configs/champions/lone-deal/$*.yaml)
+champion-%: START = $(wildcard configs/champions/starts/$*.yaml)
 champion-%: .venv/train
-	$(if $(LONE_DEAL),$(BIN)/golf train $(LONE_DEAL) --out runs/lone-deal/$* --resume)
+	$(if $(START),$(BIN)/golf train $(START) --out runs/starts/$* --resume)
 	$(BIN)/golf train configs/champions/$*.yaml --out runs/champions/$* --resume \
-		$(if $(LONE_DEAL),--set start_from=runs/lone-deal/$*)
-	$(BIN)/golf export runs/champions/$* --out agents/golf_agents/champions/$*.onnx
+		$(if $(START),--set start_from=runs/starts/$*)
+	$(BIN)/golf export runs/champions/$* --out agents/golf_agents/champions/$*.onnx $(SEATS_$*)
 
 benchmarks: .venv/dev
 	$(BIN)/$(INSTALL) --requirement benchmarks/requirements.txt

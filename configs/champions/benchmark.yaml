@@ -1,4 +1,4 @@
-# Tunes the benchmark champion for the match. The shipped file started from a run of lone-deal/benchmark.yaml.
+# Tunes the benchmark champion for the match. The shipped file started from a run of starts/benchmark.yaml.
 rules: ../rules/benchmark.yaml
 objective: match
 start_from: champion:benchmark

@@ -1,18 +1,19 @@
-# Trains the shipped cabo champion.
+# Trains the cabo champion further, most at two players. The shipped file started from a run of starts/cabo.yaml.
 rules: cabo
+players: 2
 objective: match
+start_from: champion:cabo
 seed: 1
-steps: 16_000_000
+steps: 40_000_000
 checkpoint_seconds: 60
-evaluation_steps: 4_000_000
+evaluation_steps: 20_000_000
 ppo:
-  learned_share: 0.5
-  learning_rate: 0.006
-  gae_lambda: 0.5
-  entropy: 0.07
-  final_entropy: 0.008
+  learning_rate: 0.0035
+  entropy: 0.04
+  final_entropy: 0.006
+  tables: 2048
   batch: 65536
-  minibatches: 20
-  other_counts: 0.5
+  minibatches: 12
+  other_counts: 0.36
   least_views: 0.05
-  lone_deals: 0.6
+  lone_deals: 0.7

@@ -1,4 +1,4 @@
-# Tunes the classic4 champion for the match. The shipped file started from a run of lone-deal/classic4.yaml.
+# Tunes the classic4 champion for the match. The shipped file started from a run of starts/classic4.yaml.
 rules: classic4
 objective: match
 start_from: champion:classic4

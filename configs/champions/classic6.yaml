@@ -1,4 +1,4 @@
-# Tunes the classic6 champion for the match. The shipped file started from a run of lone-deal/classic6.yaml.
+# Tunes the classic6 champion for the match. The shipped file started from a run of starts/classic6.yaml.
 rules: classic6
 objective: match
 start_from: champion:classic6

@@ -1,4 +1,4 @@
-# Tunes the classic9 champion for the match. The shipped file started from a run of lone-deal/classic9.yaml.
+# Tunes the classic9 champion for the match. The shipped file started from a run of starts/classic9.yaml.
 rules: classic9
 objective: match
 start_from: champion:classic9

@@ -1,4 +1,4 @@
-# Tunes the eight champion for the match. The shipped file started from a run of lone-deal/eight.yaml.
+# Tunes the eight champion for the match. The shipped file started from a run of starts/eight.yaml.
 rules: eight
 objective: match
 start_from: champion:eight

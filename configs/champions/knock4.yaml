@@ -1,4 +1,4 @@
-# Tunes the knock4 champion for the match. The shipped file started from a run of lone-deal/knock4.yaml.
+# Tunes the knock4 champion for the match. The shipped file started from a run of starts/knock4.yaml.
 rules: knock4
 objective: match
 start_from: champion:knock4

@@ -1,4 +1,4 @@
-# Tunes the knock6 champion for the match. The shipped file started from a run of lone-deal/knock6.yaml.
+# Tunes the knock6 champion for the match. The shipped file started from a run of starts/knock6.yaml.
 rules: knock6
 objective: match
 start_from: champion:knock6

@@ -1,4 +1,4 @@
-# Tunes the knock9 champion for the match. The shipped file started from a run of lone-deal/knock9.yaml.
+# Tunes the knock9 champion for the match. The shipped file started from a run of starts/knock9.yaml.
 rules: knock9
 objective: match
 start_from: champion:knock9

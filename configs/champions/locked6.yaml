@@ -1,4 +1,4 @@
-# Tunes the locked6 champion for the match. The shipped file started from a run of lone-deal/locked6.yaml.
+# Tunes the locked6 champion for the match. The shipped file started from a run of starts/locked6.yaml.
 rules: locked6
 objective: match
 start_from: champion:locked6
