@@ -1,4 +1,4 @@
-"""Runs every benchmark in turn, and prints the tables of docs/results.md. It takes about two hours."""
+"""Runs the benchmarks of docs/results.md in turn, and prints its tables. It takes about two hours."""
 
 import subprocess
 import sys
@@ -7,12 +7,9 @@ from pathlib import Path
 COMMANDS = (
     "speed.py --spells 8",
     "states.py",
-    "training.py",
-    "sb3.py --seconds 40 --default-seconds 10",
-    "scaling.py --config classic6 --seeds 1 --deals 20000 --steps 2500000",
-    "memory.py --seconds 100",
+    "training.py --sb3-seconds 5",
     "serving.py --seconds 20",
-    "javascript.py",
+    "javascript.py --moves 150 --rules knock4 classic6 skyjo cabo",
     "evaluation.py --trials 400",
     "strength.py --deals 6000",
     "champions.py knock4 classic6 locked6 --deals 60000",
@@ -27,9 +24,8 @@ COMMANDS = (
     "least_view.py",
     "difficulty.py --deals 1000",
     "review.py --deals 60 --true-deals 10000",
-    "quick_bots.py knock4 classic6 --seconds 20",
     "quick_bots.py skyjo cabo",
-    "search.py",
+    "search.py locked6 knock4 knock6 knock9",
     "finishing.py --rules 200",
 )
 
