@@ -4,8 +4,9 @@ import pytest
 from golf_agents import BotError, evaluate, load
 from golf_agents.search import SearchBot
 from golf_agents.search.belief import hidden_slots
+from golf_agents.search.guides import ChampionGuide, HeuristicGuide
 from golf_agents.search.playouts import imagine_tables
-from golf_agents.search.race import race
+from golf_agents.search.race import Terms, race
 from golf_env import VARIANTS, load_rules
 from golf_env.engine.kernels import forget_sights
 from golf_env.engine.structs import NONE, Phase
@@ -129,19 +130,54 @@ def test_a_race_finds_the_best_move_within_its_budget(playouts):
             + random.normal(0, 0.2, used[-1]).reshape(-1, tables)
         )
 
-    assert race(trial, np.arange(12), playouts)[0] == 5
+    assert race(trial, np.arange(12), playouts, Terms(8, 0.5))[0] == 5
     assert sum(used) <= playouts
 
 
 def test_the_favourite_keeps_a_tie():
-    assert race(lambda actions, tables: np.ones((len(actions), tables)), np.array([3, 1, 2]), 200) == (3, 1)
+    def level(actions, tables):
+        return np.ones((len(actions), tables))
+
+    assert race(level, np.array([3, 1, 2]), 200, Terms(8, 0.5)) == (3, 1)
 
 
 def test_it_beats_the_heuristic_even_on_a_small_budget():
-    result = evaluate(SearchBot(load_rules("classic6"), 600), "heuristic", deals=120)
+    result = evaluate(SearchBot(load_rules("classic6", opening_peeks=1), 600), "heuristic", deals=120)
     assert result.margin > result.margin_ci95
+
+
+def test_it_leaves_a_move_of_its_guide_that_the_playouts_show_to_be_bad():
+    hands = [["K", "K", "2", "K", "K", None], ["4", "Q", *[None] * 4]]
+    bot = SearchBot(load_rules("classic6"), 100)
+    blunder, draw = action_of(bot.rules, "take 0"), action_of(bot.rules, "draw")
+    bot.guide.candidates = lambda _decisions: [np.array([blunder, draw])]
+    assert bot.move({"seat": 0, "hands": hands, "discards": ["Q"]}) == "draw"
 
 
 def test_a_budget_out_of_range_is_refused():
     with pytest.raises(BotError, match="playouts"):
         SearchBot(load_rules("knock4"), 0)
+
+
+@pytest.mark.parametrize(
+    ("rules", "guide"),
+    [
+        (load_rules("classic6"), ChampionGuide),
+        (load_rules("classic9", closer_penalty=10), ChampionGuide),
+        (load_rules("classic6", new_cards="face_down", flip_turn=True), HeuristicGuide),
+        (load_rules("knock4"), HeuristicGuide),
+        (load_rules("cabo"), HeuristicGuide),
+    ],
+)
+def test_the_champion_guides_only_where_no_card_is_secret(rules, guide):
+    assert isinstance(SearchBot(rules).guide, guide)
+
+
+def test_it_plays_for_the_margin_whatever_the_totals():
+    view = {
+        "seat": 0,
+        "hands": [["K", "3", "5", "9", "A", None], ["4", "Q", "2", *[None] * 3]],
+        "discards": ["5"],
+    }
+    bot = SearchBot(load_rules("classic6"), 100)
+    assert bot.answer(view) == bot.answer(view | {"totals": [60, 40], "deals_left": 1})

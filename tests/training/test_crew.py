@@ -16,7 +16,7 @@ from golf_training.ppo.settings import PpoSettings
 
 
 def test_a_helper_answers_fails_by_name_and_is_missed_when_it_dies():
-    crew = Crew({"a": 1, "b": 2}, [partial(dict, a=torch.ones(2))])
+    crew = Crew(partial(dict, a=1, b=2), [partial(dict, a=torch.ones(2))])
     own, helpers = crew.ask(dict.get, "a")
     assert (own, helpers.tolist()) == (1, [1, 1])
     with pytest.raises(KeyError, match="b"):
@@ -27,7 +27,7 @@ def test_a_helper_answers_fails_by_name_and_is_missed_when_it_dies():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 def test_a_helper_outlasts_the_signals_that_save_a_run_but_not_its_crew():
-    crew = Crew(0, [os.getpid])
+    crew = Crew(int, [os.getpid])
     _, helper = crew.ask(int)
     for stop in (signal.SIGINT, signal.SIGTERM):
         os.kill(helper, stop)
@@ -41,10 +41,10 @@ def test_a_helper_outlasts_the_signals_that_save_a_run_but_not_its_crew():
 def test_the_weights_follow_the_threads_and_not_the_cores_even_against_a_bot(monkeypatch):
     rules, weights = load_rules("knock4"), []
     settings = PpoSettings(width=16, slot_width=8, tables=48, batch=1024, minibatches=4)
-    for cores in (1, 2):
+    for cores in (1, 4):
         monkeypatch.setattr("golf_training.ppo.learner.usable_cores", lambda cores=cores: cores)
         bot = golf_agents.load("sample:champion", rules)
-        learner = PpoLearner(rules, settings, seed=0, device=torch.device("cpu"), opponent=bot, threads=3)
+        learner = PpoLearner(rules, settings, seed=0, device=torch.device("cpu"), opponent=bot, threads=4)
         for _ in range(3):
             learner.iterate(0)
         weights.append(learner.state()["optimiser.weights"])

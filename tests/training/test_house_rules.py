@@ -47,13 +47,12 @@ def test_going_on_from_the_generalist_has_gentler_defaults_which_a_config_overri
 
 
 def test_a_run_on_house_rules_resumes_exactly_with_any_number_of_threads():
-    first, second = learner_of(house_rules=3), learner_of(house_rules=3, threads=2)
+    first, second = (learner_of(threads=threads, house_rules=3, rule_gates=True) for threads in (1, 2))
     first.iterate(0)
     second.restore(first.state())
     for learner in (first, second):
         for _ in range(2):
             learner.iterate(0.5)
-    assert first.state()["first_share"] == 3
     assert torch.equal(first.state()["optimiser.weights"], second.state()["optimiser.weights"])
 
 

@@ -45,8 +45,9 @@ def scrambled(rules, **options):
         (load_rules("classic4", powers={"9": "spy"}), ["next", "ranks"]),
         (load_rules("classic4", exchange_sets=True), []),
         (load_rules("skyjo"), ["rules"]),
+        (load_rules("knock9"), ["rules", "rule_gates"]),
     ],
-    ids=["cabo", "spies", "sets", "skyjo"],
+    ids=["cabo", "spies", "sets", "skyjo", "gates"],
 )
 def test_a_bot_file_judges_as_its_slot_network_does(rules, also_reads):
     network = scrambled(rules, also_reads=also_reads)
@@ -59,7 +60,7 @@ def test_a_bot_file_judges_as_its_slot_network_does(rules, also_reads):
 def test_a_network_that_is_given_more_inputs_plays_as_before():
     rules = load_rules("knock9")
     old = network_of(load("champion", rules))
-    new = adapted(old, rules, observer_for(rules, "features-2"), ["next", "ranks", "rules"])
+    new = adapted(old, rules, observer_for(rules, "features-2"), ["next", "ranks", "rules", "rule_gates"])
     for decisions in positions(rules, 10):
         for before, after in zip(judged(old, decisions), judged(new, decisions), strict=True):
             np.testing.assert_allclose(before, after, atol=1e-4)

@@ -64,7 +64,6 @@ def test_each_seat_is_paid_its_own_margin_even_across_batches():
         rollout.gather(random)
         columns = rollout.experience.columns
         paid.extend(columns["rewards"][columns["successors"] == FINAL])
-        rollout.experience.keep_waiting_decisions()
     assert len(paid) > 100
     assert sorted(paid) == sorted(owed)
 
@@ -93,7 +92,7 @@ def test_an_adapted_network_plays_another_grid_and_deck_at_once(classic6):
     assert margin(adapted(classic6, rules)).margin > margin(fresh).margin + 10
 
 
-@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("threads", [1, 2])
 def test_a_seed_repeats_and_another_differs(threads):
     weights = [weights_of(trained("knock6", 8000, seed, threads=threads)) for seed in (0, 0, 1)]
     assert torch.equal(weights[0], weights[1])
@@ -102,14 +101,26 @@ def test_a_seed_repeats_and_another_differs(threads):
 
 def test_a_restored_learner_goes_on_exactly_or_with_other_threads_from_its_weights():
     first = trained("knock6", 8000, threads=2)
-    same, other = (trained("knock6", 0, threads=threads) for threads in (2, 1))
+    same, other = (trained("knock6", 0, threads=threads) for threads in (2, 4))
     for learner in (same, other):
         learner.restore(first.state())
         assert torch.equal(weights_of(learner), weights_of(first))
     for learner in (first, same, other):
         learner.iterate(0.5)
     assert torch.equal(weights_of(same), weights_of(first))
-    assert other.steps > 8000 + SMALL.batch / 2
+    assert other.steps > 8000 + SMALL.batch / 4
+
+
+def test_saving_changes_nothing_and_a_restored_learner_can_be_saved_at_once():
+    first, saved, restored = (trained("knock4", 3000, threads=2) for _ in range(3))
+    restored.iterate(0)
+    restored.restore(saved.state())
+    restored.restore(restored.state())
+    for learner in (first, saved, restored):
+        for _ in range(2):
+            learner.iterate(0.5)
+    assert torch.equal(weights_of(saved), weights_of(first))
+    assert torch.equal(weights_of(restored), weights_of(first))
 
 
 @pytest.mark.parametrize(
@@ -119,7 +130,7 @@ def test_a_restored_learner_goes_on_exactly_or_with_other_threads_from_its_weigh
 )
 def test_no_minibatch_is_empty_however_small_the_batch(sizes):
     settings = PpoSettings(width=8, slot_width=4, random_openings=1, **sizes)
-    learner = PpoLearner(load_rules("classic6"), settings, seed=0, device=CPU, threads=9)
+    learner = PpoLearner(load_rules("classic6"), settings, seed=0, device=CPU, threads=1)
     for _ in range(2):
         assert np.isfinite(list(learner.iterate(0).values())).all()
 
@@ -131,11 +142,11 @@ def test_the_loss_has_the_slopes_that_autograd_finds():
     old_log_probs = np.log(random.uniform(0.1, 0.6, 200), dtype=np.float32)
     values, advantages, returns, weights = random.standard_normal((4, 200), np.float32)
     logits = random.standard_normal((200, 7), np.float32)
-    batch = Batch(masks, actions, old_log_probs, advantages, returns, weights)
+    batch = Batch(actions, old_log_probs, advantages, returns, weights)
     slopes = np.zeros_like(logits), np.zeros_like(values)
-    figures = loss_slopes(terms, batch, rows, logits, values, *slopes)
+    figures = loss_slopes(terms, batch, masks, logits, values, *slopes)
 
-    masks, actions, old_log_probs, advantages, returns, weights = map(torch.from_numpy, batch)
+    masks, actions, old_log_probs, advantages, returns, weights = map(torch.from_numpy, (masks, *batch))
     outputs = logits, values = [torch.tensor(output, requires_grad=True) for output in (logits, values)]
     policy = torch.distributions.Categorical(logits=logits.masked_fill(masks == 0, -1e4))
     ratio = (policy.log_prob(actions) - old_log_probs).exp()

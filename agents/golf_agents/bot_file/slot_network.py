@@ -41,8 +41,9 @@ def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Valu
     def layer(inputs: Value, name: str) -> Value:
         if wiring.rule_numbers is None:
             return graph.linear(inputs, name)
-        told = graph.linear(graph.constant(wiring.rule_numbers[None]), f"told.{name}")
-        return graph.linear(inputs, name) + told
+        numbers = graph.constant(wiring.rule_numbers[None])
+        outputs = graph.linear(inputs, name) + graph.linear(numbers, f"told.{name}")
+        return outputs * (graph.linear(numbers, f"gates.{name}") + 1) if name in wiring.gated else outputs
 
     own, untied = rows("own"), np.zeros((slots, slots), np.float32)
     related = [graph.constant(wiring.ties.get(kind, untied)) @ own for kind in wiring.kinds]

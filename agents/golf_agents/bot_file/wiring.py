@@ -18,19 +18,21 @@ SECRET_VERBS = ("GIVE", "MARK")
 """These also pick an own slot, under powers or sets."""
 PICKERS = {"theirs": ("SPY", "GET"), "targets": ("TARGET",)}
 """Blocks whose rows are picked by those verbs."""
+GATED_LAYERS = ("slot_in", "trunk_in", "trunk")
 
 
 class Wiring:
-    """`also_reads` may name the blocks `next` and `ranks`, and `rules`.
+    """`also_reads` may name the blocks `next` and `ranks`, and `rules` and `rule_gates`.
 
     A network that reads `rules` is told them as numbers, and has the same weights under all rules without
-    powers or sets.
+    powers or sets. The numbers add to its biases, and with `rule_gates` they also scale its hidden units.
     """
 
     def __init__(self, observer: Observer, also_reads: Sequence[str] = ()) -> None:
         self.observer, self.rules, blocks = observer, observer.rules, observer.blocks
         self.ties = relations(self.rules)
         self.rule_numbers = rule_numbers(self.rules) if "rules" in also_reads else None
+        self.gated = GATED_LAYERS if "rule_gates" in also_reads else ()
         self.kinds = list(shapes(self.rules) if "rules" in also_reads else self.ties)
         """The shapes that have weights."""
         later = ("match", "ending", "power") if "ending" in blocks else ()

@@ -4,9 +4,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from golf_agents.bot import Bot, BotError
+from golf_agents.bot import BotError
 from golf_agents.bots.trained import TrainedBot, read_metadata
-from golf_agents.search import SearchBot
 from golf_env import Rules
 from golf_env.errors import suggestion
 from golf_env.rules.compare import differences, obstacles
@@ -20,10 +19,10 @@ class Shipped(NamedTuple):
     rules: Rules
 
 
-def champion_for(rules: Rules) -> Bot:
+def champion_for(rules: Rules) -> TrainedBot | None:
     """The champion whose rules play the same, or else the generalist.
 
-    Under powers or sets, which the generalist cannot play: the nearest champion that can, or else `search`.
+    Under powers or sets, which the generalist cannot play: the nearest champion that can, if any.
     """
     if rules.base in _names() and _suits(_shipped(rules.base), rules):  # This spares reading the others.
         return _fitted("champion", _shipped(rules.base), rules)
@@ -33,11 +32,7 @@ def champion_for(rules: Rules) -> Bot:
         return _fitted("champion", nearest, rules)
     if _is_plain(rules):
         return _fitted("champion", _shipped(generalist_of(rules)), rules)
-    if nearest:
-        return TrainedBot("champion", nearest.model, rules)
-    search = SearchBot(rules)
-    search.warn("no champion can play these rules, so `search` plays; `golf train` makes a bot for them")
-    return search
+    return TrainedBot("champion", nearest.model, rules) if nearest else None
 
 
 def champion_named(name: str, rules: Rules | None) -> TrainedBot:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golf_agents.bot import Bot
+from golf_agents.search.lookahead import margins_ahead
 from golf_env import Rules, State
 from golf_env.moves import move_names
 from golf_env.state import tables_of
-from golf_env.tables import Tables
 
 EFFORT = 400_000
 """For a deal: guesses times rounds played, players and kinds of move, which their cost follows."""
@@ -46,7 +46,7 @@ def losses(disputes: Sequence[Dispute], bot: Bot, plan: Plan) -> NDArray[np.floa
     """By dispute and guess: the margin after the best move, minus that after the move made."""
     guessed = [guess for dispute in disputes for guess in _guesses(dispute.state, plan.guesses)]
     actions = np.repeat([(dispute.best, dispute.made) for dispute in disputes], plan.guesses, axis=0)
-    margins = _play_on(tables_of(guessed * 2), actions.T.ravel(), bot, plan.horizon)
+    margins = margins_ahead(tables_of(guessed * 2), actions.T.ravel(), bot, plan.horizon)
     after_best, after_made = margins.reshape(2, len(disputes), plan.guesses)
     return np.asarray(after_best - after_made)
 
@@ -56,19 +56,3 @@ def _guesses(state: State, count: int) -> list[State]:
     seat = state.seat
     first = zlib.crc32(state.key(seat).encode()) << 24
     return [state.resample(seat, first + number) for number in range(count)]
-
-
-def _play_on(tables: Tables, actions: NDArray[np.int64], bot: Bot, horizon: int) -> NDArray[np.float64]:
-    """The margin of the seat that makes each action, with `bot` in every seat from there on."""
-    rows = tables.rows
-    seats, last_round = tables.movers(rows), tables.public["round"].astype(np.int64) + horizon
-    estimates = np.zeros(len(rows))
-    tables.play(rows, actions)
-    while len(rows := rows[~tables.public["over"][rows]]):
-        probabilities, margins = bot.judge(tables.decisions(rows))
-        if margins is not None:
-            estimates[rows] = margins
-            goes_on = (tables.movers(rows) != seats[rows]) | (tables.public["round"][rows] < last_round[rows])
-            rows, probabilities = rows[goes_on], probabilities[goes_on]
-        tables.play(rows, probabilities.argmax(axis=1))
-    return np.where(tables.public["over"], tables.margins()[tables.rows, seats], estimates)

@@ -6,9 +6,11 @@ low. The weights for those were fitted to deals between `heuristic` bots, and th
 
 import numpy as np
 
-from golf_agents.search.playouts import HIDDEN
+from golf_agents.search.playouts import HIDDEN, imagine_tables
+from golf_env import Rules
 from golf_env.arrays import Records
-from golf_env.engine.structs import Sight, Spec
+from golf_env.engine.spec import spec_of
+from golf_env.engine.structs import TABLE, Sight, Spec
 
 PER_REPLACED = 0.2
 DRAWN_IN = 0.4
@@ -18,6 +20,13 @@ ABOVE_DECLINED = 0.02
 """The weight of a card that is higher than one that its owner left on the pile."""
 ABOVE_DECLINED_WITH_REASON = 0.3
 """The same where a draw might have brought better, or a high card may be half of a pair."""
+
+
+def guesses_at(rules: Rules, sight: Sight, count: int, random: np.random.Generator) -> Records:
+    """That many tables that agree with the sight."""
+    spec, tables = spec_of(rules), np.empty(count, TABLE)
+    imagine_tables(spec, sight, hidden_slots(spec, sight), random.integers(2**64, dtype=np.uint64), tables)
+    return tables
 
 
 def hidden_slots(spec: Spec, sight: Sight) -> Records:

@@ -1,4 +1,4 @@
-"""Imagined tables that agree with one seat's sight, played to their end by the heuristic."""
+"""Imagined tables that agree with one seat's sight, and the compiled code that plays on at them."""
 
 import numpy as np
 
@@ -54,6 +54,14 @@ def play_moves_out(
             margins[index, row] = points / (players - 1)
 
 
+@kernel
+def play_rows_in_step(
+    spec: Spec, tables: Records, no_log: Log, rows: Ints, actions: Ints, first_cards: Ints
+) -> None:
+    for index, row in enumerate(rows):
+        play_in_step(spec, tables[row], no_log, actions[index], first_cards[row])
+
+
 @compiled
 def lay_unseen_cards(spec: Spec, sight: Sight, hidden: Records, table: Table) -> None:
     """Fills the hidden slots in the order given, and shuffles the other unseen cards into the stock."""
@@ -89,15 +97,20 @@ def lay_unseen_cards(spec: Spec, sight: Sight, hidden: Records, table: Table) ->
 
 @compiled
 def play_to_the_end(spec: Spec, nerve: Nerve, table: Table, no_log: Log, action: int) -> None:
+    sight, first_card = scratch(SIGHT), table.public.stock - 1
+    play_in_step(spec, table, no_log, action, first_card)
+    while not table.public.over:
+        look(spec, table, int(table.public.mover), sight)
+        play_in_step(spec, table, no_log, choose_move(spec, nerve, sight), first_card)
+
+
+@compiled
+def play_in_step(spec: Spec, table: Table, no_log: Log, action: int, first_card: int) -> None:
     """Each turn has its own stock card, drawn or not, so that one move changes few of the later cards."""
-    public, sight, first_card = table.public, scratch(SIGHT), table.public.stock - 1
-    while not public.over:
-        card, top, verb = first_card - table.turns, public.stock - 1, int(spec.verb[action])
-        if uses_stock(verb) and table.stacked and 0 <= card < top:
-            table.stock[card], table.stock[top] = table.stock[top], table.stock[card]
-        play(spec, table, no_log, action)
-        if public.legal:
-            look(spec, table, int(public.mover), sight)
-            action = choose_move(spec, nerve, sight)
-        elif not public.over:  # Only a partial view's opening can leave a seat without a move.
-            end_deal(spec, table, no_log)
+    public = table.public
+    card, top = first_card - table.turns, public.stock - 1
+    if uses_stock(int(spec.verb[action])) and table.stacked and 0 <= card < top:
+        table.stock[card], table.stock[top] = table.stock[top], table.stock[card]
+    play(spec, table, no_log, action)
+    if not public.legal and not public.over:  # Only a partial view's opening can leave a seat without a move.
+        end_deal(spec, table, no_log)

@@ -1,26 +1,30 @@
 """Finds the best of some moves with few playouts, by dropping the worse ones as it goes."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from golf_env.arrays import Floats, Ints
 
-HEATS = 8
 BEATEN = 2.5
 """A move is out once it trails the leader by this many standard errors."""
-DOUBT = 0.5
-"""The standard errors by which a move must beat the favourite, so that noise does not replace it."""
 FINALISTS = 3
 
 Trial = Callable[[Ints, int], Floats]
 """Plays each of some actions out at that many new tables, the same for all. Margins by action and table."""
 
 
-def race(trial: Trial, actions: Ints, playouts: int) -> tuple[int, float]:
+class Terms(NamedTuple):
+    heats: int
+    doubt: float
+    """The standard errors by which a move must beat the favourite, so that noise does not replace it."""
+
+
+def race(trial: Trial, actions: Ints, playouts: int, terms: Terms) -> tuple[int, float]:
     """The winning action and its mean margin. `actions[0]` is the favourite."""
     margins = np.empty((len(actions), 0), np.float32)
-    for heats_left in range(HEATS, 0, -1):
+    for heats_left in range(terms.heats, 0, -1):
         tables = playouts // heats_left // len(actions)
         if margins.shape[1] == 0:
             tables = max(tables, 2)
@@ -33,7 +37,7 @@ def race(trial: Trial, actions: Ints, playouts: int) -> tuple[int, float]:
         if len(actions) == 1:
             break
     lead, error = _leads(margins, 0)
-    winner = int(np.argmax(lead - DOUBT * error))
+    winner = int(np.argmax(lead - terms.doubt * error))
     return int(actions[winner]), float(margins[winner].mean())
 
 

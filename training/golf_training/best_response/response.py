@@ -25,7 +25,9 @@ from golf_training.networks import Network
 from golf_training.networks.adapt import adapted
 from golf_training.networks.bot import NetworkBot
 from golf_training.ppo.learner import PpoLearner
-from golf_training.runs.worker import device_named, torch_set_up
+from golf_training.runs.faults import memory_explained
+from golf_training.runs.worker import device_named
+from golf_training.torch_settings import torch_set_up
 
 SHARES = {"scratch": 0.5, "self-play": 0.5}
 SHARES_WITH_WEIGHTS = {"scratch": 0.15, "self-play": 0.15, "own weights, bold": 0.2, "own weights": 0.5}
@@ -99,7 +101,7 @@ def exploit(
     checked_seed(seed)
     if seed > MAX_SEED:
         raise GolfError(f"seed: {seed} is above the largest, {MAX_SEED}")
-    with line_up([bot], rules) as (game, (target,)), torch_set_up(1):
+    with line_up([bot], rules) as (game, (target,)), torch_set_up(1), memory_explained():
         deals = min(max(4 * pace(target), 200), MOST_DEALS) if deals is None else deals
         decks_for(deals, game)
         own = _network_in(target, game)

@@ -154,6 +154,8 @@ def contradiction(options: _Options) -> str | None:
             return "ppo.batch: it leaves a worker under two decisions a minibatch; raise it"
         if ppo.house_rules and options.opponent:
             return "ppo.house_rules: drawn rules are learned by self-play; remove this key, or opponent"
+        if ppo.distil and (options.opponent or ppo.house_rules or ppo.imitation):
+            return "ppo.distil: it goes with none of opponent, ppo.house_rules and ppo.imitation; remove one"
     if options.algorithm == "sb3" and options.objective == "match":
         return "objective: `algorithm: sb3` learns the margin only; use `algorithm: ppo` for matches"
     for key, bot in options.bots().items():

@@ -1,6 +1,7 @@
 """What checkpoints and export need of a network."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
@@ -41,6 +42,12 @@ class Network(nn.Module):
         """Calls `forward` with the parts of the observation that it takes."""
         outputs: tuple[Tensor, Tensor] = self(seen["observation"])
         return outputs
+
+    @contextmanager
+    def steady(self) -> Iterator[None]:
+        """For many calls between which the weights stay as they are, and no gradient is needed."""
+        with torch.inference_mode():
+            yield
 
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         """`forward` again, as ONNX nodes. Each entry of `state_dict` is in the graph as a weight."""

@@ -5,7 +5,9 @@ and the state of the deal, and a head scores each slot's moves in the light of t
 learned about one slot or rank thus holds for all of them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import cast
 
 import numpy as np
 import torch
@@ -19,6 +21,8 @@ from golf_env.moves import PLAIN_VERBS, SLOT_VERBS
 from golf_env.observers import Observer
 from golf_training.networks.base import Network
 
+Layers = dict[str, tuple[Tensor, Tensor]]
+
 PICKER_WIDTH = 16
 TOLD_LAYERS = ("slot_in", "trunk_in", "trunk", "advice")
 """The layers to whose biases the numbers about the rules add."""
@@ -30,6 +34,7 @@ class SlotNetwork(Network):
     ties: Tensor
     read_columns: Tensor
     rule_numbers: Tensor
+    _steady_layers: Layers | None = None
 
     def __init__(
         self,
@@ -53,15 +58,16 @@ class SlotNetwork(Network):
         self.slot_head = nn.Linear(slot_width, slot_width, bias=False)
         self.slot_out = nn.Linear(slot_width, len(SLOT_VERBS))
         self.plain_out = nn.Linear(width, len(PLAIN_VERBS) + 1)
-        self.pickers, self.told = nn.ModuleDict(), nn.ModuleDict()
+        self.pickers, self.told, self.gates = nn.ModuleDict(), nn.ModuleDict(), nn.ModuleDict()
         for block, verbs in wiring.pickers.items():
             self.pickers[block] = _Picker(wiring.row_size(block), width, len(verbs))
         if wiring.pickers:
             self.secret_out = nn.Linear(slot_width, len(SECRET_VERBS))
         if (numbers := wiring.rule_numbers) is not None:
             self.register_buffer("rule_numbers", torch.from_numpy(numbers), persistent=False)
-            for name in TOLD_LAYERS:
-                self.told[name] = nn.Linear(len(numbers), getattr(self, name).out_features, bias=False)
+            for layers, names in (self.told, TOLD_LAYERS), (self.gates, wiring.gated):
+                for name in names:
+                    layers[name] = nn.Linear(len(numbers), getattr(self, name).out_features, bias=False)
         self.register_buffer(
             "ties", torch.tensor(np.array([*wiring.ties.values()], np.float32)), persistent=False
         )
@@ -75,6 +81,7 @@ class SlotNetwork(Network):
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         wiring, size, slots = self.wiring, len(observations), self.rules.slots
+        layers = self._steady_layers or self._layers()
 
         def rows(block: str) -> Tensor:
             """By row and then by decision: mixing the slots is then one matrix product."""
@@ -83,16 +90,16 @@ class SlotNetwork(Network):
         own = rows("own").contiguous()
         related = [(ties @ own.view(slots, -1)).view_as(own) for ties in self.ties]
         about_slots = torch.cat([own, *related, *map(rows, wiring.by_slot)], 2).flatten(0, 1)
-        slot_reader = self.slot_in.weight.index_select(1, self.read_columns).T
-        each = torch.addmm(self._bias("slot_in"), about_slots, slot_reader).relu_().view(slots, size, -1)
+        each = nn.functional.linear(about_slots, *layers["slot_in"]).relu_().view(slots, size, -1)
 
         # Two products, so that no gradient is worked out for the observations.
         context = torch.cat([observations[:, wiring.spans[block]] for block in wiring.context], 1)
-        context_reader, slots_reader = self.trunk_in.weight.T.tensor_split([context.shape[1]])
-        trunk = torch.addmm(self._bias("trunk_in"), context, context_reader)
+        weight, bias = layers["trunk_in"]
+        context_reader, slots_reader = weight.T.tensor_split([context.shape[1]])
+        trunk = torch.addmm(bias, context, context_reader)
         trunk = trunk.addmm_(each.sum(0), slots_reader, alpha=2 / slots).relu_()
-        trunk = torch.addmm(self._bias("trunk"), trunk, self.trunk.weight.T).relu_()
-        advice = torch.addmm(self._bias("advice"), trunk, self.advice.weight.T)
+        trunk = nn.functional.linear(trunk, *layers["trunk"]).relu_()
+        advice = nn.functional.linear(trunk, *layers["advice"])
         advised = self.slot_head(each).add_(advice).relu_()
 
         by_slot = _by_output(self.slot_out, advised)
@@ -105,23 +112,38 @@ class SlotNetwork(Network):
         logits = [by_slot.view(-1, size), plain, *(further[verb] for verb in wiring.further_verbs)]
         return torch.cat([part.T for part in logits], 1), margin[0] * self.points_per_unit
 
+    @contextmanager
+    def steady(self) -> Iterator[None]:
+        with super().steady():
+            self._steady_layers = self._layers()
+            try:
+                yield
+            finally:
+                self._steady_layers = None
+
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         return trace_slots(graph, self.wiring, observations)
 
     def _initialise(self) -> None:
         for name, layer in self.named_modules():
             if isinstance(layer, nn.Linear):
-                gain = 0 if name.startswith("told") else 0.05 if name.endswith("out") else 1.0
+                gain = 0 if name.startswith(("told", "gates")) else 0.05 if name.endswith("out") else 1.0
                 nn.init.orthogonal_(layer.weight, gain)
         for block, weights in self.readers("trunk_in").items():
             if block in ("match", "ending"):  # So that totals change nothing unless it has learned from them.
                 weights.zero_()
 
-    def _bias(self, layer: str) -> Tensor:
-        bias: Tensor = getattr(self, layer).bias
-        if self.wiring.rule_numbers is None:
-            return bias
-        return torch.addmv(bias, self.told.get_parameter(f"{layer}.weight"), self.rule_numbers)
+    def _layers(self) -> Layers:
+        """The weight and bias of each of TOLD_LAYERS, with what the rules do to them."""
+        layers = {name: (getattr(self, name).weight, getattr(self, name).bias) for name in TOLD_LAYERS}
+        for name, told in self.told.named_children():
+            weight, bias = layers[name]
+            layers[name] = weight, torch.addmv(bias, cast(Tensor, told.weight), self.rule_numbers)
+        for name, gate in self.gates.named_children():
+            (weight, bias), gates = layers[name], torch.mv(cast(Tensor, gate.weight), self.rule_numbers) + 1
+            layers[name] = weight * gates[:, None], bias * gates
+        weight, bias = layers["slot_in"]
+        return layers | {"slot_in": (weight.index_select(1, self.read_columns), bias)}
 
 
 class _Picker(nn.Module):

@@ -12,11 +12,12 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from subprocess import PIPE, Popen
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar, cast
 
 import torch
 
 from golf_env import GolfError
+from golf_training.torch_settings import torch_set_up
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -33,34 +34,40 @@ serve()
 
 
 class Crew(Generic[Part]):
-    """`own` is this process's part. Each of `makers` makes one more, in a helper that ends with the crew."""
+    """`make_own` makes this process's part. Each of `makers` makes one more, in a helper."""
 
-    def __init__(self, own: Part, makers: list[Callable[[], Part]]) -> None:
-        self._own, self._helpers = own, [_Helper() for _ in makers]
-        for helper, make in zip(self._helpers, makers, strict=True):
-            helper.order(make)
+    def __init__(self, make_own: Callable[[], Part], makers: list[Callable[[], Part]]) -> None:
+        self._helpers = [Helper(make) for make in makers]
+        self.own = make_own()
         for helper in self._helpers:
             helper.reply()
 
     def ask(self, method: Callable[..., Result], *arguments: Any) -> list[Result]:
         """Calls a method of all parts at once."""
         for helper in self._helpers:
-            helper.order((method, arguments))
-        return [method(self._own, *arguments), *(helper.reply() for helper in self._helpers)]
+            helper.order(method, *arguments)
+        return [method(self.own, *arguments), *(helper.reply() for helper in self._helpers)]
 
 
-class _Helper:
-    def __init__(self) -> None:
+class Helper:
+    """A process that holds what `make` makes, and ends with this object. Its first reply says it is ready."""
+
+    def __init__(self, make: Callable[[], object]) -> None:
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         command = [sys.executable, "-P", "-W", "ignore", "-c", _START]
         process = Popen(command, stdin=PIPE, stdout=PIPE, env=environment, pipesize=PIPE_BYTES)
         assert process.stdin and process.stdout
         self._orders, self._replies = process.stdin, process.stdout
         weakref.finalize(self, _end, process)
+        self.order(make)
 
-    def order(self, order: object) -> None:
+    def ask(self, method: Callable[..., Result], *arguments: Any) -> Result:
+        self.order(method, *arguments)
+        return cast(Result, self.reply())
+
+    def order(self, method: Callable[..., object], *arguments: Any) -> None:
         with suppress(OSError):  # `reply` will say that it is gone.
-            _send(order, self._orders)
+            _send((method, arguments), self._orders)
 
     def reply(self) -> Any:
         try:
@@ -77,14 +84,14 @@ class _Helper:
 def serve() -> None:
     """A helper's life. It ends with its input, as that does even if the run is killed."""
     orders, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     try:
-        part = pickle.load(orders)()
-        _send(None, replies)
-        while True:
-            method, arguments = pickle.load(orders)
-            _send(method(part, *arguments), replies)
+        with torch_set_up(1):
+            make, _ = pickle.load(orders)
+            part = make()
+            _send(None, replies)
+            while True:
+                method, arguments = pickle.load(orders)
+                _send(method(part, *arguments), replies)
     except Exception as error:
         with suppress(OSError):
             _send(error, replies)

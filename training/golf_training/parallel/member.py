@@ -15,7 +15,8 @@ from golf_env import GolfError
 from golf_training.runs.faults import memory_explained
 from golf_training.runs.plan import Plan
 from golf_training.runs.weights import packed
-from golf_training.runs.worker import build_learner, torch_set_up
+from golf_training.runs.worker import build_learner
+from golf_training.torch_settings import torch_set_up
 
 
 class MeetingInFile(ray.train.torch.TorchConfig):  # type: ignore[misc]

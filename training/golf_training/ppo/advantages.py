@@ -41,6 +41,6 @@ def draw_telling(advantages: Floats, count: int, random: np.random.Generator) ->
     sizes = np.abs(advantages) + LEAST_SURPRISE
     priorities = sizes / (1 - random.random(len(sizes)))
     order = np.argpartition(-priorities, count)
-    drawn = order[:count]
+    drawn = np.sort(order[:count])  # A partition's order differs between processors.
     weights = np.maximum(1, priorities[order[count]] / sizes[drawn]) * count / len(sizes)
     return drawn, weights.astype(np.float32)

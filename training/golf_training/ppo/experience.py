@@ -18,11 +18,13 @@ _STORED_NAMES = {"observation": "observations", "action_mask": "masks", "log_pro
 class Experience:
     """`columns` has a row for each: what was `seen`, the action and its log_prob, and what came of it."""
 
-    def __init__(self, observer: Observer, batch: int, tables: int, seats: int) -> None:
+    def __init__(self, observer: Observer, batch: int, tables: int, seats: int, leads: bool = False) -> None:
         self.size = 0
         self._latest = np.full((tables, seats), NO_DECISION)
-        capacity = batch + tables + self._latest.size
+        self.capacity = capacity = batch + tables + self._latest.size
         self._seen = observer.empty(capacity)
+        if leads:
+            self._seen["leads"] = np.zeros_like(self._seen["action_mask"], np.float32)
         self._columns: Arrays = {
             **self._seen,
             **{name: np.zeros(capacity, np.int64) for name in ("actions", "successors")},
@@ -66,7 +68,8 @@ class Experience:
     def keep_waiting_decisions(self) -> None:
         """Drops all but each seat's latest decision, whose outcome the next batch will show."""
         waiting = self._latest != NO_DECISION
-        kept = self._latest[waiting]
+        if len(kept := self._latest[waiting]) == self.size:
+            return
         for array in self._columns.values():
             array[: len(kept)] = array[kept]
         self._latest[waiting], self.size = np.arange(len(kept)), len(kept)

@@ -1,6 +1,7 @@
 """The network that a run begins with."""
 
 from golf_agents.bot_file.wiring import points_per_unit
+from golf_agents.search.guides import is_open
 from golf_env import GolfError, Rules
 from golf_env.observers import Observer, observer_for
 from golf_training.networks import FlatNetwork, Network, SlotNetwork
@@ -13,6 +14,10 @@ def first_network(
 ) -> Network:
     """`start`, or else a new network for `observer`. The slot network gets the inputs that the run needs."""
     observer, widths = observer or observer_for(rules), [settings.width] * 2
+    if settings.distil and not isinstance(start, SlotNetwork):
+        raise GolfError("ppo.distil: it teaches a trained slot network; add start_from, such as `champion`")
+    if settings.distil and not is_open(rules):
+        raise GolfError("ppo.distil: it needs rules in which no seat knows a secret card; remove this key")
     if start is None and observer.is_raw:
         start = FlatNetwork(rules, observer, actor=widths, critic=widths, points=points_per_unit(rules))
     if start is not None and not isinstance(start, SlotNetwork):
@@ -23,6 +28,7 @@ def first_network(
         return start
 
     also_reads = ["rules"] if settings.house_rules else []
+    also_reads += ["rule_gates"] if settings.house_rules and settings.rule_gates else []
     if settings.house_rules or objective == "match":
         observer = observer_for(rules, "features-2")
     elif start is not None:

@@ -39,10 +39,17 @@ def draw_rules(chance: Random) -> Rules:
 
 
 def draw_like(rules: Rules, chance: Random) -> Rules:
-    """The first draw that the same network of the generalist would play as `rules`."""
-    while generalist_of(drawn := draw_rules(chance)) != generalist_of(rules):
-        pass
-    return drawn
+    """A draw that the same network of the generalist would play as `rules`.
+
+    Its play is changed once more, since what two rare options do together is learned only where they meet.
+    """
+    while True:
+        drawn, share = draw_rules(chance), chance.choice([0, 0.15, 0.3])
+        for change in _of_the_play(drawn, chance):
+            if chance.random() < share:
+                drawn = _changed(drawn, change)
+        if generalist_of(drawn) == generalist_of(rules):
+            return drawn
 
 
 def _changed(rules: Rules, change: Change) -> Rules:

@@ -22,7 +22,6 @@ FIGURES = ("policy_loss", "value_loss", "entropy", "kl")
 class Batch(NamedTuple):
     """What the loss needs of each decision."""
 
-    masks: Masks
     actions: Ints
     log_probs: Floats
     """Of those actions, when they were chosen."""
@@ -30,6 +29,9 @@ class Batch(NamedTuple):
     returns: Floats
     weights: Floats
     """Each decision's loss counts this many times."""
+
+    def at(self, rows: Ints | slice) -> "Batch":
+        return Batch._make(column[rows] for column in self)
 
 
 class Terms(NamedTuple):
@@ -44,16 +46,16 @@ class Terms(NamedTuple):
 def loss_slopes(
     terms: Terms,
     batch: Batch,
-    rows: Ints,
+    masks: Masks,
     logits: Floats,
     values: Floats,
     logit_slopes: Floats,
     value_slopes: Floats,
 ) -> tuple[float, float, float, float]:
-    """Fills the slopes, which start at zero, of the loss summed over `rows`. Returns the sums of FIGURES."""
+    """Fills the slopes, which start at zero, of the summed loss. Returns the sums of FIGURES."""
     policy_losses = value_losses = entropies = divergences = 0.0
-    for index, row in enumerate(rows):
-        own, slopes, legal = logits[index], logit_slopes[index], legal_actions(batch.masks[row])
+    for row in range(len(masks)):
+        own, slopes, legal = logits[row], logit_slopes[row], legal_actions(masks[row])
         normaliser = softmax(own, legal, slopes)  # The slopes hold the probabilities for now.
         entropy, pending = 0.0, legal
         while pending:
@@ -71,8 +73,8 @@ def loss_slopes(
             legal &= legal - 1
         slopes[action] -= weight * pull
 
-        error = (values[index] - batch.returns[row]) / terms.unit
-        value_slopes[index] = weight * 2 * terms.value_weight * error / terms.unit
+        error = (values[row] - batch.returns[row]) / terms.unit
+        value_slopes[row] = weight * 2 * terms.value_weight * error / terms.unit
 
         policy_losses -= weight * clipped * advantage
         value_losses += weight * error * error

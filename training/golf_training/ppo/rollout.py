@@ -14,6 +14,7 @@ from golf_env.rules.scoring import unit_of
 from golf_training.networks import Network
 from golf_training.ppo.experience import Arrays, Experience
 from golf_training.ppo.sampling import sample_actions
+from golf_training.ppo.searcher import Searcher
 from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.standings import Standings
 
@@ -66,7 +67,10 @@ class Rollout:
         self._standings = Standings(rules) if objective == "match" else None
         self._deal(tables.rows, random)
 
-        self.experience = Experience(network.observer, self._batch, count, players.max())
+        self._searcher = Searcher(network, settings.distil, self._standings) if settings.distil else None
+        self.experience = Experience(
+            network.observer, self._batch, count, players.max(), bool(settings.distil)
+        )
         self._counts: Counter[str] = Counter()
 
     def gather(self, random: np.random.Generator) -> dict[str, float]:
@@ -74,22 +78,13 @@ class Rollout:
         self._counts.clear()
         for bot in filter(None, (self._opponent, self._opener)):
             bot.seed(int(random.integers(2**63)))
-        tables, experience = self.tables, self.experience
+        experience = self.experience
+        experience.keep_waiting_decisions()
         goal = experience.size + self._batch
-        # With more tables than a batch has rows, all its decisions could still be waiting.
-        while experience.size < goal or experience.judged < self._least_judged:
-            seats, actions = tables.movers(tables.rows), np.empty(len(tables.rows), np.int64)
-            opening = self._random_opening & tables.in_opening
-            opposed = ~opening & (seats != self._learners_seat) & (self._opponent is not None)
-            for player, where in ((self._opener, opening), (self._opponent, opposed)):
-                if player is not None and len(rows := np.flatnonzero(where)):
-                    actions[rows] = player.choose(tables.decisions(rows))
-            if len(rows := np.flatnonzero(~opening & ~opposed)):
-                actions[rows] = self._decide(rows, seats[rows], random)
-            tables.play(tables.rows, actions)
-            if len(rows := np.flatnonzero(tables.public["over"])):
-                self._settle(rows)
-                self._deal(rows, random)
+        with self.network.steady():
+            # With more tables than a batch has rows, all its decisions could still be waiting.
+            while experience.size < goal or experience.judged < self._least_judged:
+                self._move(random)
         deals = max(self._counts["deals"], 1)
         return {
             "round_limit_share": self._counts["at_limit"] / deals,
@@ -97,23 +92,40 @@ class Rollout:
         }
 
     def state(self) -> Arrays:
+        self.experience.keep_waiting_decisions()
         return self.tables.arrays() | self.experience.state()
 
     def restore(self, state: Arrays) -> None:
         self.tables.restore(state)
         self.experience.restore(state)
 
+    def _move(self, random: np.random.Generator) -> None:
+        tables = self.tables
+        seats, actions = tables.movers(tables.rows), np.empty(len(tables.rows), np.int64)
+        opening = self._random_opening & tables.in_opening
+        opposed = ~opening & (seats != self._learners_seat) & (self._opponent is not None)
+        for player, where in ((self._opener, opening), (self._opponent, opposed)):
+            if player is not None and len(rows := np.flatnonzero(where)):
+                actions[rows] = player.choose(tables.decisions(rows))
+        if len(rows := np.flatnonzero(~opening & ~opposed)):
+            actions[rows] = self._decide(rows, seats[rows], random)
+        tables.play(tables.rows, actions)
+        if len(rows := np.flatnonzero(tables.public["over"])):
+            self._settle(rows)
+            self._deal(rows, random)
+
     def _decide(self, rows: Ints, seats: Ints, random: np.random.Generator) -> Ints:
         observer, least = self.network.observer, self._least_view[rows]
         new = self.experience.add(rows, seats, self._delay_costs(rows))
-        observer.of_sights(self.tables.sights(rows, seats, least=least), new)
+        observer.of_sights(sights := self.tables.sights(rows, seats, least=least), new)
         if observer.history_length:
             self.tables.histories(rows, seats, observer.history_length, new["history"])[least] = 0
-        with torch.inference_mode():
-            seen = {name: torch.from_numpy(new[name]).to(self._device) for name in self.experience.seen}
-            logits, new["values"][:] = (output.cpu().numpy() for output in self.network.read(seen))
+        seen = {name: torch.from_numpy(new[name]).to(self._device) for name in self.experience.seen}
+        logits, new["values"][:] = (output.cpu().numpy() for output in self.network.read(seen))
         draws, room = random.random(len(rows), np.float32), np.zeros_like(logits)
         sample_actions(logits, new["action_mask"], draws, room, new["actions"], new["log_probs"])
+        if self._searcher:
+            new["leads"][:] = self._searcher.leads(sights, logits, new["action_mask"], random)
         return new["actions"]
 
     def _delay_costs(self, rows: Ints) -> Floats:

@@ -47,10 +47,16 @@ class PpoSettings(BaseModel):
     lone_deals: Share = 0.3
     """Under `objective: match`, the share of tables that still play lone deals for their margin."""
     house_rules: Annotated[int, Field(ge=0, le=64)] = 0
-    """How many sets of drawn house rules share each batch, in place of the config's rules."""
+    """How many sets of newly drawn house rules share each batch, in place of the config's rules."""
+    rule_gates: bool = False
+    """Under `house_rules`, whether the rules scale the network's hidden units, besides shifting them."""
     imitation: Annotated[float, Field(ge=0, le=100)] = 0
     """The weight, at the start, of imitating a variant's champion under rules that play much like it."""
+    distil: Annotated[int, Field(ge=0, le=64)] = 0
+    """Guesses at the hidden cards for a search of each late decision, whose findings the network learns."""
 
 
 TUNING = {"learning_rate": 0.003, "entropy": 0.03, "tables": 512, "batch": 16_384, "minibatches": 8}
 """The defaults under `start_from: generalist`. Those above would make it forget much of what it knows."""
+WARM_UP = PpoSettings(tables=8, batch=256, minibatches=1)
+"""One update with these runs every kernel."""

@@ -17,7 +17,7 @@ NetworkLike = Callable[[Rules], Any] | str
 """A function from rules to a torch module, or its name as `py:MODULE:NAME`."""
 
 AUTO_THREADS = 4
-"""The most that `threads: auto` takes. The optimiser's steps are not shared, so more would gain little."""
+"""The most that `threads: auto` takes. The optimiser's steps are not shared, so a third pair gains little."""
 
 
 @dataclass(frozen=True)

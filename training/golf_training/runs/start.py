@@ -14,8 +14,8 @@ from golf_training.networks import Network
 from golf_training.networks.adapt import adapted
 from golf_training.networks.own import OwnNetwork
 from golf_training.ppo.first_network import first_network
-from golf_training.ppo.torch_settings import torch_seeded
 from golf_training.runs.plan import NetworkLike, Plan
+from golf_training.torch_settings import torch_seeded
 
 
 def start_network(plan: Plan) -> Network | None:

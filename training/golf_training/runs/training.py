@@ -11,7 +11,7 @@ from golf_agents.runs import Checkpoint, DamagedCheckpointError, read_checkpoint
 from golf_env import GolfError
 from golf_training.config import DEFAULT_SECONDS, Config, ConfigLike, name_of, read_config, resolve
 from golf_training.runs.display import Display
-from golf_training.runs.faults import faults_explained
+from golf_training.runs.faults import faults_explained, memory_explained
 from golf_training.runs.folder import RunFolder, locked
 from golf_training.runs.plan import NetworkLike, Plan
 from golf_training.runs.resuming import resumed_plan, starting_point
@@ -108,11 +108,12 @@ def _is_run(config: str | os.PathLike[str], out: str | os.PathLike[str] | None) 
 
 def _learn(plan: Plan, run: RunFolder, start: Checkpoint | None, display: Display) -> None:
     from golf_training.runs.loop import Loop
-    from golf_training.runs.worker import build_learner, device_named, torch_set_up
+    from golf_training.runs.worker import build_learner, device_named
+    from golf_training.torch_settings import torch_set_up
 
     config = plan.config
     display.say(_announcement(config, run, start))
-    with torch_set_up(plan.threads):
+    with torch_set_up(plan.threads), memory_explained():
         if config.uses_ray:
             from golf_training.parallel.restarts import learn_on_ray
 

@@ -1,7 +1,5 @@
-"""Sets torch up and builds a learner, in this process or in one of Ray's."""
+"""Builds a learner, in this process or in one of Ray's."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -10,25 +8,12 @@ from golf_env import GolfError
 from golf_training.config import Config
 from golf_training.learner import Learner
 from golf_training.parallel.cluster import check_ray_device
-from golf_training.ppo.learner import WARM_UP, PpoLearner
+from golf_training.ppo.learner import PpoLearner
+from golf_training.ppo.settings import WARM_UP
 from golf_training.runs.faults import memory_explained
 from golf_training.runs.plan import Plan
 from golf_training.runs.start import check_start, start_network
 from golf_training.sb3.settings import Sb3Settings
-
-
-@contextmanager
-def torch_set_up(threads: int) -> Iterator[None]:
-    """Denormal numbers, which dying units produce, make a CPU many times slower."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    torch.set_flush_denormal(True)
-    try:
-        with memory_explained():
-            yield
-    finally:
-        torch.set_flush_denormal(False)
-        torch.set_num_threads(before)
 
 
 def device_named(name: str) -> torch.device:

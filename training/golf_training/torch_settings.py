@@ -17,6 +17,17 @@ def torch_threads(count: int) -> Iterator[None]:
 
 
 @contextmanager
+def torch_set_up(threads: int) -> Iterator[None]:
+    """For training. Denormal numbers, which dying units produce, make a CPU many times slower."""
+    torch.set_flush_denormal(True)
+    try:
+        with torch_threads(threads):
+            yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@contextmanager
 def torch_seeded(seed: int) -> Iterator[None]:
     """Leaves the caller's random stream as it was."""
     with torch.random.fork_rng(devices=[]):
