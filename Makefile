@@ -49,11 +49,13 @@ generated: .venv/dev
 # Each takes one core, so add --jobs. cabo trains most at two players, but its file has the usual three.
 SEATS_cabo := --rules cabo
 champions: $(CHAMPIONS:%=champion-%)
-champion-%: START = $(wildcard configs/champions/starts/$*.yaml)
+champion-%: STAGES = $(wildcard configs/champions/starts/$*.yaml) $(wildcard configs/champions/starts/$*.2.yaml)
 champion-%: .venv/train
-	$(if $(START),$(BIN)/golf train $(START) --out runs/starts/$* --resume)
-	$(BIN)/golf train configs/champions/$*.yaml --out runs/champions/$* --resume \
-		$(if $(START),--set start_from=runs/starts/$*)
+	for config in $(basename $(STAGES)) configs/champions/$*; do \
+		run=runs/$${config#configs/}; \
+		$(BIN)/golf train $$config.yaml --out $$run --resume $${before:+--set start_from=$$before} || exit; \
+		before=$$run; \
+	done
 	$(BIN)/golf export runs/champions/$* --out agents/golf_agents/champions/$*.onnx $(SEATS_$*)
 
 benchmarks: .venv/dev

@@ -1,38 +1,52 @@
-"""Runs the benchmarks of docs/results.md in turn, and prints its tables. It takes about two hours."""
+"""Runs the benchmarks of docs/results.md, and prints its tables. On two cores it takes about an hour."""
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-COMMANDS = (
+from golf_training.parallel.processes import usable_cores
+
+ALONE = (
     "speed.py --spells 8",
     "states.py",
-    "training.py --sb3-seconds 5",
-    "serving.py --seconds 20",
+    "training.py --steps 3000000 --sb3-seconds 5",
+    "serving.py --seconds 10",
     "javascript.py --moves 150 --rules knock4 classic6 skyjo cabo",
-    "evaluation.py --trials 400",
-    "strength.py --deals 6000",
+)
+"""These time what they run, and have the machine to themselves."""
+ON_ONE_CORE = (
+    "generalist.py --deals 4000",
     "champions.py knock4 classic6 locked6 --deals 60000",
+    "search.py classic6 --players 2 --deals 100",
+    "search.py classic6 --deals 80",
+    "exploitability.py knock9 --seconds 480",
+    "exploitability.py cabo --deals 40000",
+    "strength.py --deals 6000",
+    "exploitability.py knock4 knock6 --seconds 150",
     "champions.py knock6 knock9 classic4 classic9 eight benchmark --deals 60000 --matches 10000",
     "champions.py skyjo cabo --deals 20000 --matches 2000",
-    "generalist.py --deals 4000",
-    "exploitability.py knock4 knock6 knock9 --seconds 240",
-    "exploitability.py cabo --deals 40000",
-    "exact.py",
-    "champion_search.py --deals 150",
-    "champion_search.py --deals 150 --players 4",
-    "least_view.py",
-    "difficulty.py --deals 1000",
-    "review.py --deals 60 --true-deals 10000",
     "quick_bots.py skyjo cabo",
-    "search.py locked6 knock4 knock6 knock9",
+    "review.py --deals 60 --true-deals 10000",
+    "difficulty.py --deals 1000",
+    "search.py knock4 knock6 knock9",
+    "exact.py",
+    "evaluation.py --trials 400",
+    "least_view.py",
     "finishing.py --rules 200",
 )
 
+
+def succeeds(command):
+    arguments = [sys.executable, *command.split()]
+    result = subprocess.run(arguments, cwd=Path(__file__).parent, stdout=subprocess.PIPE, text=True)
+    print(f"\n## {command}\n\n{result.stdout}", end="", flush=True)
+    return result.returncode == 0
+
+
 if __name__ == "__main__":
-    failed = []
-    for command in COMMANDS:
-        print(f"\n## {command}\n", flush=True)
-        if subprocess.call([sys.executable, *command.split()], cwd=Path(__file__).parent):
-            failed.append(command)
+    successes = {command: succeeds(command) for command in ALONE}
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        successes |= zip(ON_ONE_CORE, pool.map(succeeds, ON_ONE_CORE), strict=True)
+    failed = [command for command, success in successes.items() if not success]
     sys.exit(f"These failed: {', '.join(failed)}" if failed else 0)

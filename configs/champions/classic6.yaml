@@ -1,19 +1,22 @@
-# Tunes the classic6 champion for the match. The shipped file started from a run of starts/classic6.yaml.
+# Distils search into the classic6 champion. The shipped file started from a run of starts/classic6.2.yaml.
 rules: classic6
 objective: match
 start_from: champion:classic6
 seed: 1
-steps: 40_000_000
-checkpoint_seconds: 60
+steps: 1_700_000
+checkpoint_seconds: 120
 evaluation_steps: 20_000_000
 ppo:
+  distil: 12
   delay_cost: 0
-  lone_deals: 0.25
-  tables: 2048
-  batch: 65536
-  minibatches: 12
-  learning_rate: 0.003
-  gae_lambda: 0.4
-  entropy: 0.02
+  lone_deals: 0.4
+  tables: 512
+  batch: 32768
+  minibatches: 24
+  epochs: 4
+  learned_share: 1
+  learning_rate: 0.0006
+  gae_lambda: 0.6
+  entropy: 0.003
   final_entropy: 0.003
   random_openings: 0.3

@@ -1,20 +1,22 @@
-# Trains the generalist's network for rules with a knock. It plays drawn house rules that end as these do.
+# Trains the generalist's network for rules with a knock, on drawn house rules that end as these do.
+# The shipped file started from a run of starts/generalist-knock.yaml.
 rules: knock6
-seed: 1
-steps: 220_000_000
-checkpoint_seconds: 120
-evaluation_steps: 40_000_000
+start_from: generalist
+seed: 2
+steps: 200_000_000
+checkpoint_seconds: 240
+evaluation_steps: 100_000_000
 ppo:
-  width: 192
-  slot_width: 48
-  house_rules: 8
-  imitation: 0.5
+  house_rules: 16
+  rule_gates: true
   tables: 2048
-  batch: 131072
-  minibatches: 16
-  learning_rate: 0.004
-  final_entropy: 0.005
-  other_counts: 0.15
+  batch: 524288
+  minibatches: 32
+  learned_share: 0.35
+  learning_rate: 0.0025
+  gae_lambda: 0.65
+  entropy: 0.045
+  final_entropy: 0.003
+  other_counts: 0.1
   least_views: 0.05
-  gae_lambda: 0.6
-  entropy: 0.07
+  random_openings: 0.1

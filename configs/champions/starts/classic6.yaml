@@ -1,4 +1,4 @@
-# Trains the bot that ../classic6.yaml tunes for the match.
+# Trains the bot that classic6.2.yaml tunes for the match.
 rules: classic6
 seed: 1
 steps: 12_000_000

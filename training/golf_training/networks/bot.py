@@ -7,6 +7,9 @@ from golf_env.arrays import Ints
 from golf_env.tables import Decisions
 from golf_training.networks.base import Network
 
+ROWS_AT_ONCE = 1024
+"""With many more, the layers' outputs leave the processor's cache, and each row takes twice as long."""
+
 
 class NetworkBot(Bot):
     """Plays the network's likeliest move, under the network's own rules."""
@@ -21,6 +24,8 @@ class NetworkBot(Bot):
     def judge(self, decisions: Decisions) -> Judgement:
         with torch.inference_mode():
             seen = self.network.see(decisions)
-            logits, margin = self.network.read(seen)
+            parts = zip(*(torch.split(tensor, ROWS_AT_ONCE) for tensor in seen.values()), strict=True)
+            outputs = [self.network.read(dict(zip(seen, part, strict=True))) for part in parts]
+            logits, margin = map(torch.cat, zip(*outputs, strict=True))
             probabilities = logits.masked_fill(seen["action_mask"] == 0, -torch.inf).softmax(1)
         return Judgement(probabilities.cpu().numpy(), margin.cpu().numpy())

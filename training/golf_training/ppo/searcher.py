@@ -30,8 +30,8 @@ class Searcher:
         if len(rows := np.flatnonzero(is_late & (legal.sum(1) > 1))):
             candidates = likeliest(logits[rows], legal[rows])
             counts, tried = np.array([*map(len, candidates)]), np.concatenate(candidates)
-            guesses = np.stack([guesses_at(rules, sight, self._guesses, random) for sight in sights[rows]])
-            margins = self._margins(guesses.repeat(counts, axis=0), tried)
+            guesses = [guesses_at(rules, sight, self._guesses, random) for sight in sights[rows]]
+            margins = self._margins(np.array(guesses, guesses[0].dtype).repeat(counts, axis=0), tried)
             of_likeliest = margins[counts.cumsum() - counts].repeat(counts)
             leads[rows.repeat(counts), tried] = (margins - of_likeliest) * LOGITS_A_UNIT * unit_of(rules)
         return leads

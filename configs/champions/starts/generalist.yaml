@@ -1,0 +1,21 @@
+# Trains the network that ../generalist.yaml goes on from.
+rules: classic6
+start_from: ../../../agents/golf_agents/champions/generalist-knock.onnx
+seed: 1
+steps: 200_000_000
+checkpoint_seconds: 120
+evaluation_steps: 40_000_000
+ppo:
+  width: 192
+  slot_width: 48
+  house_rules: 8
+  imitation: 0.5
+  tables: 2048
+  batch: 131072
+  minibatches: 16
+  learning_rate: 0.004
+  final_entropy: 0.005
+  other_counts: 0.15
+  least_views: 0.05
+  gae_lambda: 0.5
+  entropy: 0.035
