@@ -63,9 +63,8 @@ def test_a_command_prints_any_file_name_under_any_code_page(tmp_path):
 def test_a_stuck_program_does_not_outlive_the_command(tmp_path, signals):
     started = tmp_path / "started"
     os.mkfifo(started)
-    stuck = shlex.join(
-        ["sh", "-c", f"trap '' TERM HUP INT; sleep 600 & echo $! > {shlex.quote(str(started))}; wait"]
-    )
+    script = f"trap '' TERM HUP INT; read view; sleep 600 & echo $! > {shlex.quote(str(started))}; wait"
+    stuck = shlex.join(["sh", "-c", script])
     with subprocess.Popen(
         [*GOLF, "eval", f"cmd:{stuck}", "--rules", "knock4"], stderr=subprocess.PIPE
     ) as golf:

@@ -75,6 +75,7 @@ def test_openspiels_ismcts_plays_a_deal():
 
     game, random = pyspiel.load_game("python_golf", {"rules": "knock4"}), np.random.RandomState(0)
     bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, random), 10, 20, random_state=random)
+    bot.set_resampler(lambda state, player: state.resample_from_infostate(player, random.rand))
     returns = pyspiel.evaluate_bots(game.new_initial_state(), [bot, pyspiel.make_uniform_random_bot(1, 0)], 0)
     assert sum(returns) == 0 != returns[0]
 
