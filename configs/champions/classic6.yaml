@@ -3,7 +3,7 @@ rules: classic6
 objective: match
 start_from: champion:classic6
 seed: 1
-steps: 1_700_000
+steps: 1_300_000
 checkpoint_seconds: 120
 evaluation_steps: 20_000_000
 ppo:

@@ -3,7 +3,7 @@
 rules: classic6
 start_from: generalist
 seed: 2
-steps: 200_000_000
+steps: 120_000_000
 checkpoint_seconds: 240
 evaluation_steps: 100_000_000
 ppo:
