@@ -147,7 +147,7 @@ def main():
     context = multiprocessing.get_context("spawn")
     with release_sources(options.release) as sources, ProcessPoolExecutor(1, context) as pinned:
         rates = pinned.submit(one_core, sources, options.seconds, options.spells).result()
-    threaded = two_threads(options.seconds, options.spells)
+    threaded = two_threads(options.seconds, 3 * options.spells)  # Both cores are seldom undisturbed at once.
     pgx, leduc = max(rates["pgx", tables] for tables in PGX_TABLES), rates["leduc"]
     batch_columns = ["Batch", "To pgx", f"To {RELEASE}", "Raw, to pgx", "Raw with history, to the batch"]
     print_row("Game", *batch_columns, "Two threads to one", "PettingZoo loop", "To its Leduc", heading=True)

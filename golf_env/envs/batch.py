@@ -1,9 +1,10 @@
 """Thousands of tables a call."""
 
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,9 @@ from golf_env.moves import illegal_move, random_actions
 from golf_env.observers import observer_for
 from golf_env.rules import Rules
 from golf_env.tables import Seed
+
+LEAST_SHARE = 512
+"""Tables. A thread would spend too much of a smaller share's time in Python."""
 
 
 class Step(NamedTuple):
@@ -74,8 +78,8 @@ class Batch:
         self.rules, self.tables = rules, tables
         self.observation_space = spaces.observation_space(observer)
         self.action_space = spaces.action_space(rules)
-        cuts = np.linspace(0, tables, min(threads, tables) + 1).astype(int).tolist()
-        self._shares = [slice(start, stop) for start, stop in pairwise(cuts)]
+        self._shares = list(_shares(tables, threads))
+        self._helpers = min(threads, len(self._shares)) - 1
         self._no_history = np.zeros((tables, 0, 0), np.int64)
         self._shared = self._new_step() if shared_buffers else None
         self._seed(seed)
@@ -106,12 +110,14 @@ class Batch:
         step = self._shared or self._new_step()
         history = step.history if isinstance(step, RawStep) else self._no_history
 
-        def advance(share: slice) -> None:
-            self._tables.step(self.observer, share, moves, legal, *step, history)
+        waiting = iter(self._shares)
 
-        own, *others = self._shares
-        pending = [_threads(os.getpid()).submit(advance, share) for share in others]
-        advance(own)
+        def advance() -> None:
+            for share in waiting:
+                self._tables.step(self.observer, share, moves, legal, *step, history)
+
+        pending = [_threads(os.getpid()).submit(advance) for _ in range(self._helpers)]
+        advance()
         for future in pending:
             future.result()
         return step
@@ -144,6 +150,15 @@ class Batch:
         if isinstance(step, RawStep):
             step.history = seen["history"]
         return step
+
+
+def _shares(tables: int, threads: int) -> Iterator[slice]:
+    """Threads take these in turn. They shrink, so that a late or slow thread keeps no other waiting long."""
+    start, least = 0, min(LEAST_SHARE, ceil(tables / threads))
+    while start < tables:
+        size = max((tables - start) // (2 * threads - 1), least)
+        yield slice(start, start + size)
+        start += size
 
 
 @cache

@@ -47,8 +47,9 @@ def test_a_batch_plays_as_the_single_table_does(variant, episode):
         env.reset()
 
 
-def test_threads_do_not_change_the_results():
-    assert_same(run(started(tables=33), 60), run(started(tables=33, threads=3), 60))
+@pytest.mark.parametrize(("tables", "threads"), [(2, 5), (33, 3), (3001, 2)])
+def test_threads_do_not_change_the_results(tables, threads):
+    assert_same(run(started(tables=tables), 60), run(started(tables=tables, threads=threads), 60))
 
 
 def test_a_seed_repeats_and_another_differs():
