@@ -11,7 +11,7 @@ from golf_agents.runs import Checkpoint, DamagedCheckpointError, read_checkpoint
 from golf_env import GolfError
 from golf_training.config import DEFAULT_SECONDS, Config, ConfigLike, name_of, read_config, resolve
 from golf_training.runs.display import Display
-from golf_training.runs.faults import faults_explained, memory_explained
+from golf_training.runs.faults import faults_explained
 from golf_training.runs.folder import RunFolder, locked
 from golf_training.runs.plan import NetworkLike, Plan
 from golf_training.runs.resuming import resumed_plan, starting_point
@@ -113,7 +113,7 @@ def _learn(plan: Plan, run: RunFolder, start: Checkpoint | None, display: Displa
 
     config = plan.config
     display.say(_announcement(config, run, start))
-    with torch_set_up(plan.threads), memory_explained():
+    with torch_set_up(plan.threads):
         if config.uses_ray:
             from golf_training.parallel.restarts import learn_on_ray
 
