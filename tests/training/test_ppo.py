@@ -130,7 +130,7 @@ def test_saving_changes_nothing_and_a_restored_learner_can_be_saved_at_once():
 )
 def test_no_minibatch_is_empty_however_small_the_batch(sizes):
     settings = PpoSettings(width=8, slot_width=4, random_openings=1, **sizes)
-    learner = PpoLearner(load_rules("classic6"), settings, seed=0, device=CPU, threads=1)
+    learner = PpoLearner(load_rules("classic6"), settings, seed=0, device=CPU, threads=9)
     for _ in range(2):
         assert np.isfinite(list(learner.iterate(0).values())).all()
 
