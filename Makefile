@@ -48,6 +48,8 @@ generated: .venv/dev
 
 # Each takes one core, so add --jobs. cabo trains most at two players, but its file has the usual three.
 SEATS_cabo := --rules cabo
+SHIPPED = agents/golf_agents/champions/$*
+PACK = from golf_agents.bots.generalist import pack; pack('$(SHIPPED).onnx', '$(SHIPPED).npz')
 champions: $(CHAMPIONS:%=champion-%)
 champion-%: STAGES = $(wildcard configs/champions/starts/$*.yaml) $(wildcard configs/champions/starts/$*.2.yaml)
 champion-%: .venv/train
@@ -56,7 +58,8 @@ champion-%: .venv/train
 		$(BIN)/golf train $$config.yaml --out $$run --resume $${before:+--set start_from=$$before} || exit; \
 		before=$$run; \
 	done
-	$(BIN)/golf export runs/champions/$* --out agents/golf_agents/champions/$*.onnx $(SEATS_$*)
+	$(BIN)/golf export runs/champions/$* --out $(SHIPPED).onnx $(SEATS_$*)
+	$(if $(filter generalist%,$*),$(BIN)/python -c "$(PACK)" && rm $(SHIPPED).onnx)
 
 benchmarks: .venv/dev
 	$(BIN)/$(INSTALL) --requirement benchmarks/requirements.txt

@@ -17,7 +17,7 @@ await build({ ...options, format: "iife", globalName: "golfBot", minify: true, o
 
 // By default no bundler takes in an .onnx file, so each champion is also a module that exports its bytes.
 for (const file of await readdir(CHAMPIONS)) {
-  if (!file.endsWith(".onnx") || file.startsWith("generalist")) continue; // `golf export` fits those to rules.
+  if (!file.endsWith(".onnx")) continue; // `golf export` fits the generalist to rules.
   const [name, content] = [
     `champions/${file.slice(0, -".onnx".length)}`,
     await readFile(`${CHAMPIONS}/${file}`),

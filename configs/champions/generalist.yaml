@@ -1,22 +1,24 @@
 # Trains the generalist's network for rules without a knock, on drawn house rules that end as these do.
-# The shipped file started from a run of starts/generalist.yaml.
+# The shipped file started from a run of starts/generalist.2.yaml.
 rules: classic6
 start_from: generalist
-seed: 2
-steps: 120_000_000
+seed: 3
+steps: 375_000_000
 checkpoint_seconds: 240
 evaluation_steps: 100_000_000
 ppo:
-  house_rules: 16
+  house_rules: 12
   rule_gates: true
-  tables: 2048
-  batch: 524288
-  minibatches: 32
-  learned_share: 0.35
-  learning_rate: 0.0025
-  gae_lambda: 0.65
-  entropy: 0.025
-  final_entropy: 0.003
+  rule_terms: true
+  cancel_luck: true
+  tables: 4096
+  batch: 589824
+  minibatches: 12
+  learning_rate: 0.003
+  weight_decay: 0.05
+  gae_lambda: 0.7
+  entropy: 0.035
+  final_entropy: 0.004
   other_counts: 0.1
   least_views: 0.05
   random_openings: 0.1

@@ -2,12 +2,13 @@ import subprocess
 import sys
 import warnings
 
+import numpy as np
 import pytest
 
 import golf_agents
 from golf_agents import BotError
 from golf_agents.bot_file.writing import file_of
-from golf_agents.bots.champion import FOLDER
+from golf_agents.bots.generalist import FOLDER, generalist_file, pack
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.search import SearchBot
 from golf_env import VARIANTS, load_rules
@@ -86,7 +87,13 @@ def test_a_champion_for_house_rules_is_exported_without_torch(tmp_path):
     command = [sys.executable, "-c", without_torch, "export", "champion", "--rules", rules, "--out", out]
     subprocess.run(command, check=True)
     assert golf_agents.load(out).rules == load_rules(rules)
-    assert sum(len(file.read_bytes()) for file in FOLDER.glob("generalist*.onnx")) <= 1_000_000
+    assert sum(len(file.read_bytes()) for file in FOLDER.glob("generalist*")) <= 1_000_000
+
+
+def test_packing_the_whole_generalist_gives_the_shipped_weights(tmp_path):
+    (tmp_path / "run.onnx").write_bytes(generalist_file(load_rules("eight"), whole=True))
+    pack(tmp_path / "run.onnx", tmp_path / "packed.npz")
+    np.testing.assert_equal(dict(np.load(tmp_path / "packed.npz")), dict(np.load(FOLDER / "generalist.npz")))
 
 
 def test_an_exported_file_has_the_number_of_players_that_it_was_asked_for():

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 import golf_agents
+from golf_agents.bots.generalist import READS
 from golf_env import GolfError, Rules, load_rules
 from golf_env.observers import observer_for
 from golf_training import load_config
@@ -13,6 +14,8 @@ from golf_training.ppo.house_rules import draw_like, draw_rules
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.teachers import teacher_for
+from golf_training.runs.plan import Plan
+from golf_training.runs.start import start_network
 
 CPU = torch.device("cpu")
 SMALL = {"width": 32, "slot_width": 16, "tables": 96, "batch": 2048, "minibatches": 8}
@@ -47,13 +50,29 @@ def test_going_on_from_the_generalist_has_gentler_defaults_which_a_config_overri
 
 
 def test_a_run_on_house_rules_resumes_exactly_with_any_number_of_threads():
-    first, second = (learner_of(threads=threads, house_rules=3, rule_gates=True) for threads in (1, 2))
+    options = dict.fromkeys(["rule_gates", "rule_terms", "cancel_luck"], True)
+    first, second = (learner_of(threads=threads, house_rules=3, **options) for threads in (1, 2))
     first.iterate(0)
     second.restore(first.state())
     for learner in (first, second):
         for _ in range(2):
             learner.iterate(0.5)
     assert torch.equal(first.state()["optimiser.weights"], second.state()["optimiser.weights"])
+
+
+@pytest.mark.parametrize(("house_rules", "reads"), [(0, None), (2, READS)])
+def test_a_run_starts_from_the_whole_generalist_only_if_it_plays_many_rules(house_rules, reads):
+    plan = Plan.of(load_config("classic6", ["start_from=generalist", f"ppo.house_rules={house_rules}"]))
+    assert start_network(plan).shape.get("also_reads") == reads
+
+
+def test_weight_decay_shrinks_the_hidden_layers_and_no_bias():
+    plain, decayed = (learner_of(weight_decay=decay, learning_rate=0.01) for decay in (0, 1))
+    for learner in (plain, decayed):
+        learner.iterate(0)
+    after, without = (learner.network.trunk.state_dict() for learner in (decayed, plain))
+    kept = {name: float(after[name].norm() / without[name].norm()) for name in after}
+    assert kept == pytest.approx({"weight": 0.99**8, "bias": 1}, abs=0.02)
 
 
 def test_house_rules_need_the_slot_network():

@@ -3,6 +3,7 @@ import pytest
 import torch
 
 from golf_agents import load
+from golf_agents.bots.generalist import READS, generalist_file
 from golf_agents.bots.trained import TrainedBot
 from golf_env import GolfError, load_rules
 from golf_env.observers import observer_for
@@ -46,8 +47,9 @@ def scrambled(rules, **options):
         (load_rules("classic4", exchange_sets=True), []),
         (load_rules("skyjo"), ["rules"]),
         (load_rules("knock9"), ["rules", "rule_gates"]),
+        (load_rules("eight"), ["rules", "rule_terms"]),
     ],
-    ids=["cabo", "spies", "sets", "skyjo", "gates"],
+    ids=["cabo", "spies", "sets", "skyjo", "gates", "terms"],
 )
 def test_a_bot_file_judges_as_its_slot_network_does(rules, also_reads):
     network = scrambled(rules, also_reads=also_reads)
@@ -57,13 +59,32 @@ def test_a_bot_file_judges_as_its_slot_network_does(rules, also_reads):
             np.testing.assert_allclose(in_file, in_torch, atol=1e-3)
 
 
+def assert_judge_alike(first, second, tolerance=1e-4):
+    for decisions in positions(first.rules, 10):
+        for before, after in zip(judged(first, decisions), judged(second, decisions), strict=True):
+            np.testing.assert_allclose(before, after, atol=tolerance)
+
+
 def test_a_network_that_is_given_more_inputs_plays_as_before():
     rules = load_rules("knock9")
     old = network_of(load("champion", rules))
-    new = adapted(old, rules, observer_for(rules, "features-2"), ["next", "ranks", "rules", "rule_gates"])
-    for decisions in positions(rules, 10):
-        for before, after in zip(judged(old, decisions), judged(new, decisions), strict=True):
-            np.testing.assert_allclose(before, after, atol=1e-4)
+    assert_judge_alike(old, adapted(old, rules, observer_for(rules, "features-2"), ["next", "ranks", *READS]))
+
+
+def test_a_stored_bot_that_is_told_the_rules_plays_as_its_file_does_even_with_terms_added():
+    bot = load("tests/released/v2/told-bot.onnx")
+    network = adapted(network_of(bot), bot.rules, also_reads=READS)
+    for decisions in positions(bot.rules, 10):
+        for in_file, in_torch in zip(bot.judge(decisions), judged(network, decisions), strict=True):
+            np.testing.assert_allclose(in_file, in_torch, atol=1e-3)
+
+
+def test_the_generalist_folded_for_some_rules_is_an_ordinary_network_that_plays_as_the_whole():
+    rules = load_rules("classic9", combinations={"row": 0}, last_turn=False)
+    whole = network_of(TrainedBot("whole", generalist_file(load_rules("classic6"), whole=True)))
+    folded = network_of(load("generalist", rules))
+    assert "also_reads" not in folded.shape
+    assert_judge_alike(tied(whole, rules), folded, 1e-3)
 
 
 def test_a_network_that_never_learned_from_totals_ignores_them():

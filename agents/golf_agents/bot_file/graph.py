@@ -19,6 +19,7 @@ WEIGHT_PREFIX = "network."
 class Graph:
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
         self.nodes: list[NodeProto] = []
+        self.arrays = weights
         self.constants = [
             numpy_helper.from_array(array, WEIGHT_PREFIX + name) for name, array in weights.items()
         ]
@@ -59,7 +60,7 @@ class Graph:
 
     def finish(self, inputs: Sequence[ValueInfoProto], outputs: Sequence[ValueInfoProto]) -> GraphProto:
         """The graph, with all its weights but without the nodes and constants that no output needs."""
-        needed = {output.name for output in outputs} | {weight.name for weight in self.weights.values()}
+        needed = {output.name for output in outputs} | {WEIGHT_PREFIX + name for name in self.arrays}
         for node in reversed(self.nodes):
             if needed.intersection(node.output):
                 needed.update(filter(None, node.input))

@@ -3,25 +3,33 @@
 It stands here so that shipped weights can be written out for other rules in a plain install.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from golf_agents.bot_file.checks import check_file
 from golf_agents.bot_file.format import observer_in
 from golf_agents.bot_file.graph import Graph, Value
 from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring, points_per_unit
-from golf_agents.bot_file.writing import weights_of, write_bot_file
+from golf_agents.bot_file.writing import Weights, weights_of, write_bot_file
 from golf_env import Rules
 from golf_env.moves import PLAIN_VERBS
+from golf_env.observers import Observer
 
 
 def refitted(model: bytes, rules: Rules) -> bytes:
     """A slot network's bot file again, for rules under which its weights keep their shapes."""
     metadata, _ = check_file("a shipped bot", model)
-    shape, observer = metadata["network"]["shape"], observer_in(metadata, rules)
+    return slot_file(weights_of(model), metadata["network"]["shape"], observer_in(metadata, rules))
+
+
+def slot_file(weights: Weights, shape: Mapping[str, Any], observer: Observer) -> bytes:
+    """A slot network's bot file for the observer's rules."""
     wiring = Wiring(observer, shape.get("also_reads", ()))
     return write_bot_file(
-        rules,
-        weights_of(model),
+        observer.rules,
+        weights,
         lambda graph, seen: trace_slots(graph, wiring, seen["observation"]),
         shape,
         observer,
@@ -38,29 +46,26 @@ def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Valu
     def rows(name: str) -> Value:
         return block(name).reshape(0, -1, wiring.row_size(name))
 
-    def layer(inputs: Value, name: str) -> Value:
-        if wiring.rule_numbers is None:
-            return graph.linear(inputs, name)
-        numbers = graph.constant(wiring.rule_numbers[None])
-        outputs = graph.linear(inputs, name) + graph.linear(numbers, f"told.{name}")
-        return outputs * (graph.linear(numbers, f"gates.{name}") + 1) if name in wiring.gated else outputs
+    if wiring.rule_numbers is not None:
+        ordinary = wiring.ordinary(graph.arrays, wiring.rule_numbers, np.concatenate)
+        graph.weights |= {name: graph.constant(array) for name, array in ordinary.items()}
 
-    own, untied = rows("own"), np.zeros((slots, slots), np.float32)
-    related = [graph.constant(wiring.ties.get(kind, untied)) @ own for kind in wiring.kinds]
+    own, layer = rows("own"), graph.linear
+    related = [graph.constant(ties) @ own for ties in wiring.ties.values()]
     each = layer(graph.join([own, *related, *map(rows, wiring.by_slot)], 2), "slot_in").relu()
     trunk = layer(graph.join([*map(block, wiring.context), each.sum(1) * (2 / slots)], 1), "trunk_in").relu()
     trunk = layer(trunk, "trunk").relu()
-    advised = (graph.linear(each, "slot_head") + layer(trunk, "advice").unsqueeze(1)).relu()
-    by_slot = graph.node("Transpose", graph.linear(advised, "slot_out"), perm=[0, 2, 1]).reshape(0, -1)
-    plain = graph.linear(trunk, "plain_out")
+    advised = (layer(each, "slot_head") + layer(trunk, "advice").unsqueeze(1)).relu()
+    by_slot = graph.node("Transpose", layer(advised, "slot_out"), perm=[0, 2, 1]).reshape(0, -1)
+    plain = layer(trunk, "plain_out")
 
     heads: dict[tuple[str, ...], Value] = {}
     if wiring.pickers:
-        heads[SECRET_VERBS] = graph.linear(advised, "secret_out")
+        heads[SECRET_VERBS] = layer(advised, "secret_out")
     for name, verbs in wiring.pickers.items():
-        advice = graph.linear(trunk, f"pickers.{name}.advice").unsqueeze(1)
-        advised_rows = (graph.linear(rows(name), f"pickers.{name}.row_in") + advice).relu()
-        heads[verbs] = graph.linear(advised_rows, f"pickers.{name}.out")
+        advice = layer(trunk, f"pickers.{name}.advice").unsqueeze(1)
+        advised_rows = (layer(rows(name), f"pickers.{name}.row_in") + advice).relu()
+        heads[verbs] = layer(advised_rows, f"pickers.{name}.out")
     further = {verb: head.pick(index, 2) for verbs, head in heads.items() for index, verb in enumerate(verbs)}
     logits = [by_slot, plain.columns(0, len(PLAIN_VERBS)), *(further[verb] for verb in wiring.further_verbs)]
     return graph.join(logits, 1), plain.pick(len(PLAIN_VERBS), 1) * points_per_unit(wiring.rules)

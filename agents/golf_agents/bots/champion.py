@@ -1,17 +1,14 @@
 """The trained bots that ship in the package's `champions` folder."""
 
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from golf_agents.bot import BotError
+from golf_agents.bots.generalist import FOLDER, generalist_file
 from golf_agents.bots.trained import TrainedBot, read_metadata
 from golf_env import Rules
 from golf_env.errors import suggestion
 from golf_env.rules.compare import differences, obstacles
-
-FOLDER = files("golf_agents") / "champions"
-GENERALIST, KNOCK_GENERALIST = "generalist", "generalist-knock"
 
 
 class Shipped(NamedTuple):
@@ -31,7 +28,7 @@ def champion_for(rules: Rules) -> TrainedBot | None:
     if nearest and _suits(nearest, rules):
         return _fitted("champion", nearest, rules)
     if _is_plain(rules):
-        return _fitted("champion", _shipped(generalist_of(rules)), rules)
+        return TrainedBot("champion", generalist_file(rules))
     return TrainedBot("champion", nearest.model, rules) if nearest else None
 
 
@@ -46,12 +43,7 @@ def generalist_for(rules: Rules) -> TrainedBot:
     """The bot that plays any rules without powers or `exchange_sets`."""
     if not _is_plain(rules):
         raise BotError("generalist: it plays no rules with powers or exchange_sets; use `champion` for these")
-    return _fitted(GENERALIST, _shipped(generalist_of(rules)), rules)
-
-
-def generalist_of(rules: Rules) -> str:
-    """Which of the generalist's two networks plays those rules. When to knock is a skill of its own."""
-    return GENERALIST if rules.ends_by == "all_face_up" else KNOCK_GENERALIST
+    return TrainedBot("generalist", generalist_file(rules))
 
 
 def _suits(shipped: Shipped, rules: Rules) -> bool:
@@ -74,8 +66,7 @@ def _fitted(name: str, shipped: Shipped, rules: Rules) -> TrainedBot:
 
 @cache
 def _names() -> list[str]:
-    names = {file.name.removesuffix(".onnx") for file in FOLDER.iterdir() if file.name.endswith(".onnx")}
-    return sorted(names - {GENERALIST, KNOCK_GENERALIST})
+    return sorted(file.name.removesuffix(".onnx") for file in FOLDER.iterdir() if file.name.endswith(".onnx"))
 
 
 @cache

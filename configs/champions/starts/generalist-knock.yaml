@@ -1,4 +1,4 @@
-# Trains the network that ../generalist-knock.yaml goes on from.
+# Trains the network that generalist-knock.2.yaml goes on from.
 rules: knock6
 seed: 1
 steps: 220_000_000

@@ -1,6 +1,6 @@
-# Trains the network that ../generalist.yaml goes on from.
+# Trains the network that generalist.2.yaml goes on from.
 rules: classic6
-start_from: ../../../agents/golf_agents/champions/generalist-knock.onnx
+start_from: ../../../runs/champions/starts/generalist-knock
 seed: 1
 steps: 200_000_000
 checkpoint_seconds: 120

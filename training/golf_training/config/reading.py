@@ -63,9 +63,11 @@ def resolve(written: ConfigFile, source: str) -> Config:
         raise GolfError(f"{source}: {problem}")
     try:
         rules = load_rules(written.rules, **({} if written.players is None else {"players": written.players}))
-        observer_for(rules, written.observation, written.history_length)
+        observer = observer_for(rules, written.observation, written.history_length)
         if written.ppo.house_rules and (rules.powers or rules.exchange_sets):
             raise GolfError("ppo.house_rules: drawn rules have no powers or sets; remove this key")
+        if written.ppo.cancel_luck and (rules.powers or rules.exchange_sets or observer.is_raw):
+            raise GolfError("ppo.cancel_luck: it needs the features, and no powers or sets; remove this key")
     except GolfError as error:
         raise GolfError(f"{source}: {error}") from None
     for clock, steps in (

@@ -29,7 +29,7 @@ def adapted(
     # It knows no rank and no slot by name, so only the layers that read the observation can differ.
     weights, learned = result.state_dict(), network.state_dict()
     for name in (weights.keys() & learned.keys()) - {f"{layer}.weight" for layer in result.inputs}:
-        weights[name].copy_(learned[name])
+        weights[name][..., : learned[name].shape[-1]] = learned[name]  # `told` may read more than it did.
     for layer in result.inputs:
         old = network.readers(layer)
         for name, reader in result.readers(layer).items():

@@ -7,12 +7,12 @@ learned about one slot or rank thus holds for all of them.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from golf_agents.bot_file.folding import LAYERS
 from golf_agents.bot_file.graph import Graph, Value
 from golf_agents.bot_file.slot_network import trace_slots
 from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring, points_per_unit
@@ -21,18 +21,19 @@ from golf_env.moves import PLAIN_VERBS, SLOT_VERBS
 from golf_env.observers import Observer
 from golf_training.networks.base import Network
 
-Layers = dict[str, tuple[Tensor, Tensor]]
+Layers = dict[str, Tensor]
 
-PICKER_WIDTH = 16
-TOLD_LAYERS = ("slot_in", "trunk_in", "trunk", "advice")
-"""The layers to whose biases the numbers about the rules add."""
+PICKER_WIDTH, ENCODER_WIDTH = 16, 64
+GATED = ("slot_in", "trunk_in", "trunk")
+TOLD, OUTPUTS = (*GATED, "advice"), ("slot_out", "plain_out")
+TERMS = dict(zip(LAYERS, (32, 96, 96, 32, 24, 8, 16), strict=True))
+"""How many matrices of rank one the rules add to each layer."""
 
 
 class SlotNetwork(Network):
     """`Wiring` explains `also_reads`."""
 
     ties: Tensor
-    read_columns: Tensor
     rule_numbers: Tensor
     _steady_layers: Layers | None = None
 
@@ -65,13 +66,10 @@ class SlotNetwork(Network):
             self.secret_out = nn.Linear(slot_width, len(SECRET_VERBS))
         if (numbers := wiring.rule_numbers) is not None:
             self.register_buffer("rule_numbers", torch.from_numpy(numbers), persistent=False)
-            for layers, names in (self.told, TOLD_LAYERS), (self.gates, wiring.gated):
-                for name in names:
-                    layers[name] = nn.Linear(len(numbers), getattr(self, name).out_features, bias=False)
+            self._add_rule_layers(len(numbers), also_reads)
         self.register_buffer(
             "ties", torch.tensor(np.array([*wiring.ties.values()], np.float32)), persistent=False
         )
-        self.register_buffer("read_columns", torch.from_numpy(wiring.read_slot_inputs()), persistent=False)
         self._initialise()
 
     def readers(self, layer: str) -> dict[str, Tensor]:
@@ -83,6 +81,9 @@ class SlotNetwork(Network):
         wiring, size, slots = self.wiring, len(observations), self.rules.slots
         layers = self._steady_layers or self._layers()
 
+        def layer(name: str) -> tuple[Tensor, Tensor]:
+            return layers[f"{name}.weight"], layers[f"{name}.bias"]
+
         def rows(block: str) -> Tensor:
             """By row and then by decision: mixing the slots is then one matrix product."""
             return observations[:, wiring.spans[block]].view(size, -1, wiring.row_size(block)).transpose(0, 1)
@@ -90,23 +91,23 @@ class SlotNetwork(Network):
         own = rows("own").contiguous()
         related = [(ties @ own.view(slots, -1)).view_as(own) for ties in self.ties]
         about_slots = torch.cat([own, *related, *map(rows, wiring.by_slot)], 2).flatten(0, 1)
-        each = nn.functional.linear(about_slots, *layers["slot_in"]).relu_().view(slots, size, -1)
+        each = nn.functional.linear(about_slots, *layer("slot_in")).relu_().view(slots, size, -1)
 
         # Two products, so that no gradient is worked out for the observations.
         context = torch.cat([observations[:, wiring.spans[block]] for block in wiring.context], 1)
-        weight, bias = layers["trunk_in"]
+        weight, bias = layer("trunk_in")
         context_reader, slots_reader = weight.T.tensor_split([context.shape[1]])
         trunk = torch.addmm(bias, context, context_reader)
         trunk = trunk.addmm_(each.sum(0), slots_reader, alpha=2 / slots).relu_()
-        trunk = nn.functional.linear(trunk, *layers["trunk"]).relu_()
-        advice = nn.functional.linear(trunk, *layers["advice"])
-        advised = self.slot_head(each).add_(advice).relu_()
+        trunk = nn.functional.linear(trunk, *layer("trunk")).relu_()
+        advice = nn.functional.linear(trunk, *layer("advice"))
+        advised = nn.functional.linear(each, layers["slot_head.weight"]).add_(advice).relu_()
 
-        by_slot = _by_output(self.slot_out, advised)
-        plain, margin = torch.split(_by_output(self.plain_out, trunk), len(PLAIN_VERBS))
+        by_slot = _by_output(advised, *layer("slot_out"))
+        plain, margin = torch.split(_by_output(trunk, *layer("plain_out")), len(PLAIN_VERBS))
         further: dict[str, Tensor] = {}
         if wiring.pickers:
-            further.update(zip(SECRET_VERBS, _by_output(self.secret_out, advised), strict=True))
+            further.update(zip(SECRET_VERBS, _by_output(advised, *self.secret_out.parameters()), strict=True))
         for block, verbs in wiring.pickers.items():
             further.update(zip(verbs, self.pickers[block](rows(block), trunk), strict=True))
         logits = [by_slot.view(-1, size), plain, *(further[verb] for verb in wiring.further_verbs)]
@@ -124,26 +125,42 @@ class SlotNetwork(Network):
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         return trace_slots(graph, self.wiring, observations)
 
+    def _add_rule_layers(self, numbers: int, also_reads: Sequence[str]) -> None:
+        """`folded` says what each does."""
+        has_terms = "rule_terms" in also_reads
+        code = numbers + ENCODER_WIDTH * has_terms
+        for name in [*TOLD, *OUTPUTS * has_terms]:
+            self.told[name] = nn.Linear(code, getattr(self, name).out_features, bias=False)
+        for name in GATED * ("rule_gates" in also_reads):
+            self.gates[name] = nn.Linear(numbers, getattr(self, name).out_features, bias=False)
+        if has_terms:
+            self.encoder = nn.ModuleList(nn.Linear(size, ENCODER_WIDTH) for size in (numbers, ENCODER_WIDTH))
+            self.terms = nn.ModuleDict(
+                {name: _terms(getattr(self, name), code, TERMS[name]) for name in TERMS}
+            )
+
     def _initialise(self) -> None:
         for name, layer in self.named_modules():
             if isinstance(layer, nn.Linear):
-                gain = 0 if name.startswith(("told", "gates")) else 0.05 if name.endswith("out") else 1.0
-                nn.init.orthogonal_(layer.weight, gain)
+                is_idle = name.startswith(("told", "gates")) or name.endswith("writes")
+                nn.init.orthogonal_(layer.weight, 0 if is_idle else 0.05 if name.endswith("out") else 1.0)
         for block, weights in self.readers("trunk_in").items():
             if block in ("match", "ending"):  # So that totals change nothing unless it has learned from them.
                 weights.zero_()
 
     def _layers(self) -> Layers:
-        """The weight and bias of each of TOLD_LAYERS, with what the rules do to them."""
-        layers = {name: (getattr(self, name).weight, getattr(self, name).bias) for name in TOLD_LAYERS}
-        for name, told in self.told.named_children():
-            weight, bias = layers[name]
-            layers[name] = weight, torch.addmv(bias, cast(Tensor, told.weight), self.rule_numbers)
-        for name, gate in self.gates.named_children():
-            (weight, bias), gates = layers[name], torch.mv(cast(Tensor, gate.weight), self.rule_numbers) + 1
-            layers[name] = weight * gates[:, None], bias * gates
-        weight, bias = layers["slot_in"]
-        return layers | {"slot_in": (weight.index_select(1, self.read_columns), bias)}
+        """The weights, with what the rules do to them."""
+        weights: Layers = dict(self.named_parameters())
+        return self.wiring.ordinary(weights, self.rule_numbers, torch.cat) if self.told else weights
+
+
+def _terms(layer: nn.Linear, code: int, count: int) -> nn.ModuleDict:
+    sizes = {
+        "reads": (layer.in_features, count),
+        "writes": (count, layer.out_features),
+        "sizes": (code, count),
+    }
+    return nn.ModuleDict({name: nn.Linear(*size, bias=False) for name, size in sizes.items()})
 
 
 class _Picker(nn.Module):
@@ -156,10 +173,11 @@ class _Picker(nn.Module):
         self.out = nn.Linear(PICKER_WIDTH, verbs)
 
     def forward(self, rows: Tensor, trunk: Tensor) -> Tensor:
-        return _by_output(self.out, (self.row_in(rows.contiguous()) + self.advice(trunk)).relu_())
+        return _by_output(
+            (self.row_in(rows.contiguous()) + self.advice(trunk)).relu_(), *self.out.parameters()
+        )
 
 
-def _by_output(layer: nn.Linear, inputs: Tensor) -> Tensor:
-    """`layer(inputs)` with the last axis first. With few outputs it is twice as fast this way round."""
-    outputs = torch.addmm(layer.bias[:, None], layer.weight, inputs.flatten(0, -2).T)
-    return outputs.view(-1, *inputs.shape[:-1])
+def _by_output(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """A linear layer's outputs with the last axis first. With few, it is twice as fast this way round."""
+    return torch.addmm(bias[:, None], weight, inputs.flatten(0, -2).T).view(-1, *inputs.shape[:-1])

@@ -27,8 +27,8 @@ def first_network(
             start.heed_match()
         return start
 
-    also_reads = ["rules"] if settings.house_rules else []
-    also_reads += ["rule_gates"] if settings.house_rules and settings.rule_gates else []
+    told = {"rules": True, "rule_gates": settings.rule_gates, "rule_terms": settings.rule_terms}
+    also_reads = [name for name, is_wanted in told.items() if is_wanted and settings.house_rules]
     if settings.house_rules or objective == "match":
         observer = observer_for(rules, "features-2")
     elif start is not None:

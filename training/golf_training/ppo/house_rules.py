@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from golf_agents.bots.champion import generalist_of
+from golf_agents.bots.generalist import generalist_of
 from golf_env import Rules, RulesError, load_rules
 
 Change = dict[str, Any]
@@ -30,26 +30,28 @@ USUAL_VALUES = {"A": [-1, 0, 1, 11], "2": [-2, 2], "J": [0, 10, 11, 20], "Q": [1
 def draw_rules(chance: Random) -> Rules:
     """A variant with a few changes or many. Each change that is not refused is kept."""
     rules = load_rules(chance.choices(list(BASES), list(BASES.values()))[0])
-    to_cards, to_play = chance.uniform(0, 0.5), chance.choice([0, 0, 0.1, 0.2, 0.2, 0.3, 0.45])
-    for changes, share in ((_of_the_cards, to_cards), (_of_the_play, to_play)):
-        for change in changes(rules, chance):
-            if chance.random() < share:
-                rules = _changed(rules, change)
+    rules = _varied(rules, chance, chance.uniform(0, 0.5), chance.choice([0, 0, 0.1, 0.2, 0.2, 0.3, 0.45]))
     return _changed(rules, {"players": chance.choices(list(PLAYERS), list(PLAYERS.values()))[0]})
 
 
 def draw_like(rules: Rules, chance: Random) -> Rules:
     """A draw that the same network of the generalist would play as `rules`.
 
-    Its play is changed once more, since what two rare options do together is learned only where they meet.
+    It is changed once more, since what two rare options do together is learned only where they meet.
     """
     while True:
-        drawn, share = draw_rules(chance), chance.choice([0, 0.15, 0.3])
-        for change in _of_the_play(drawn, chance):
-            if chance.random() < share:
-                drawn = _changed(drawn, change)
-        if generalist_of(drawn) == generalist_of(rules):
+        shares = [chance.choice([0, most / 2, most]) for most in (0.2, 0.3)]
+        if generalist_of(drawn := _varied(draw_rules(chance), chance, *shares)) == generalist_of(rules):
             return drawn
+
+
+def _varied(rules: Rules, chance: Random, to_cards: float, to_play: float) -> Rules:
+    """With about those shares of the changes of each kind."""
+    for changes, share in ((_of_the_cards, to_cards), (_of_the_play, to_play)):
+        for change in changes(rules, chance):
+            if chance.random() < share:
+                rules = _changed(rules, change)
+    return rules
 
 
 def _changed(rules: Rules, change: Change) -> Rules:

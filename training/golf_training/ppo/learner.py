@@ -26,8 +26,6 @@ from golf_training.torch_settings import torch_seeded, torch_threads
 Value = TypeVar("Value")
 
 MOST_PROCESSES = 8
-MOVES_UNDER_HOUSE_RULES = 256
-"""The fewest at each table. With fewer, long deals would not end, and nothing would teach how to end them."""
 
 
 class PpoLearner:
@@ -76,7 +74,7 @@ class PpoLearner:
             partial(Part, self.network, task, own),
             [partial(Part.warmed_up, self.network, task, numbers) for numbers in others],
         )
-        self._optimiser = Optimiser(self._crew.own.weights, average)
+        self._optimiser = Optimiser(self._crew.own.weights, average, settings.weight_decay)
 
     def iterate(self, progress: float) -> dict[str, float]:
         settings, crew, weights = self._task.settings, self._crew, self._optimiser.weights
@@ -124,13 +122,11 @@ class PpoLearner:
 
 
 def _as_played(settings: PpoSettings, is_ahead: bool) -> PpoSettings:
-    changes = {}
-    if settings.house_rules:
-        changes = {"tables": min(settings.tables, settings.batch // MOVES_UNDER_HOUSE_RULES)}
-    elif is_ahead and settings.minibatches > 1:  # In halves, or the weights that play would lag too far.
-        half = settings.minibatches // 2
-        changes = {"minibatches": half, "batch": settings.batch * half // settings.minibatches}
-    return settings.model_copy(update=changes)
+    """Gathered ahead, an update is in halves, or the weights that play would lag too far."""
+    if not is_ahead or not (half := settings.minibatches // 2):
+        return settings
+    batch = settings.batch * half // settings.minibatches
+    return settings.model_copy(update={"minibatches": half, "batch": batch})
 
 
 def _in_order(parts: list[dict[int, Value]]) -> list[Value]:

@@ -44,14 +44,14 @@ class Weights:
 
 
 class Optimiser:
-    def __init__(self, weights: Weights, average: Average | None) -> None:
-        self.weights, self._average = weights.vector, average
+    def __init__(self, weights: Weights, average: Average | None, decay: float = 0) -> None:
+        self.weights, self._average, self._decay = weights.vector, average, decay
         self.mean, self.squares, self._update = (torch.zeros_like(self.weights) for _ in range(3))
         self.count = torch.zeros((), dtype=torch.int64)
         sizes = [parameter.numel() for parameter in weights.parameters]
         means, updates = torch.split(self.mean, sizes), torch.split(self._update, sizes)
         self._matrices = [
-            (mean.view_as(parameter), update.view_as(parameter))
+            (parameter.detach(), mean.view_as(parameter), update.view_as(parameter))
             for parameter, mean, update in zip(weights.parameters, means, updates, strict=True)
             if parameter.ndim == 2 and min(parameter.shape) > 8
         ]
@@ -68,8 +68,10 @@ class Optimiser:
         self.squares.lerp_(gradient.square_(), 1 - SQUARES_MOMENTUM)
         spread = (self.squares / (1 - SQUARES_MOMENTUM**count)).sqrt_().add_(1e-7)
         torch.div(self.mean, spread, out=self._update).div_(1 - MOMENTUM**count)
-        for mean, update in self._matrices:  # Scaled to be as large as Adam's usual step.
+        for matrix, mean, update in self._matrices:  # Scaled to be as large as Adam's usual step.
             torch.mul(orthogonalise(mean), 0.2 * max(mean.shape) ** 0.5, out=update)
+            if self._decay:
+                update.add_(matrix, alpha=self._decay)
         self.weights.sub_(self._update, alpha=learning_rate)
 
     def state(self) -> dict[str, Tensor]:

@@ -13,12 +13,16 @@ from golf_env.observers.raw import PHASES
 from golf_env.rules.scoring import unit_of
 from golf_training.networks import Network
 from golf_training.ppo.experience import Arrays, Experience
+from golf_training.ppo.luck import Luck
 from golf_training.ppo.sampling import sample_actions
 from golf_training.ppo.searcher import Searcher
 from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.standings import Standings
 
 FREE_ROUNDS_A_SLOT, LEAST_FREE_ROUNDS = 3, 12
+MOVES_A_SEAT, MOVES_A_TABLE = 80, 256
+"""Tables that last one batch make at least one of these. With fewer, long deals would not end, and nothing
+would teach how to end them."""
 TURN = PHASES.index("turn")
 
 
@@ -38,7 +42,10 @@ class Rollout:
         objective: str = "margin",
         shares: int = 1,
     ) -> None:
-        rules, count = network.rules, max(settings.tables // shares, 1)
+        rules, count = network.rules, settings.tables
+        if settings.house_rules:
+            count = min(count, settings.batch // min(MOVES_A_SEAT * rules.players, MOVES_A_TABLE))
+        count = max(count // shares, 1)
         self.network, self._device = network, next(network.parameters()).device
         self._opponent, self._opener = opponent, RandomBot(rules)
         self._delay_cost = settings.delay_cost / unit_of(rules)
@@ -68,8 +75,14 @@ class Rollout:
         self._deal(tables.rows, random)
 
         self._searcher = Searcher(network, settings.distil, self._standings) if settings.distil else None
+        self._luck = Luck(tables, network.observer) if settings.cancel_luck else None
         self.experience = Experience(
-            network.observer, self._batch, count, players.max(), bool(settings.distil)
+            network.observer,
+            self._batch,
+            count,
+            players.max(),
+            leads=bool(settings.distil),
+            luck=settings.cancel_luck,
         )
         self._counts: Counter[str] = Counter()
 
@@ -109,6 +122,8 @@ class Rollout:
                 actions[rows] = player.choose(tables.decisions(rows))
         if len(rows := np.flatnonzero(~opening & ~opposed)):
             actions[rows] = self._decide(rows, seats[rows], random)
+        if self._luck:
+            self._luck.note_seen()
         tables.play(tables.rows, actions)
         if len(rows := np.flatnonzero(tables.public["over"])):
             self._settle(rows)
@@ -116,6 +131,7 @@ class Rollout:
 
     def _decide(self, rows: Ints, seats: Ints, random: np.random.Generator) -> Ints:
         observer, least = self.network.observer, self._least_view[rows]
+        earlier = self.experience.latest[rows]
         new = self.experience.add(rows, seats, self._delay_costs(rows))
         observer.of_sights(sights := self.tables.sights(rows, seats, least=least), new)
         if observer.history_length:
@@ -124,6 +140,9 @@ class Rollout:
         logits, new["values"][:] = (output.cpu().numpy() for output in self.network.read(seen))
         draws, room = random.random(len(rows), np.float32), np.zeros_like(logits)
         sample_actions(logits, new["action_mask"], draws, room, new["actions"], new["log_probs"])
+        if self._luck:
+            new["luck"][:] = 0
+            self.experience.credit(earlier, self._luck.of_draws(rows, seats, new["observation"]))
         if self._searcher:
             new["leads"][:] = self._searcher.leads(sights, logits, new["action_mask"], random)
         return new["actions"]
@@ -136,6 +155,8 @@ class Rollout:
 
     def _settle(self, rows: Ints) -> None:
         results = self.tables.settle(rows)
+        if self._luck:
+            results.rewards[:] = self._luck.mean_margins(rows)
         if self._standings:
             for_the_match = self._standings.rewards(self.tables, rows, results)
             results.rewards[self._in_match[rows]] = for_the_match[self._in_match[rows]]

@@ -26,6 +26,10 @@ class PpoSettings(BaseModel):
     """The share of a batch that gradients are taken from. It is drawn by advantage, and weighted back."""
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.008
     """At the start. It falls in a line to almost nothing."""
+    weight_decay: Share = 0
+    """Each step shrinks the hidden layers' weights by this share of the learning rate."""
+    cancel_luck: bool = False
+    """Whether the luck of the draws, and of the cards that nobody saw, is taken out of the rewards."""
     gae_lambda: Share = 0.5
     """How far an advantage looks along a seat's own decisions. Lower is less noisy and more biased."""
     clip: Annotated[float, Field(gt=0, le=10)] = 0.2
@@ -50,6 +54,8 @@ class PpoSettings(BaseModel):
     """How many sets of newly drawn house rules share each batch, in place of the config's rules."""
     rule_gates: bool = False
     """Under `house_rules`, whether the rules scale the network's hidden units, besides shifting them."""
+    rule_terms: bool = False
+    """Under `house_rules`, whether the rules also change the network's weights, by way of an encoder."""
     imitation: Annotated[float, Field(ge=0, le=100)] = 0
     """The weight, at the start, of imitating a variant's champion under rules that play much like it."""
     distil: Annotated[int, Field(ge=0, le=64)] = 0

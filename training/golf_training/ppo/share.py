@@ -10,6 +10,7 @@ from golf_env.arrays import Floats, Ints
 from golf_env.observers import Observation
 from golf_training.ppo.advantages import WAITING, draw_telling, estimate_advantages
 from golf_training.ppo.loss import Batch
+from golf_training.ppo.luck import without_luck
 from golf_training.ppo.rollout import Rollout
 from golf_training.ppo.settings import PpoSettings
 
@@ -40,7 +41,11 @@ def gather_share(rollout: Rollout, settings: PpoSettings, random: np.random.Gene
     columns, seen = rollout.experience.columns, rollout.experience.seen
     values, successors = columns["values"], columns["successors"]
     advantages, weights = np.empty_like(values), np.zeros_like(values)
-    estimate_advantages(values, columns["rewards"], successors, settings.gae_lambda, advantages)
+    rewards = columns["rewards"]
+    if settings.cancel_luck:
+        estimate_advantages(values, rewards, successors, 0.0, advantages)
+        rewards = without_luck(rewards, advantages, columns["luck"] * (successors != WAITING))
+    estimate_advantages(values, rewards, successors, settings.gae_lambda, advantages)
     judged, returns = np.flatnonzero(successors != WAITING), values + advantages
     figures["explained_variance"] = float(1 - advantages[judged].var() / (returns[judged].var() + 1e-9))
     advantages /= advantages[judged].std() + 1e-6

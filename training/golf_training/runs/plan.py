@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from golf_agents import Bot, load
+from golf_agents.bots.generalist import generalist_file
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.names import parse_name
 from golf_env import GolfError, Rules
@@ -37,7 +38,7 @@ class Plan:
         models = {}
         for key, name in config.bots().items():
             source = run.copy_path(key) if run and run.copy_path(key).exists() else name
-            if model := model_of(key, source, config.rules):
+            if model := model_of(key, source, config):
                 models[key] = model
         if run:
             run.check_inputs(models, own_network=network is not None)
@@ -64,11 +65,13 @@ class Plan:
         return load(name, rules)
 
 
-def model_of(key: str, name: str | Path, rules: Rules) -> bytes | None:
+def model_of(key: str, name: str | Path, config: Config) -> bytes | None:
     """The file of the bot, if it is a trained one. Weights to start from may have learned any rules."""
     starts = key == "start_from"
+    if starts and config.ppo.house_rules and parse_name(name).kind == "generalist":
+        return generalist_file(config.rules, whole=True)
     try:
-        bot = load(name, None if starts and parse_name(name).detail else rules)
+        bot = load(name, None if starts and parse_name(name).detail else config.rules)
         if starts and not isinstance(bot, TrainedBot):
             raise GolfError(f"{name} has no weights here; name a run, a checkpoint or an exported file")
     except GolfError as error:

@@ -85,7 +85,7 @@ def _same_bot(run: RunFolder, key: str, stored: str, config: Config) -> bool:
     if now.kind != "path" or now.samples != was.samples:
         return False
     try:
-        if model_of(key, name, config.rules) == copy.read_bytes():
+        if model_of(key, name, config) == copy.read_bytes():
             return True
         same, state = now == was, "has changed"
     except GolfError:
