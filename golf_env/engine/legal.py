@@ -1,7 +1,7 @@
 """The moves that the mover has. They follow from public facts alone."""
 
 from golf_env.engine.compiler import compiled
-from golf_env.engine.intrinsics import count, lowest
+from golf_env.engine.intrinsics import count
 from golf_env.engine.structs import MAX_ACTIONS, NONE, AfterDiscard, Hand, Phase, Sight, Spec, Verb
 
 
@@ -102,7 +102,9 @@ def is_legal(legal: int, action: int) -> bool:
 
 @compiled
 def nth_action(legal: int, position: int) -> int:
-    """The action at that position among those in a mask."""
-    for _ in range(position):
-        legal &= legal - 1
-    return lowest(legal)
+    """The action at that position among those in a mask. By halving, since a loop's end is mispredicted."""
+    action = 0
+    for half in range(5, -1, -1):
+        before = legal & ((1 << (action + (1 << half))) - 1)
+        action += int(count(before) <= position) << half
+    return action
