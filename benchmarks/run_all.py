@@ -10,7 +10,7 @@ from golf_training.parallel.processes import usable_cores
 ALONE = (
     "speed.py --spells 8",
     "states.py",
-    "training.py --steps 3000000 --sb3-seconds 5",
+    "training.py --seeds 5 --deals 12000 --sb3-seconds 5",
     "serving.py --seconds 10",
     "javascript.py --moves 150 --rules knock4 classic6 skyjo cabo",
 )
