@@ -111,3 +111,8 @@ def unit_of(rules: Rules) -> float:
     """1 over the standard deviation of a card's value, and at most 1. Learners count points in this unit."""
     pack = np.repeat([rules.values[rank] for rank in rules.ranks], [rules.deck[rank] for rank in rules.ranks])
     return float(np.float32(1 / max(1.0, pack.astype(np.float32).std())))
+
+
+def points_per_unit(rules: Rules) -> float:
+    """A margin of this many points is of ordinary size for the rules' deck."""
+    return 2 / unit_of(rules)

@@ -11,7 +11,7 @@ import numpy as np
 
 from golf_env import Rules
 from golf_env.arrays import Floats
-from golf_env.rules.scoring import unit_of
+from golf_env.rules.scoring import points_per_unit
 
 Array = Any
 """Of NumPy or of torch."""
@@ -50,7 +50,7 @@ def folded(weights: Mapping[str, Array], numbers: Array, join: Join) -> dict[str
 def rule_numbers(rules: Rules) -> Floats:
     """The rules of a deal as numbers of about -1 to 1. Points are measured by the spread of the deck."""
     values, copies = np.array([rules.values[rank] for rank in rules.ranks]), rules.copies(rules.min_players)
-    mean, unit = np.average(values, weights=copies), 2 / unit_of(rules)
+    mean, unit = np.average(values, weights=copies), points_per_unit(rules)
     scored = rules.combinations
 
     def saving(points: int | None, cards: int) -> float:

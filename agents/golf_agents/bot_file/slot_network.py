@@ -11,11 +11,12 @@ import numpy as np
 from golf_agents.bot_file.checks import check_file
 from golf_agents.bot_file.format import observer_in
 from golf_agents.bot_file.graph import Graph, Value
-from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring, points_per_unit
+from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring
 from golf_agents.bot_file.writing import Weights, weights_of, write_bot_file
 from golf_env import Rules
 from golf_env.moves import PLAIN_VERBS
 from golf_env.observers import Observer
+from golf_env.rules.scoring import points_per_unit
 
 
 def refitted(model: bytes, rules: Rules) -> bytes:

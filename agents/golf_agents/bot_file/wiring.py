@@ -13,7 +13,7 @@ from golf_env import Rules
 from golf_env.arrays import Floats
 from golf_env.moves import PLAIN_VERBS, SLOT_VERBS, moves_of
 from golf_env.observers import Observer
-from golf_env.rules.scoring import shapes, unit_of
+from golf_env.rules.scoring import shapes
 
 SECRET_VERBS = ("GIVE", "MARK")
 """These also pick an own slot, under powers or sets."""
@@ -76,8 +76,3 @@ def relations(rules: Rules) -> dict[str, Floats]:
             np.fill_diagonal(shared, 0)
             matrices[kind] = (shared / 2 if kind == "square" else shared).astype(np.float32)
     return matrices
-
-
-def points_per_unit(rules: Rules) -> float:
-    """A margin of this many points is of ordinary size for the rules' deck."""
-    return 2 / unit_of(rules)

@@ -22,11 +22,11 @@ def champion_for(rules: Rules) -> TrainedBot | None:
     Under powers or sets, which the generalist cannot play: the nearest champion that can, if any.
     """
     if rules.base in _names() and _suits(_shipped(rules.base), rules):  # This spares reading the others.
-        return _fitted("champion", _shipped(rules.base), rules)
+        return _fitted(_shipped(rules.base), rules)
     able = [shipped for shipped in map(_shipped, _names()) if not obstacles(shipped.rules, rules)]
     nearest = min(able, key=lambda shipped: len(differences(shipped.rules, rules)), default=None)
     if nearest and _suits(nearest, rules):
-        return _fitted("champion", nearest, rules)
+        return _fitted(nearest, rules)
     if _is_plain(rules):
         return TrainedBot("champion", generalist_file(rules))
     return TrainedBot("champion", nearest.model, rules) if nearest else None
@@ -54,14 +54,14 @@ def _is_plain(rules: Rules) -> bool:
     return not rules.powers and not rules.exchange_sets
 
 
-def _fitted(name: str, shipped: Shipped, rules: Rules) -> TrainedBot:
+def _fitted(shipped: Shipped, rules: Rules) -> TrainedBot:
     """A bot whose file states just those rules. Any file serves all its numbers of players."""
     if shipped.rules.as_file() | {"players": rules.players} == rules.as_file():
-        return TrainedBot(name, shipped.model, rules)
+        return TrainedBot("champion", shipped.model, rules)
 
     from golf_agents.bot_file.slot_network import refitted  # It imports onnx, which other bots do not need.
 
-    return TrainedBot(name, refitted(shipped.model, rules))
+    return TrainedBot("champion", refitted(shipped.model, rules))
 
 
 @cache

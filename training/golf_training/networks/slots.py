@@ -15,10 +15,11 @@ from torch import Tensor, nn
 from golf_agents.bot_file.folding import LAYERS
 from golf_agents.bot_file.graph import Graph, Value
 from golf_agents.bot_file.slot_network import trace_slots
-from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring, points_per_unit
+from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring
 from golf_env import Rules
 from golf_env.moves import PLAIN_VERBS, SLOT_VERBS
 from golf_env.observers import Observer
+from golf_env.rules.scoring import points_per_unit
 from golf_training.networks.base import Network
 
 Layers = dict[str, Tensor]

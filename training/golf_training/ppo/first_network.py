@@ -1,9 +1,9 @@
 """The network that a run begins with."""
 
-from golf_agents.bot_file.wiring import points_per_unit
 from golf_agents.search.guides import is_open
 from golf_env import GolfError, Rules
 from golf_env.observers import Observer, observer_for
+from golf_env.rules.scoring import points_per_unit
 from golf_training.networks import FlatNetwork, Network, SlotNetwork
 from golf_training.networks.adapt import adapted
 from golf_training.ppo.settings import PpoSettings

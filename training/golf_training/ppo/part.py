@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from golf_agents.bot_file.wiring import points_per_unit
+from golf_env.rules.scoring import points_per_unit
 from golf_training.networks import Network, SlotNetwork
 from golf_training.networks.adapt import tied
 from golf_training.ppo.ahead import GathererAhead

@@ -12,9 +12,9 @@ from stable_baselines3.common.utils import set_random_seed
 from torch import Tensor
 
 from golf_agents import Bot
-from golf_agents.bot_file.wiring import points_per_unit
 from golf_env import Rules
 from golf_env.observers import Observer
+from golf_env.rules.scoring import points_per_unit
 from golf_training.networks import FlatNetwork, Network
 from golf_training.networks.bot import NetworkBot
 from golf_training.sb3.policy import NetworkPolicy
