@@ -46,3 +46,12 @@ def wait_until(condition, process):
         assert time.monotonic() < deadline
         time.sleep(0.01)
     return result
+
+
+def assert_resumes_exactly(first, second, updates=1):
+    """From the state of one learner, another goes on to the same weights."""
+    second.restore(first.state())
+    for learner in (first, second):
+        for _ in range(updates):
+            learner.iterate(0.5)
+    assert first.state()["optimiser.weights"].equal(second.state()["optimiser.weights"])

@@ -11,6 +11,7 @@ from golf_training.export.model import network_of
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.searcher import Searcher
 from golf_training.ppo.settings import PpoSettings
+from small_runs import assert_resumes_exactly
 
 RULES = load_rules("classic6", players=2)
 
@@ -55,10 +56,7 @@ def test_a_distilling_run_resumes_exactly_since_its_teacher_stays_the_start(obje
     first, second = (PpoLearner(RULES, settings, start=champion(), **options) for _ in range(2))
     first.iterate(0)
     assert first.state()["rollout.leads"].any()
-    second.restore(first.state())
-    for learner in (first, second):
-        learner.iterate(0.5)
-    assert torch.equal(first.state()["optimiser.weights"], second.state()["optimiser.weights"])
+    assert_resumes_exactly(first, second)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.teachers import teacher_for
 from golf_training.runs.plan import Plan
 from golf_training.runs.start import start_network
+from small_runs import assert_resumes_exactly
 
 CPU = torch.device("cpu")
 SMALL = {"width": 32, "slot_width": 16, "tables": 96, "batch": 2048, "minibatches": 8}
@@ -53,11 +54,7 @@ def test_a_run_on_house_rules_resumes_exactly_with_any_number_of_threads():
     options = dict.fromkeys(["rule_gates", "rule_terms", "cancel_luck"], True)
     first, second = (learner_of(threads=threads, house_rules=3, **options) for threads in (1, 2))
     first.iterate(0)
-    second.restore(first.state())
-    for learner in (first, second):
-        for _ in range(2):
-            learner.iterate(0.5)
-    assert torch.equal(first.state()["optimiser.weights"], second.state()["optimiser.weights"])
+    assert_resumes_exactly(first, second, updates=2)
 
 
 @pytest.mark.parametrize(("house_rules", "reads"), [(0, None), (2, READS)])

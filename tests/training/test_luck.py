@@ -13,6 +13,7 @@ from golf_training.ppo.luck import Luck
 from golf_training.ppo.rollout import Rollout
 from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.share import gather_share
+from small_runs import assert_resumes_exactly
 
 
 def last_movers_margins(rules, deals, player="heuristic"):
@@ -70,10 +71,7 @@ def test_a_run_resumes_exactly_with_the_luck_of_its_deals_in_progress():
     )
     first.iterate(0)
     assert first.state()["rollout.luck"].any()
-    second.restore(first.state())
-    for learner in (first, second):
-        learner.iterate(0.5)
-    assert torch.equal(first.state()["optimiser.weights"], second.state()["optimiser.weights"])
+    assert_resumes_exactly(first, second)
 
 
 @pytest.mark.parametrize(("rules", "observation"), [("cabo", "features"), ("classic6", "raw")])
