@@ -8,6 +8,7 @@ from golf_env.observers import observer_for
 from golf_env.tables import Tables
 from golf_training import load_config
 from golf_training.export.model import network_of
+from golf_training.ppo.experience import NO_DECISION
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.luck import Luck
 from golf_training.ppo.rollout import Rollout
@@ -50,6 +51,19 @@ def test_the_mean_over_unseen_cards_is_the_margin_with_less_noise(rules):
 def test_where_every_card_was_seen_the_mean_is_the_margin():
     real, means = last_movers_margins(load_rules("classic4", peek_slots=[0, 1, 2, 3]), 50)
     np.testing.assert_allclose(means, real, atol=1e-4)
+
+
+def test_a_lucky_draw_is_credited_to_its_seat_and_shared_against_the_others():
+    rules = load_rules("classic6", players=3)
+    tables, observer = Tables(rules, 3, seed=0), observer_for(rules)
+    tables.deal(tables.rows)
+    tables.public["mover"] = [0, 2, 1]
+    observations = np.zeros((3, observer.size), np.float32)
+    for name, column in {"drawn": [1, 1, 0], "offer_gain": [6, 0, 9], "draw_gain": [1, 3, 1]}.items():
+        observations[:, observer.names.index(f"deal.{name}")] = column
+    decisions, luck = np.array([[0, 1, 2], [3, NO_DECISION, 4], [5, 6, 7]]), np.zeros(8, np.float32)
+    Luck(tables, observer).credit_draws(tables.rows, observations, decisions, luck)
+    assert luck.tolist() == [4, -2, -2, 2, -4, 0, 0, 0]  # 5 and -3, less their mean
 
 
 @pytest.mark.parametrize("variant", ["classic6", "knock6"])

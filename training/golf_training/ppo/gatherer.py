@@ -9,7 +9,7 @@ from golf_agents import Bot
 from golf_training.networks import Network
 from golf_training.ppo.experience import Arrays
 from golf_training.ppo.rollout import Rollout
-from golf_training.ppo.settings import WARM_UP, PpoSettings
+from golf_training.ppo.settings import PpoSettings, for_warming_up
 from golf_training.ppo.share import Share, gather_share
 
 
@@ -31,7 +31,7 @@ class Task:
         return np.random.SeedSequence([*self.seed, step, share])
 
     def for_warming_up(self) -> "Task":
-        return replace(self, settings=WARM_UP, shares=1, is_ahead=False)
+        return replace(self, settings=for_warming_up(self.settings), shares=1, is_ahead=False)
 
 
 class Gatherer:

@@ -13,6 +13,7 @@ from golf_env.engine.structs import Reward, Spec, Table
 from golf_env.limits import MAX_CARDS
 from golf_env.observers import Observer
 from golf_env.tables import Tables
+from golf_training.ppo.experience import NO_DECISION
 
 SHOWINGS = 16
 MARGIN = int(Reward.MARGIN)
@@ -23,27 +24,20 @@ class Luck:
 
     def __init__(self, tables: Tables, observer: Observer) -> None:
         self._tables = tables
-        self._columns = [
-            observer.names.index(f"deal.{name}") for name in ("drawn", "offer_gain", "draw_gain")
-        ]
+        names = "deal.drawn", "deal.offer_gain", "deal.draw_gain"
+        self._columns = np.array([observer.names.index(name) for name in names], np.int64)
         self._seen = np.zeros(tables.public["hands"].shape, np.int64)
 
-    def of_draws(self, rows: Ints, movers: Ints, observations: Floats) -> Floats:
-        """By table and seat: how much more than expected the card just drawn gains in the margin."""
-        has_drawn, gain, expected = observations[:, self._columns].T
-        luck = (gain - expected) * has_drawn
-        # The cards that others keep face down leave the stock a little worse than it looks.
-        luck -= has_drawn * luck.sum() / max(has_drawn.sum(), 1)
-        players = self._tables.public["players"]
-        is_mover = np.arange(players.max()) == movers[:, None]
-        return np.asarray(np.where(is_mover, 1, -1 / (players[rows, None] - 1)) * luck[:, None], np.float32)
+    def credit_draws(self, rows: Ints, observations: Floats, decisions: Ints, luck: Floats) -> None:
+        """Adds to `luck` how much more than expected the cards just drawn gain in each seat's margin.
+
+        `observations` are the movers' at those tables, and `decisions` the seats' latest positions in `luck`.
+        """
+        _credit_draws(self._tables.state, rows, observations, self._columns, decisions, luck)
 
     def note_seen(self) -> None:
         """Before each move, since the one that ends a deal shows every card."""
-        tables, hands = self._tables, self._tables.public["hands"]
-        self._seen[:] = hands["public"] | hands["secret"]
-        if tables.rules.clear_columns:  # The card that this move may flip decides whether a column goes.
-            self._seen[tables.rows, tables.public["mover"]] = -1
+        _note_seen(self._tables.specs, self._tables.state, self._seen)
 
     def mean_margins(self, rows: Ints) -> Floats:
         """Of finished deals, over what the cards that nobody saw could have been. It spoils those tables."""
@@ -56,6 +50,40 @@ class Luck:
 def without_luck(rewards: Floats, surprises: Floats, luck: Floats) -> Floats:
     """Less the multiple of `luck` that best explains the surprises: an early gain is not kept to the end."""
     return np.asarray(rewards - luck * (surprises @ luck / (luck @ luck + 1e-9)), np.float32)
+
+
+@kernel
+def _credit_draws(
+    tables: Records, rows: Ints, observations: Floats, columns: Ints, decisions: Ints, luck: Floats
+) -> None:
+    # The cards that others keep face down leave the stock a little worse than it looks, so the mean goes.
+    total = draws = 0.0
+    for index in range(len(rows)):
+        total += _surplus(observations[index], columns)
+        draws += observations[index, columns[0]]
+    for index, row in enumerate(rows):
+        if observations[index, columns[0]]:
+            public, surplus = tables[row].public, _surplus(observations[index], columns) - total / draws
+            for seat in range(public.players):
+                share = 1.0 if seat == public.mover else -1 / (public.players - 1)
+                if decisions[index, seat] != NO_DECISION:
+                    luck[decisions[index, seat]] += share * surplus
+
+
+@compiled
+def _surplus(observation: Floats, columns: Ints) -> float:
+    has_drawn, gain, expected = observation[columns[0]], observation[columns[1]], observation[columns[2]]
+    return float(has_drawn * (gain - expected))
+
+
+@kernel
+def _note_seen(specs: Records, tables: Records, seen: Ints) -> None:
+    for row in range(len(tables)):
+        public = tables[row].public
+        for seat in range(public.players):
+            seen[row, seat] = public.hands[seat].public | public.hands[seat].secret
+        if specs[0].clear_columns:  # The card that this move may flip decides whether a column goes.
+            seen[row, public.mover] = -1
 
 
 @kernel

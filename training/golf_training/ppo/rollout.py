@@ -77,12 +77,7 @@ class Rollout:
         self._searcher = Searcher(network, settings.distil, self._standings) if settings.distil else None
         self._luck = Luck(tables, network.observer) if settings.cancel_luck else None
         self.experience = Experience(
-            network.observer,
-            self._batch,
-            count,
-            players.max(),
-            leads=bool(settings.distil),
-            luck=settings.cancel_luck,
+            network.observer, self._batch, count, players.max(), leads=bool(settings.distil)
         )
         self._counts: Counter[str] = Counter()
 
@@ -141,8 +136,7 @@ class Rollout:
         draws, room = random.random(len(rows), np.float32), np.zeros_like(logits)
         sample_actions(logits, new["action_mask"], draws, room, new["actions"], new["log_probs"])
         if self._luck:
-            new["luck"][:] = 0
-            self.experience.credit(earlier, self._luck.of_draws(rows, seats, new["observation"]))
+            self._luck.credit_draws(rows, new["observation"], earlier, self.experience.columns["luck"])
         if self._searcher:
             new["leads"][:] = self._searcher.leads(sights, logits, new["action_mask"], random)
         return new["actions"]

@@ -64,5 +64,8 @@ class PpoSettings(BaseModel):
 
 TUNING = {"learning_rate": 0.003, "entropy": 0.03, "tables": 512, "batch": 16_384, "minibatches": 8}
 """The defaults under `start_from: generalist`. Those above would make it forget much of what it knows."""
-WARM_UP = PpoSettings(tables=8, batch=256, minibatches=1)
-"""One update with these runs every kernel."""
+
+
+def for_warming_up(settings: PpoSettings) -> PpoSettings:
+    """Small ones, of which one update runs the kernels that `settings` need."""
+    return PpoSettings(tables=8, batch=256, minibatches=1, cancel_luck=settings.cancel_luck)

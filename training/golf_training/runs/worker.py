@@ -9,7 +9,7 @@ from golf_training.config import Config
 from golf_training.learner import Learner
 from golf_training.parallel.cluster import check_ray_device
 from golf_training.ppo.learner import PpoLearner
-from golf_training.ppo.settings import WARM_UP
+from golf_training.ppo.settings import for_warming_up
 from golf_training.runs.faults import memory_explained
 from golf_training.runs.plan import Plan
 from golf_training.runs.start import check_start, start_network
@@ -50,7 +50,7 @@ def build_learner(plan: Plan, device: torch.device, **team: Any) -> Learner:
 
 def _warm_up(config: Config, device: torch.device) -> None:
     """Runs every kernel once, on a small learner that is thrown away."""
-    small = {"threads": 1, "ppo": WARM_UP, "sb3": Sb3Settings(tables=8, n_steps=32)}
+    small = {"threads": 1, "ppo": for_warming_up(config.ppo), "sb3": Sb3Settings(tables=8, n_steps=32)}
     _learner(config.model_copy(update=small), device).iterate(0)
 
 
