@@ -10,8 +10,11 @@ from golf_env.observers import observer_for
 from golf_training import load_config
 from golf_training.networks import SlotNetwork
 from golf_training.networks.bot import NetworkBot
+from golf_training.ppo.first_network import first_network
+from golf_training.ppo.gatherer import Task
 from golf_training.ppo.house_rules import draw_like, draw_rules
 from golf_training.ppo.learner import PpoLearner
+from golf_training.ppo.part import Part
 from golf_training.ppo.settings import PpoSettings
 from golf_training.ppo.teachers import teacher_for
 from golf_training.runs.plan import Plan
@@ -61,6 +64,16 @@ def test_a_run_on_house_rules_resumes_exactly_with_any_number_of_threads():
 def test_a_run_starts_from_the_whole_generalist_only_if_it_plays_many_rules(house_rules, reads):
     plan = Plan.of(load_config("classic6", ["start_from=generalist", f"ppo.house_rules={house_rules}"]))
     assert start_network(plan).shape.get("also_reads") == reads
+
+
+def test_each_set_of_rules_pulls_as_hard_as_its_advantages_spread():
+    rules, settings = load_rules("classic6"), PpoSettings(**SMALL, house_rules=3)
+    network = first_network(rules, settings, None, "margin", None)
+    part = Part(network, Task(settings, (0, 0), None, "margin", shares=3), range(3))
+    part.gather(part.weights.vector, 1)
+    lengths = [float(gradient.norm()) for gradient in part.gradients(part.weights.vector, 0, 0).values()]
+    assert lengths == pytest.approx([share.spread for share in part._shares.values()], rel=1e-4)
+    assert max(lengths) > 1.1 * min(lengths)
 
 
 def test_weight_decay_shrinks_the_hidden_layers_and_no_bias():

@@ -25,6 +25,15 @@ BASES = {
 PLAYERS = {2: 8, 3: 4, 4: 5, 5: 1, 6: 1}
 GRIDS = [(1, 4), (2, 2), (2, 3), (2, 3), (3, 2), (2, 4), (2, 4), (3, 3), (3, 3), (2, 5), (3, 4), (2, 6)]
 USUAL_VALUES = {"A": [-1, 0, 1, 11], "2": [-2, 2], "J": [0, 10, 11, 20], "Q": [10, 12, 20], "K": [0, 10, 13]}
+HARD: list[Change] = [
+    *({"rows": rows, "columns": columns} for rows, columns in GRIDS if rows * columns > 9),
+    {"stock": "pass", "after_discard": "nothing"},
+    {"scoring": "knocker"},
+    {"new_cards": "face_down"},
+    {"opening_peeks": 3, "closer_doubled": True},
+    {"closer_penalty": 20},
+]
+"""Changes that are rare in the draw, and slow to be learned."""
 
 
 def draw_rules(chance: Random) -> Rules:
@@ -37,11 +46,15 @@ def draw_rules(chance: Random) -> Rules:
 def draw_like(rules: Rules, chance: Random) -> Rules:
     """A draw that the same network of the generalist would play as `rules`.
 
-    It is changed once more, since what two rare options do together is learned only where they meet.
+    It is changed once more, since what two rare options do together is learned only where they meet,
+    and two in five also get one of the HARD changes.
     """
     while True:
         shares = [chance.choice([0, most / 2, most]) for most in (0.2, 0.3)]
-        if generalist_of(drawn := _varied(draw_rules(chance), chance, *shares)) == generalist_of(rules):
+        drawn = _varied(draw_rules(chance), chance, *shares)
+        if chance.random() < 0.4:
+            drawn = _changed(drawn, chance.choice(HARD))
+        if generalist_of(drawn) == generalist_of(rules):
             return drawn
 
 

@@ -84,8 +84,6 @@ class PpoLearner:
             steps = sum(_in_order(crew.ask(Part.gather, weights, step)))
             for minibatch in range(settings.epochs * settings.minibatches):
                 gradients = torch.stack(_in_order(crew.ask(Part.gradients, weights, minibatch, progress)))
-                if settings.house_rules:  # Rules with large scores would drown the others.
-                    gradients = torch.nn.functional.normalize(gradients)
                 self._optimiser.step(gradients.mean(0), learning_rate_at(settings, progress))
         self.steps += steps
         figures = _in_order(crew.ask(Part.figures))

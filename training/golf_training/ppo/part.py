@@ -97,7 +97,10 @@ class Part:
             with torch.no_grad():
                 taught = teacher.read(seen)[0] + seen.get("leads", 0)
                 by_logit += weight * imitation_slopes(outputs[0], taught, seen["action_mask"])
-        return self.weights.gradient(outputs, [by_logit, by_value]).div_(len(values))
+        gradient = self.weights.gradient(outputs, [by_logit, by_value])
+        if settings.house_rules:  # Each set counts by the points at stake, however large its errors are.
+            return torch.nn.functional.normalize(gradient, dim=0).mul_(share.spread)
+        return gradient.div_(len(values))
 
     def _student(self, network: Network) -> Student:
         settings = self._task.settings

@@ -19,6 +19,8 @@ class Share(NamedTuple):
     steps: int
     """The decisions that were judged."""
     figures: dict[str, float]
+    spread: float
+    """The standard deviation of the advantages, in points."""
     seen: Observation
     """The rollout's own arrays, which its next batch overwrites."""
     batch: Batch
@@ -33,7 +35,7 @@ class Share(NamedTuple):
         seen = {name: array[order] for name, array in self.seen.items() if name != "observation"}
         cuts = np.cumsum([0, *map(len, minibatches)]).tolist()
         slices = [slice(*ends) for ends in pairwise(cuts)]
-        return Share(self.steps, self.figures, seen, self.batch.at(order), slices)
+        return self._replace(seen=seen, batch=self.batch.at(order), minibatches=slices)
 
 
 def gather_share(rollout: Rollout, settings: PpoSettings, random: np.random.Generator) -> Share:
@@ -48,7 +50,8 @@ def gather_share(rollout: Rollout, settings: PpoSettings, random: np.random.Gene
     estimate_advantages(values, rewards, successors, settings.gae_lambda, advantages)
     judged, returns = np.flatnonzero(successors != WAITING), values + advantages
     figures["explained_variance"] = float(1 - advantages[judged].var() / (returns[judged].var() + 1e-9))
-    advantages /= advantages[judged].std() + 1e-6
+    spread = advantages[judged].std() + 1e-6
+    advantages /= spread
 
     count = max(round(settings.learned_share * len(judged)), settings.minibatches)
     drawn, their_weights = draw_telling(advantages[judged], count, random)
@@ -56,4 +59,4 @@ def gather_share(rollout: Rollout, settings: PpoSettings, random: np.random.Gene
     batch = Batch(columns["actions"], columns["log_probs"], advantages, returns, weights)
     orders = [random.permutation(judged[drawn]) for _ in range(settings.epochs)]
     minibatches = [rows for order in orders for rows in np.array_split(order, settings.minibatches)]
-    return Share(len(judged), figures, seen, batch, minibatches)
+    return Share(len(judged), figures, float(spread), seen, batch, minibatches)
