@@ -51,7 +51,7 @@ SEATS_cabo := --rules cabo
 SHIPPED = agents/golf_agents/champions/$*
 PACK = from golf_agents.bots.generalist import pack; pack('$(SHIPPED).onnx', '$(SHIPPED).npz')
 champions: $(CHAMPIONS:%=champion-%)
-champion-%: STAGES = $(wildcard configs/champions/starts/$*.yaml) $(wildcard configs/champions/starts/$*.2.yaml)
+champion-%: STAGES = $(wildcard configs/champions/starts/$*.yaml) $(sort $(wildcard configs/champions/starts/$*.?.yaml))
 champion-%: .venv/train
 	for config in $(basename $(STAGES)) configs/champions/$*; do \
 		run=runs/$${config#configs/}; \

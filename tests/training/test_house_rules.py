@@ -1,10 +1,13 @@
 from random import Random
 
+import numpy as np
 import pytest
 import torch
 
 import golf_agents
-from golf_agents.bots.generalist import READS
+from golf_agents.bot_file.folding import encoded, rule_numbers
+from golf_agents.bot_file.writing import weights_of
+from golf_agents.bots.generalist import READS, generalist_file
 from golf_env import GolfError, Rules, load_rules
 from golf_env.observers import observer_for
 from golf_training import load_config
@@ -74,6 +77,14 @@ def test_each_set_of_rules_pulls_as_hard_as_its_advantages_spread():
     lengths = [float(gradient.norm()) for gradient in part.gradients(part.weights.vector, 0, 0).values()]
     assert lengths == pytest.approx([share.spread for share in part._shares.values()], rel=1e-4)
     assert max(lengths) > 1.1 * min(lengths)
+
+
+@pytest.mark.parametrize("variant", ["classic6", "knock6"])
+def test_the_shipped_generalist_uses_what_options_mean_together(variant):
+    weights = weights_of(generalist_file(load_rules(variant), whole=True))
+    drawn = [draw_like(load_rules(variant), Random(seed)) for seed in range(20)]
+    codes = np.array([encoded(weights, rule_numbers(rules)) for rules in drawn])
+    assert np.median(codes.std(axis=0)) > 0.1
 
 
 def test_weight_decay_shrinks_the_hidden_layers_and_no_bias():

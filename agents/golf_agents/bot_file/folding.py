@@ -25,13 +25,8 @@ def folded(weights: Mapping[str, Array], numbers: Array, join: Join) -> dict[str
     """The weights and biases of LAYERS under the rules that `numbers` describe.
 
     `told` shifts a layer's units, `gates` scale them, and `terms` add matrices of rank one to its weights.
-    An `encoder` adds to the numbers what options mean together.
     """
-    code = numbers
-    if "encoder.0.weight" in weights:
-        for name in ("encoder.0", "encoder.1"):
-            code = (weights[f"{name}.weight"] @ code + weights[f"{name}.bias"]).clip(0)
-        code = join([numbers, code])
+    code = join([numbers, encoded(weights, numbers)]) if "encoder.0.weight" in weights else numbers
     result: dict[str, Array] = {}
     for layer in LAYERS:
         weight, bias = weights[f"{layer}.weight"], weights.get(f"{layer}.bias")
@@ -45,6 +40,13 @@ def folded(weights: Mapping[str, Array], numbers: Array, join: Join) -> dict[str
             weight = weight + (writes * (sizes @ code)) @ reads
         result |= {f"{layer}.weight": weight} | ({} if bias is None else {f"{layer}.bias": bias})
     return result
+
+
+def encoded(weights: Mapping[str, Array], numbers: Array) -> Array:
+    """What options mean together. Rectified units would not do: training switches them all off for good."""
+    mixes = abs(weights["encoder.0.weight"] @ numbers + weights["encoder.0.bias"])
+    code = weights["encoder.1.weight"] @ mixes + weights["encoder.1.bias"]
+    return code / (1 + code * code) ** 0.5
 
 
 def rule_numbers(rules: Rules) -> Floats:

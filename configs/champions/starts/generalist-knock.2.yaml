@@ -1,4 +1,4 @@
-# Trains the network that ../generalist-knock.yaml goes on from. It starts from a run of generalist-knock.yaml in this folder.
+# Trains the network that generalist-knock.3.yaml goes on from. It starts from a run of generalist-knock.yaml in this folder.
 rules: knock6
 start_from: generalist
 seed: 2

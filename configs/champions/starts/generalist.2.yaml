@@ -1,4 +1,4 @@
-# Trains the network that ../generalist.yaml goes on from. It starts from a run of generalist.yaml in this folder.
+# Trains the network that generalist.3.yaml goes on from. It starts from a run of generalist.yaml in this folder.
 rules: classic6
 start_from: generalist
 seed: 2

@@ -24,7 +24,7 @@ from golf_training.networks.base import Network
 
 Layers = dict[str, Tensor]
 
-PICKER_WIDTH, ENCODER_WIDTH = 16, 64
+PICKER_WIDTH, ENCODER_WIDTH, CODE_WIDTH = 16, 192, 64
 GATED = ("slot_in", "trunk_in", "trunk")
 TOLD, OUTPUTS = (*GATED, "advice"), ("slot_out", "plain_out")
 TERMS = dict(zip(LAYERS, (32, 96, 96, 32, 24, 8, 16), strict=True))
@@ -129,13 +129,15 @@ class SlotNetwork(Network):
     def _add_rule_layers(self, numbers: int, also_reads: Sequence[str]) -> None:
         """`folded` says what each does."""
         has_terms = "rule_terms" in also_reads
-        code = numbers + ENCODER_WIDTH * has_terms
+        code = numbers + CODE_WIDTH * has_terms
         for name in [*TOLD, *OUTPUTS * has_terms]:
             self.told[name] = nn.Linear(code, getattr(self, name).out_features, bias=False)
         for name in GATED * ("rule_gates" in also_reads):
             self.gates[name] = nn.Linear(numbers, getattr(self, name).out_features, bias=False)
         if has_terms:
-            self.encoder = nn.ModuleList(nn.Linear(size, ENCODER_WIDTH) for size in (numbers, ENCODER_WIDTH))
+            self.encoder = nn.ModuleList(
+                map(nn.Linear, (numbers, ENCODER_WIDTH), (ENCODER_WIDTH, CODE_WIDTH))
+            )
             self.terms = nn.ModuleDict(
                 {name: _terms(getattr(self, name), code, TERMS[name]) for name in TERMS}
             )
