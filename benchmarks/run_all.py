@@ -16,7 +16,7 @@ ALONE = (
 )
 """These time what they run, and have the machine to themselves."""
 ON_ONE_CORE = (
-    "generalist.py --deals 4000",
+    "generalist.py --deals 16000",
     "champions.py knock4 classic6 locked6 --deals 60000",
     "search.py classic6 --players 2 --deals 100",
     "search.py classic6 --deals 80",
