@@ -18,7 +18,9 @@ _STORED_NAMES = {"observation": "observations", "action_mask": "masks", "log_pro
 class Experience:
     """`columns` has a row for each: what was `seen`, the action and its log_prob, and what came of it."""
 
-    def __init__(self, observer: Observer, batch: int, tables: int, seats: int, *, leads: bool) -> None:
+    def __init__(
+        self, observer: Observer, batch: int, tables: int, seats: int, *, leads: bool, luck: bool
+    ) -> None:
         self.size = 0
         self.latest = np.full((tables, seats), NO_DECISION)
         """By table and seat, the position of the decision that is waiting for its outcome."""
@@ -29,8 +31,10 @@ class Experience:
         self._columns: Arrays = {
             **self._seen,
             **{name: np.zeros(capacity, np.int64) for name in ("actions", "successors")},
-            **{name: np.zeros(capacity, np.float32) for name in ("log_probs", "values", "rewards", "luck")},
+            **{name: np.zeros(capacity, np.float32) for name in ("log_probs", "values", "rewards")},
         }
+        if luck:
+            self._columns["luck"] = np.zeros(capacity, np.float32)
 
     @property
     def columns(self) -> Arrays:
@@ -55,7 +59,7 @@ class Experience:
         successors, has_moved = self._columns["successors"], earlier != NO_DECISION
         successors[new], successors[earlier[has_moved]] = WAITING, positions[has_moved]
         self._columns["rewards"][earlier[has_moved]] = -costs[has_moved]
-        self._columns["luck"][new], self.latest[rows, seats], self.size = 0, positions, new.stop
+        self.latest[rows, seats], self.size = positions, new.stop
         return {name: array[new] for name, array in self._columns.items()}
 
     def pay(self, rows: Ints, rewards: NDArray[np.float64]) -> None:
@@ -82,4 +86,4 @@ class Experience:
     def restore(self, state: Arrays) -> None:
         self.size = len(state["actions"])
         for name, array in self.state().items():
-            array[:] = state.get(name, 0) if name == "luck" else state[name]  # Older runs have none.
+            array[:] = state[name]

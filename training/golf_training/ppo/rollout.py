@@ -77,7 +77,12 @@ class Rollout:
         self._searcher = Searcher(network, settings.distil, self._standings) if settings.distil else None
         self._luck = Luck(tables, network.observer) if settings.cancel_luck else None
         self.experience = Experience(
-            network.observer, self._batch, count, players.max(), leads=bool(settings.distil)
+            network.observer,
+            self._batch,
+            count,
+            players.max(),
+            leads=bool(settings.distil),
+            luck=settings.cancel_luck,
         )
         self._counts: Counter[str] = Counter()
 
@@ -136,6 +141,7 @@ class Rollout:
         draws, room = random.random(len(rows), np.float32), np.zeros_like(logits)
         sample_actions(logits, new["action_mask"], draws, room, new["actions"], new["log_probs"])
         if self._luck:
+            new["luck"][:] = 0
             self._luck.credit_draws(rows, new["observation"], earlier, self.experience.columns["luck"])
         if self._searcher:
             new["leads"][:] = self._searcher.leads(sights, logits, new["action_mask"], random)
