@@ -8,7 +8,7 @@ from golf_env.observers import observer_for
 from golf_env.tables import Tables
 from golf_training import load_config
 from golf_training.export.model import network_of
-from golf_training.ppo.experience import NO_DECISION
+from golf_training.ppo.advantages import NO_DECISION
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.luck import Luck
 from golf_training.ppo.rollout import Rollout

@@ -5,6 +5,8 @@ import numpy as np
 from golf_env.arrays import Floats, Ints
 from golf_env.engine.compiler import kernel
 
+NO_DECISION = -1
+"""In place of a position: the seat has not moved in this deal."""
 WAITING = -1
 """The seat has not moved again yet, so the decision cannot be judged."""
 FINAL = -2

@@ -7,11 +7,10 @@ from numpy.typing import NDArray
 
 from golf_env.arrays import Floats, Ints
 from golf_env.observers import Observation, Observer
-from golf_training.ppo.advantages import FINAL, WAITING
+from golf_training.ppo.advantages import FINAL, NO_DECISION, WAITING
 
 Arrays = dict[str, NDArray[Any]]
 
-NO_DECISION = -1
 _STORED_NAMES = {"observation": "observations", "action_mask": "masks", "log_probs": "log_chances"}
 
 

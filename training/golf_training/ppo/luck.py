@@ -13,7 +13,7 @@ from golf_env.engine.structs import Reward, Spec, Table
 from golf_env.limits import MAX_CARDS
 from golf_env.observers import Observer
 from golf_env.tables import Tables
-from golf_training.ppo.experience import NO_DECISION
+from golf_training.ppo.advantages import NO_DECISION
 
 SHOWINGS = 16
 MARGIN = int(Reward.MARGIN)
