@@ -2,6 +2,7 @@
 
 A step is one decision that is played and goes into an update. Each run is `golf_training.train` in a process
 of its own, so its time includes evaluations and checkpoints, and the three kinds take turns for each seed.
+Two separate one-thread runs at once show the most that this machine's second core can give.
 The last row is MaskablePPO with its own defaults on one `gym_env`, timed over whole updates.
 Margins are means over the seeds, with 95% intervals over the seeds.
 """
@@ -13,6 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -49,17 +52,15 @@ def measure(options, release, folder):
     rules, seeds = options.rules, range(options.seeds)
     kinds = {RELEASE: (release, 1), "`threads: 1`": (ROOT, 1), "`threads: 2`": (ROOT, 2)}
     rates, runs = {name: [] for name in kinds}, {name: [] for name in kinds}
+    ceilings = []
     for seed in seeds:
+        config = {"rules": rules, "steps": options.steps, "seed": seed, "device": "cpu"}
         for number, (name, (sources, threads)) in enumerate(kinds.items()):
-            config = {
-                "rules": rules,
-                "steps": options.steps,
-                "seed": seed,
-                "threads": threads,
-                "device": "cpu",
-            }
             runs[name].append(folder / f"{number}-{seed}")
-            rates[name].append(training_rate(sources, config, runs[name][-1]))
+            rates[name].append(training_rate(sources, config | {"threads": threads}, runs[name][-1]))
+        with ThreadPoolExecutor(2) as pool:
+            both = pool.map(partial(training_rate, ROOT, config), [folder / f"{n}-{seed}" for n in "ab"])
+        ceilings.append(sum(both) / rates["`threads: 1`"][-1])
     plain_rate = sb3_rate(rules, options.sb3_seconds)
 
     margins = ["Margin over `heuristic`", f"Over {RELEASE}'s bot"]
@@ -79,6 +80,7 @@ def measure(options, release, folder):
         print_row(name, f"{median(rates[name]):,.0f}", *cells)
         above = name
     print_row("MaskablePPO's defaults", f"{plain_rate:,.0f}", "", "", "")
+    print(f"\nTwo separate runs at once make {median(ceilings):.2f} times the steps of one.")
 
 
 if __name__ == "__main__":

@@ -17,3 +17,4 @@ ppo:
   other_counts: 0.36
   least_views: 0.05
   lone_deals: 0.7
+  nesterov: false

@@ -17,3 +17,4 @@ ppo:
   entropy: 0.012
   final_entropy: 0.002
   other_counts: 0.3
+  nesterov: false

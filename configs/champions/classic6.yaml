@@ -20,3 +20,4 @@ ppo:
   entropy: 0.003
   final_entropy: 0.003
   random_openings: 0.3
+  nesterov: false

@@ -17,3 +17,4 @@ ppo:
   entropy: 0.02
   final_entropy: 0.003
   random_openings: 0.3
+  nesterov: false

@@ -18,3 +18,4 @@ ppo:
   final_entropy: 0.006
   other_counts: 0.12
   least_views: 0.05
+  nesterov: false

@@ -16,3 +16,4 @@ ppo:
   gae_lambda: 0.4
   entropy: 0.02
   final_entropy: 0.003
+  nesterov: false

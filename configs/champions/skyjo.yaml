@@ -17,3 +17,4 @@ ppo:
   minibatches: 20
   other_counts: 0.3
   lone_deals: 0.6
+  nesterov: false

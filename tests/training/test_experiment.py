@@ -80,6 +80,19 @@ def test_running_it_again_trains_only_what_is_missing_and_gives_the_same(done, t
     assert (out / "curves.csv").read_bytes() == (done / "curves.csv").read_bytes()
 
 
+def test_an_experiment_from_before_nesterov_goes_on_without_it(tmp_path):
+    config, stored = {**CONFIG, "experiment": {"seeds": 2}}, tmp_path / "runs" / "default"
+    run_experiment(config, tmp_path, overrides=["ppo.nesterov=false"])
+    curves = (tmp_path / "curves.csv").read_bytes()
+    shutil.rmtree(stored / "seed-1")
+    record = json.loads((stored / "seed-0" / "run.json").read_bytes())
+    del record["config"]["ppo"]["nesterov"]
+    (stored / "seed-0" / "run.json").write_text(json.dumps(record), encoding="utf-8")
+    with pytest.warns(UserWarning, match="going on with false"):
+        run_experiment(config, tmp_path)
+    assert (tmp_path / "curves.csv").read_bytes() == curves
+
+
 @pytest.mark.parametrize(
     ("override", "message"),
     [

@@ -11,6 +11,7 @@ from golf_training.networks.bot import NetworkBot
 from golf_training.ppo.advantages import FINAL, WAITING, draw_telling, estimate_advantages
 from golf_training.ppo.learner import PpoLearner
 from golf_training.ppo.loss import Batch, Terms, loss_slopes
+from golf_training.ppo.optimiser import Optimiser, Weights, orthogonalise
 from golf_training.ppo.rollout import Rollout
 from golf_training.ppo.sampling import sample_actions
 from golf_training.ppo.settings import PpoSettings
@@ -156,6 +157,20 @@ def test_the_loss_has_the_slopes_that_autograd_finds():
     for found, slope in zip(slopes, expected, strict=True):
         np.testing.assert_allclose(found, slope, atol=1e-4)
     assert figures[:3] == pytest.approx([policy_loss.item(), value_loss.item(), entropy.item()], abs=1e-3)
+
+
+@pytest.mark.parametrize(("nesterov", "momentum"), [(True, 0.95), (False, 0.9)])
+def test_a_hidden_layer_steps_the_way_that_torchs_momentum_points(nesterov, momentum):
+    random = torch.Generator().manual_seed(0)
+    layer, twin = torch.nn.Linear(16, 16, bias=False), torch.zeros(16, 16)
+    ours = Optimiser(Weights(layer), None, decay=0, nesterov=nesterov)
+    torchs = torch.optim.SGD([twin], lr=1, momentum=momentum, nesterov=nesterov)
+    for _ in range(5):
+        ours.weights.zero_()
+        twin.zero_().grad = torch.randn(16, 16, generator=random) / 100
+        ours.step(twin.grad.flatten().clone(), 1)
+        torchs.step()
+        torch.testing.assert_close(layer.weight.detach(), 0.8 * orthogonalise(twin), rtol=0, atol=1e-3)
 
 
 def test_telling_decisions_are_drawn_more_often_and_weighted_back():

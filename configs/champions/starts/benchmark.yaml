@@ -13,3 +13,4 @@ ppo:
   final_entropy: 0.005
   batch: 65536
   minibatches: 24
+  nesterov: false

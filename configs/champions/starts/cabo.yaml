@@ -16,3 +16,4 @@ ppo:
   other_counts: 0.5
   least_views: 0.05
   lone_deals: 0.6
+  nesterov: false

@@ -14,3 +14,4 @@ ppo:
   batch: 65536
   minibatches: 16
   other_counts: 0.3
+  nesterov: false

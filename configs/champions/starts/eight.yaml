@@ -14,3 +14,4 @@ ppo:
   batch: 65536
   minibatches: 24
   random_openings: 0.3
+  nesterov: false

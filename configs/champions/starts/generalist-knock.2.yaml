@@ -19,3 +19,4 @@ ppo:
   other_counts: 0.1
   least_views: 0.05
   random_openings: 0.1
+  nesterov: false

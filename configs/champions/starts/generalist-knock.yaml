@@ -18,3 +18,4 @@ ppo:
   least_views: 0.05
   gae_lambda: 0.6
   entropy: 0.07
+  nesterov: false

@@ -19,3 +19,4 @@ ppo:
   least_views: 0.05
   gae_lambda: 0.5
   entropy: 0.035
+  nesterov: false

@@ -15,3 +15,4 @@ ppo:
   minibatches: 24
   other_counts: 0.12
   least_views: 0.05
+  nesterov: false

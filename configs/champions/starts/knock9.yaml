@@ -17,3 +17,4 @@ ppo:
   least_views: 0.05
   slot_width: 48
   random_openings: 0.3
+  nesterov: false

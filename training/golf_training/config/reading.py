@@ -19,7 +19,7 @@ from golf_training.ppo.settings import TUNING, PpoSettings
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | Config
 
-_PPO_BEFORE_ITS_KEYS = {"learned_share": 1, "delay_cost": 0}
+_PPO_BEFORE_ITS_KEYS = {"learned_share": 1, "delay_cost": 0, "nesterov": False}
 """How a stored run that lacks these keys has been learning."""
 
 

@@ -46,6 +46,9 @@ def run_experiment(
 ) -> tuple[Comparison, list[Path]]:
     """Returns the results, and the files in `out` that have them."""
     written, folder = read_config(config, overrides), Path(out)
+    if "nesterov" not in written.ppo.model_fields_set and _has_plain_momentum(folder / "runs"):
+        warnings.warn(f"ppo.nesterov: going on with false, which the runs in {folder} have", stacklevel=2)
+        written = read_config(config, [*overrides, "ppo.nesterov=false"])
     with errors_of(name_of(config)):
         entries = _entries(written, folder_of(config), folder / "runs", network)
     with locked(folder):
@@ -61,6 +64,16 @@ def run_experiment(
             warnings.warn(f"{len(failed)} of {len(runs)} runs failed, and are left out", stacklevel=2)
         comparison = compare(runs)
         return comparison, write_results(comparison, folder)
+
+
+def _stored(runs: Path) -> list[RunFolder]:
+    return [RunFolder(path.parent) for path in runs.glob("*/seed-*/run.json")]
+
+
+def _has_plain_momentum(runs: Path) -> bool:
+    """As runs from before `ppo.nesterov` do. The missing ones must learn the same way, to compare."""
+    configs = (run.config() for run in _stored(runs))
+    return {config.ppo.nesterov for config in configs if config.algorithm == "ppo"} == {False}
 
 
 def _entries(written: ConfigFile, paths_from: Path, runs: Path, network: NetworkLike | None) -> list[_Entry]:
@@ -121,7 +134,7 @@ def _folder_name(setting: str) -> str:
 def _refuse_other_runs(runs: Path, entries: list[_Entry]) -> None:
     """Their results would be replaced by this experiment's."""
     settings = {entry.run.path.parent for entry in entries}
-    if others := sorted({path.parents[1] for path in runs.glob("*/seed-*/run.json")} - settings):
+    if others := sorted({run.path.parent for run in _stored(runs)} - settings):
         raise GolfError(f"{others[0]} is a setting of another experiment; choose another --out")
 
 

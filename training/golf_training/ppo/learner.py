@@ -74,7 +74,9 @@ class PpoLearner:
             partial(Part, self.network, task, own),
             [partial(Part.warmed_up, self.network, task, numbers) for numbers in others],
         )
-        self._optimiser = Optimiser(self._crew.own.weights, average, settings.weight_decay)
+        self._optimiser = Optimiser(
+            self._crew.own.weights, average, decay=settings.weight_decay, nesterov=settings.nesterov
+        )
 
     def iterate(self, progress: float) -> dict[str, float]:
         settings, crew, weights = self._task.settings, self._crew, self._optimiser.weights

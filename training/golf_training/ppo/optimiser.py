@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from golf_training.learner import Average
 
-MOMENTUM, SQUARES_MOMENTUM = 0.9, 0.99
+PLAIN_MOMENTUM, NESTEROV_MOMENTUM, SQUARES_MOMENTUM = 0.9, 0.95, 0.99
 MAX_GRADIENT_NORM = 1.0
 
 
@@ -44,15 +44,19 @@ class Weights:
 
 
 class Optimiser:
-    def __init__(self, weights: Weights, average: Average | None, decay: float = 0) -> None:
+    def __init__(self, weights: Weights, average: Average | None, *, decay: float, nesterov: bool) -> None:
         self.weights, self._average, self._decay = weights.vector, average, decay
+        self._momentum = NESTEROV_MOMENTUM if nesterov else PLAIN_MOMENTUM
+        self._lead = (1 - self._momentum) * nesterov
+        """How far the step's direction goes beyond the mean gradient, towards the latest."""
         self.mean, self.squares, self._update = (torch.zeros_like(self.weights) for _ in range(3))
+        self._direction = torch.zeros_like(self.weights)
         self.count = torch.zeros((), dtype=torch.int64)
         sizes = [parameter.numel() for parameter in weights.parameters]
-        means, updates = torch.split(self.mean, sizes), torch.split(self._update, sizes)
+        directions, updates = torch.split(self._direction, sizes), torch.split(self._update, sizes)
         self._matrices = [
-            (parameter.detach(), mean.view_as(parameter), update.view_as(parameter))
-            for parameter, mean, update in zip(weights.parameters, means, updates, strict=True)
+            (parameter.detach(), direction.view_as(parameter), update.view_as(parameter))
+            for parameter, direction, update in zip(weights.parameters, directions, updates, strict=True)
             if parameter.ndim == 2 and min(parameter.shape) > 8
         ]
 
@@ -64,12 +68,13 @@ class Optimiser:
             raise FloatingPointError("the loss is not finite")
         gradient *= min(1.0, MAX_GRADIENT_NORM / max(norm, 1e-12))
         count = int(self.count.add_(1))
-        self.mean.lerp_(gradient, 1 - MOMENTUM)
+        self.mean.lerp_(gradient, 1 - self._momentum)
+        torch.lerp(self.mean, gradient, self._lead, out=self._direction)
         self.squares.lerp_(gradient.square_(), 1 - SQUARES_MOMENTUM)
         spread = (self.squares / (1 - SQUARES_MOMENTUM**count)).sqrt_().add_(1e-7)
-        torch.div(self.mean, spread, out=self._update).div_(1 - MOMENTUM**count)
-        for matrix, mean, update in self._matrices:  # Scaled to be as large as Adam's usual step.
-            torch.mul(orthogonalise(mean), 0.2 * max(mean.shape) ** 0.5, out=update)
+        torch.div(self._direction, spread, out=self._update).div_(1 - self._momentum**count)
+        for matrix, direction, update in self._matrices:  # Scaled to be as large as Adam's usual step.
+            torch.mul(orthogonalise(direction), 0.2 * max(matrix.shape) ** 0.5, out=update)
             if self._decay:
                 update.add_(matrix, alpha=self._decay)
         self.weights.sub_(self._update, alpha=learning_rate)

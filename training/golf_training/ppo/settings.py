@@ -26,6 +26,8 @@ class PpoSettings(BaseModel):
     """The share of a batch that gradients are taken from. It is drawn by advantage, and weighted back."""
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.008
     """At the start. It falls in a line to almost nothing."""
+    nesterov: bool = True
+    """Whether the momentum is Nesterov's, of 0.95. Otherwise it is plain, and 0.9."""
     weight_decay: Share = 0
     """Each step shrinks the hidden layers' weights by this share of the learning rate."""
     cancel_luck: bool = False
