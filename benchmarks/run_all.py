@@ -8,7 +8,7 @@ from pathlib import Path
 from golf_training.parallel.processes import usable_cores
 
 ALONE = (
-    "speed.py --spells 8",
+    "speed.py",
     "states.py",
     "training.py --seeds 5 --deals 12000 --sb3-seconds 5",
     "serving.py --seconds 10",

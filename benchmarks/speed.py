@@ -1,7 +1,8 @@
 """Speed against peers, all measured in this run. Give it a quiet machine with two cores.
 
 An engine's figure is decisions a second with the observation, the mask, a random legal move and resets.
-Each is the best of several short spells, which are interleaved so that a slow minute hurts all alike.
+A shared machine's speed changes within seconds. So a variant and its peers take short spells in turn, a ratio
+is between spells of the same round, and each figure is the median over the rounds.
 One-core figures come from processes pinned to one core, where the system allows that. The first release runs
 in a process of its own on the same core, and takes its spells in turn with the others.
 """
@@ -14,6 +15,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from statistics import median
 from subprocess import PIPE, Popen
 
 import golf_env
@@ -86,13 +88,18 @@ def rate(advance, seconds):
     return done / spent
 
 
-def best_rates(contestants, seconds, spells):
-    """`contestants` are functions from the length of a spell to a rate."""
-    rates = dict.fromkeys(contestants, 0.0)
+def spells_of(groups, seconds, spells):
+    """Each group's contestants' rates, by round. A contestant turns the length of a spell into a rate."""
+    rates = {group: {name: [] for name in contestants} for group, contestants in groups.items()}
     for _ in range(spells):
-        for name, contestant in contestants.items():
-            rates[name] = max(rates[name], contestant(seconds))
+        for group, contestants in groups.items():
+            for name, contestant in contestants.items():
+                rates[group][name].append(contestant(seconds))
     return rates
+
+
+def ratio(rates, others):
+    return median(one / other for one, other in zip(rates, others, strict=True))
 
 
 def answer_for_release():
@@ -112,28 +119,34 @@ def one_core(sources, seconds, spells):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     import pettingzoo
 
-    work = {("pgx", tables): pgx_leduc(tables) for tables in PGX_TABLES}
-    work["leduc"] = pettingzoo_loop(pettingzoo.make("aec", "classic/leduc_holdem"))
-    for variant in golf_env.VARIANTS:
-        work["batch", variant] = batch_engine(variant)
-        work["raw", variant] = batch_engine(variant, observation="raw", history_length=0)
-        work["history", variant] = batch_engine(variant, observation="raw")
-        work["loop", variant] = pettingzoo_loop(golf_env.env(variant))
+    sizes = {tables: partial(rate, pgx_leduc(tables)) for tables in PGX_TABLES}
+    by_size = spells_of({"pgx": sizes}, seconds, spells)["pgx"]
+    pgx = sizes[max(sizes, key=lambda tables: ratio(by_size[tables], by_size[PGX_TABLES[0]]))]
+    leduc = partial(rate, pettingzoo_loop(pettingzoo.make("aec", "classic/leduc_holdem")))
     command = [sys.executable, "-c", "import speed; speed.answer_for_release()"]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(sources), str(Path(__file__).parent)])}
     with Popen(command, stdin=PIPE, stdout=PIPE, text=True, cwd=sources, env=environment) as release:
-        contestants = {name: partial(rate, advance) for name, advance in work.items()}
-        contestants |= {("release", variant): partial(ask, release, variant) for variant in golf_env.VARIANTS}
-        return best_rates(contestants, seconds, spells)
+        groups = {
+            variant: {
+                "raw": partial(rate, batch_engine(variant, observation="raw", history_length=0)),
+                "pgx": pgx,
+                "batch": partial(rate, batch_engine(variant)),
+                "release": partial(ask, release, variant),
+                "history": partial(rate, batch_engine(variant, observation="raw")),
+                "loop": partial(rate, pettingzoo_loop(golf_env.env(variant))),
+                "leduc": leduc,
+            }
+            for variant in golf_env.VARIANTS
+        }
+        return spells_of(groups, seconds, spells)
 
 
 def two_threads(seconds, spells):
-    contestants = {
-        (variant, threads): partial(rate, batch_engine(variant, THREADED_TABLES, threads))
+    groups = {
+        variant: {count: partial(rate, batch_engine(variant, THREADED_TABLES, count)) for count in (1, 2)}
         for variant in golf_env.VARIANTS
-        for threads in (1, 2)
     }
-    return best_rates(contestants, seconds, spells)
+    return spells_of(groups, seconds, spells)
 
 
 def main():
@@ -141,29 +154,28 @@ def main():
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=0.1, help="the length of a spell")
-    parser.add_argument("--spells", type=int, default=10)
+    parser.add_argument("--spells", type=int, default=20)
     parser.add_argument("--release", type=Path, help=RELEASE_HELP)
     options = parser.parse_args()
     context = multiprocessing.get_context("spawn")
     with release_sources(options.release) as sources, ProcessPoolExecutor(1, context) as pinned:
         rates = pinned.submit(one_core, sources, options.seconds, options.spells).result()
-    threaded = two_threads(options.seconds, 3 * options.spells)  # Both cores are seldom undisturbed at once.
-    pgx, leduc = max(rates["pgx", tables] for tables in PGX_TABLES), rates["leduc"]
+    threaded = two_threads(options.seconds, 2 * options.spells)
     batch_columns = ["Batch", "To pgx", f"To {RELEASE}", "Raw, to pgx", "Raw with history, to the batch"]
     print_row("Game", *batch_columns, "Two threads to one", "PettingZoo loop", "To its Leduc", heading=True)
-    for variant in golf_env.VARIANTS:
-        batch, loop, released = (rates[kind, variant] for kind in ("batch", "loop", "release"))
+    for variant, own in rates.items():
         print_row(
             variant,
-            f"{batch / 1e6:.2f}M",
-            f"{batch / pgx:.2f}",
-            f"{batch / released:.2f}" if released else "",
-            f"{rates['raw', variant] / pgx:.2f}",
-            f"{rates['history', variant] / batch:.2f}",
-            f"{threaded[variant, 2] / threaded[variant, 1]:.2f}",
-            f"{loop / 1e3:.1f}k",
-            f"{loop / leduc:.1f}",
+            f"{median(own['batch']) / 1e6:.2f}M",
+            f"{ratio(own['batch'], own['pgx']):.2f}",
+            f"{ratio(own['batch'], own['release']):.2f}" if all(own["release"]) else "",
+            f"{ratio(own['raw'], own['pgx']):.2f}",
+            f"{ratio(own['history'], own['batch']):.2f}",
+            f"{ratio(threaded[variant][2], threaded[variant][1]):.2f}",
+            f"{median(own['loop']) / 1e3:.1f}k",
+            f"{ratio(own['loop'], own['leduc']):.1f}",
         )
+    pgx, leduc = (median(each for own in rates.values() for each in own[peer]) for peer in ("pgx", "leduc"))
     print_row("Leduc of pgx, and of PettingZoo", f"{pgx / 1e6:.2f}M", *[""] * 5, f"{leduc / 1e3:.1f}k", "")
 
 
