@@ -1,4 +1,4 @@
-# Every target sets up what it needs in a venv of its own. Only Python 3.11 or newer and make are assumed.
+# Every target sets up what it needs in a venv of its own. Python 3.11 or newer and make are assumed.
 PYTHON ?= python3
 BIN := .venv/bin
 # PyPI's torch for Linux brings gigabytes of CUDA. For a GPU: make TORCH_INDEX=https://pypi.org/simple
@@ -61,8 +61,10 @@ champion-%: .venv/train
 	$(BIN)/golf export runs/champions/$* --out $(SHIPPED).onnx $(SEATS_$*)
 	$(if $(filter generalist%,$*),$(BIN)/python -c "$(PACK)" && rm $(SHIPPED).onnx)
 
+# Needs Node.js too.
 benchmarks: .venv/dev
 	$(BIN)/$(INSTALL) --requirement benchmarks/requirements.txt
+	npm ci --silent --prefix js
 	$(BIN)/python benchmarks/run_all.py
 
 # A wheel that pip already has at hand is taken first, then the CPU index, then whatever PyPI has.
