@@ -90,7 +90,7 @@ async def load_test(server: psutil.Process, port: int, rules: Rules, runs: list[
         rate, cpu = len(times) / (time.perf_counter() - start), sum(server.cpu_times()[:2]) - cpu
         median, slow = np.percentile(times, [50, 99])
         print(
-            f"| {connections} | {seconds:g} | {rate:,.0f} | {median:.1f} | {slow:.1f}"
+            f"| {connections} | {seconds:.3g} | {rate:,.0f} | {median:.1f} | {slow:.1f}"
             f" | {cpu / len(times) * 1000:.2f} | {early} → {mebibytes(server)} |"
         )
 
