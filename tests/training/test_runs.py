@@ -1,6 +1,7 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -15,6 +16,7 @@ from golf_env import GolfError, load_rules
 from golf_training import train
 from golf_training.export import checkpoint as loader
 from golf_training.ppo.learner import PpoLearner
+from golf_training.runs import loop
 from golf_training.runs.checkpoints import KEPT
 from small_runs import EVERY_UPDATE, SMALL, checkpoints, contents, final_weights
 
@@ -38,6 +40,34 @@ def test_a_run_spends_its_steps_and_at_most_one_batch_more(result):
 
 def test_a_budget_in_seconds_ends_the_run(tmp_path):
     assert train(SMALL, tmp_path, overrides=["seconds=0.2"]).seconds >= 0.2
+
+
+@pytest.mark.parametrize("work", ["evaluate", "write_checkpoint"])
+def test_work_that_outlasts_its_interval_does_not_follow_every_update(work, tmp_path, monkeypatch):
+    calls = []
+
+    def noted(function):
+        return lambda *arguments, **options: calls.append(function) or function(*arguments, **options)
+
+    slow, update = getattr(loop, work), loop.Loop._update
+    monkeypatch.setattr(loop, work, noted(slow))
+    monkeypatch.setattr(loop.Loop, "_update", noted(update))
+    clock = SimpleNamespace(monotonic=lambda: calls.count(update) + 100 * calls.count(slow))
+    monkeypatch.setattr(loop, "time", clock)
+    train(SMALL, tmp_path, overrides=["steps=20000", "evaluation_seconds=3", "checkpoint_seconds=3"])
+    assert calls[calls.index(update) :][:8] == [update, update, update, slow] * 2
+
+
+def test_evaluations_keep_to_one_of_torchs_threads_which_crawl_on_shared_cores(tmp_path, monkeypatch):
+    counts = set()
+
+    def evaluate(*arguments, **options):
+        counts.add(torch.get_num_threads())
+        return golf_agents.evaluate(*arguments, **options)
+
+    monkeypatch.setattr(loop, "evaluate", evaluate)
+    train(SMALL, tmp_path, overrides=["steps=2000", "threads=2"])
+    assert counts == {1}
 
 
 def test_a_run_records_its_full_config_versions_and_seed(result):

@@ -16,6 +16,7 @@ from golf_training.runs.plan import Plan
 from golf_training.runs.schedule import Schedule
 from golf_training.runs.tensorboard import Board
 from golf_training.runs.weights import checkpoint_files, restore
+from golf_training.torch_settings import torch_threads
 
 EVALUATION_SEED = 1_000_003
 """Is added to the run's seed. A run's points share their cards, and luck averages out over seeds."""
@@ -51,10 +52,12 @@ class Loop:
                 finished = self._update(origin)
                 if point := evaluations.due(before, learner.steps, self._seconds):
                     self._report(self._evaluate(point))
+                    evaluations.done(time.monotonic() - origin)
                 stopping = bool(self.signals)
                 point = checkpoints.due(before, learner.steps, self._seconds)
                 if point or stopping:
                     self._save(point or learner.steps, last=finished or stopping)
+                    checkpoints.done(time.monotonic() - origin)
                 if finished:
                     return
                 if stopping:
@@ -79,7 +82,9 @@ class Loop:
     def _evaluate(self, steps: int) -> CurvePoint:
         config, bot = self._config, NetworkBot(self._learner.network)
         rules, seed = config.rules, EVALUATION_SEED + config.seed
-        result = evaluate(bot, HeuristicBot(rules), rules, deals=config.evaluation_deals, seed=seed)
+        # Torch's threads spin while they wait. On shared cores, that makes a small network many times slower.
+        with torch_threads(int(config.threads) if bot.network.shape["kind"] == "own" else 1):
+            result = evaluate(bot, HeuristicBot(rules), rules, deals=config.evaluation_deals, seed=seed)
         figures = {"margin": result.margin, "margin_ci95": result.margin_ci95}
         return CurvePoint(steps=steps, seconds=self._seconds, deals=result.deals, **figures)
 

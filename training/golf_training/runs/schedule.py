@@ -21,7 +21,8 @@ class Schedule:
         if self._steps:
             passed = after - after % self._steps
             return passed if passed > before else None
-        if now - self._last < self._seconds:
-            return None
+        return after if now - self._last >= self._seconds else None
+
+    def done(self, now: float) -> None:
+        """The wait begins when the work ends, or work that outlasts it would follow every update."""
         self._last = now
-        return after
