@@ -34,7 +34,9 @@ def _lenient(kind: Any) -> Any:
     """A type of the same shape as `kind`, with validators of spellings in place of its limits."""
     origin, parts = get_origin(kind), get_args(kind)
     if origin in (Annotated, Union, UnionType):
-        return reduce(or_, map(_lenient, parts[:1] if origin is Annotated else parts))
+        either = reduce(or_, map(_lenient, parts[:1] if origin is Annotated else parts))
+        words = [word for part in parts[1:] if get_origin(part) is Literal for word in get_args(part)]
+        return Annotated[either, WrapValidator(partial(_or_words, words))] if words else either
     if origin in (list, tuple):
         kind = Annotated[GenericAlias(list, _lenient(parts[0])), Field(max_length=MAX_VALUES)]
     elif origin in (dict, Mapping):
@@ -57,6 +59,15 @@ def _or_null(value: Any, read: Read) -> Any:
         if plain(value) in spelling.NOTHING:
             return None
         raise
+
+
+def _or_words(words: list[str], value: Any, read: Read) -> Any:
+    """Pydantic reports a union's first member first, which would leave its words unmentioned."""
+    try:
+        return read(value)
+    except ValidationError as errors:
+        cause = errors.errors()[0].get("ctx", {}).get("error", f"{shown(value)} is not allowed")
+        raise GolfError(f"{cause}; this key also takes {' or '.join(map(repr, words))}") from None
 
 
 def _entries(model: type[BaseModel] | None, content: Any, read: Read) -> Any:

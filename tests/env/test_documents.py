@@ -159,6 +159,8 @@ REFUSED = {
     "steps: 1e999": "steps: '1e999' is too large",
     "steps: " + "9" * 5000: "too long for a number",
     "steps: [1]": "steps: [1] is not a number",
+    "workers: all": "workers: 'all' is not a number; this key also takes 'auto'",
+    "workers: 2.5": "workers: 2.5 is not a whole number; this key also takes 'auto'",
     "fast_start: 2": "fast_start: 2 is neither true nor false",
     "inner: {learning_rate: .nan}": "inner.learning_rate: '.nan' is not a number",
     "inner: {learning_rate: 0}": "inner.learning_rate: 0.0 is too small",
