@@ -12,6 +12,7 @@ from golf_env import Rules
 from golf_env.observers import Observer
 from golf_training.learner import Average
 from golf_training.networks import Network
+from golf_training.networks.own import OWN
 from golf_training.parallel.crew import Crew
 from golf_training.parallel.processes import usable_cores
 from golf_training.ppo.experience import Arrays
@@ -56,7 +57,7 @@ class PpoLearner:
         with torch_seeded(seed):
             self.network = first_network(rules, settings, observer, objective, start).to(device)
         # A user's module may keep statistics, or be of a class that another process cannot import.
-        is_divisible = device.type == "cpu" and self.network.shape["kind"] != "own"
+        is_divisible = device.type == "cpu" and self.network.shape["kind"] != OWN
         threads, self._torch_threads = (threads, 1) if is_divisible else (1, threads)
         is_ahead = threads > 1 and not settings.house_rules
         cores_a_part, self._shares = 1 + is_ahead, settings.house_rules or max(threads // 2, 1)
@@ -113,7 +114,7 @@ class PpoLearner:
     def _live_tensors(self) -> dict[str, Tensor]:
         """The optimiser's, and what else a user's module holds, such as running statistics."""
         tensors = {f"optimiser.{name}": tensor for name, tensor in self._optimiser.state().items()}
-        if self.network.shape["kind"] == "own":
+        if self.network.shape["kind"] == OWN:
             held = self.network.state_dict(keep_vars=True)
             tensors |= {
                 f"network.{name}": tensor for name, tensor in held.items() if not tensor.requires_grad

@@ -8,6 +8,7 @@ from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.runs import Checkpoint, CurvePoint
 from golf_training.learner import Learner
 from golf_training.networks.bot import NetworkBot
+from golf_training.networks.own import OWN
 from golf_training.runs.checkpoints import write_checkpoint
 from golf_training.runs.display import Display
 from golf_training.runs.folder import RunFolder
@@ -29,6 +30,7 @@ class Loop:
         self, plan: Plan, learner: Learner, run: RunFolder, start: Checkpoint | None, display: Display
     ) -> None:
         self._config, self._learner, self._run, self._display = plan.config, learner, run, display
+        self._threads = plan.threads
         self.signals: list[int] = []
         self._seconds = start.manifest.seconds if start else 0.0
         if start:
@@ -83,7 +85,7 @@ class Loop:
         config, bot = self._config, NetworkBot(self._learner.network)
         rules, seed = config.rules, EVALUATION_SEED + config.seed
         # Torch's threads spin while they wait. On shared cores, that makes a small network many times slower.
-        with torch_threads(int(config.threads) if bot.network.shape["kind"] == "own" else 1):
+        with torch_threads(self._threads if bot.network.shape["kind"] == OWN else 1):
             result = evaluate(bot, HeuristicBot(rules), rules, deals=config.evaluation_deals, seed=seed)
         figures = {"margin": result.margin, "margin_ci95": result.margin_ci95}
         return CurvePoint(steps=steps, seconds=self._seconds, deals=result.deals, **figures)
