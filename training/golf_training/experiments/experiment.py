@@ -13,13 +13,14 @@ from typing import NamedTuple
 
 from golf_agents.console import say
 from golf_env import GolfError
+from golf_env.locks import locked
 from golf_training.config import Config, ConfigFile, ConfigLike, folder_of, name_of, read_config
 from golf_training.experiments.comparison import Comparison, RunResult, compare
 from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
 from golf_training.experiments.results import write_results
 from golf_training.experiments.settings import ExperimentSettings
 from golf_training.experiments.trials import Outcome, Trial, as_trial, run_trials
-from golf_training.runs.folder import RunFolder, locked
+from golf_training.runs.folder import RunFolder
 from golf_training.runs.plan import NetworkLike, Plan
 from golf_training.runs.resuming import RESOURCES, resumed_plan
 from golf_training.runs.training import checked, is_finished

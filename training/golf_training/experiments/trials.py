@@ -11,12 +11,13 @@ from golf_agents.arena.figures import with_interval
 from golf_agents.runs import CurvePoint
 from golf_env import GolfError
 from golf_env.files import rename, write_atomically
+from golf_env.locks import locked
 from golf_training.config import Config
 from golf_training.parallel.cluster import connect, cores, gpus
 from golf_training.parallel.mapping import finished_on_ray
 from golf_training.parallel.processes import finished_here, usable_cores
 from golf_training.runs.display import Display
-from golf_training.runs.folder import RunFolder, locked
+from golf_training.runs.folder import RunFolder
 from golf_training.runs.plan import Plan
 from golf_training.runs.training import carry_out
 

@@ -1,9 +1,9 @@
-"""A run's folder as its trainer has it: the lock, the record, the bots' copies and the curve."""
+"""A run's folder as its trainer has it: the record, the bots' copies and the curve."""
 
 import json
 import platform
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
@@ -116,24 +116,6 @@ class RunFolder(Run):
                 f" start a new one from its weights with {self.start_from_option}"
             ) from None
         raise GolfError(f"{self.record_path} has a newer format or observation; upgrade golf-env to read it")
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Makes the folder, and keeps other trainers out. The system frees the lock however this process ends."""
-    from filelock import FileLock, Timeout
-
-    if folder.exists() and not folder.is_dir():
-        raise GolfError(f"{folder} is a file; give --out a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise GolfError(
-            f"another process is already training in {folder}; wait for it, or choose another --out"
-        ) from None
-    with lock:
-        yield
 
 
 def _line(point: CurvePoint) -> bytes:
