@@ -5,6 +5,7 @@ from typing import Any
 import gymnasium
 import pettingzoo
 from gymnasium.vector import AutoresetMode
+from numpy.typing import ArrayLike
 
 from golf_env.envs.aec import GolfEnv
 from golf_env.envs.batch import Batch, Step
@@ -121,12 +122,20 @@ def batch(
     history_length: int | None = None,
     threads: int = 1,
     shared_buffers: bool = False,
+    table_sizes: ArrayLike | None = None,
+    least_views: ArrayLike | None = None,
+    record: bool = False,
+    device: str = "cpu",
     **options: Any,
 ) -> Batch:
     """Many tables a call. The results do not depend on `threads`.
 
-    With `shared_buffers`, every call writes into the same arrays.
+    With `shared_buffers`, every call writes into the same arrays. `table_sizes` has the number of players
+    at each table, and `least_views` a flag for each table whose seats observe only what the least view holds.
+    `record` keeps every event of a deal, for bots that need views or a longer history.
     """
+    if str(device) != "cpu":
+        raise GolfError(f"device: {device!r} is unknown; choose from cpu")
     return Batch(
         load_rules(rules, **options),
         tables,
@@ -137,6 +146,9 @@ def batch(
         history_length=history_length,
         threads=threads,
         shared_buffers=shared_buffers,
+        table_sizes=table_sizes,
+        least_views=least_views,
+        record=record,
     )
 
 

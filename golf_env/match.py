@@ -82,7 +82,7 @@ class Matches(Tables):
     def step(self, observer: Observer, share: slice, *arrays: NDArray[Any]) -> None:
         """`play`, `settle`, `go_on` and observing in one call, for legal actions and without a clock.
 
-        `arrays` have a row for every table: the actions, then those that the observer's `step` kernel fills.
+        `arrays` have a row for every table: those of the observer's `step` kernel, from `actions` on.
         """
         parts = [array[share] for array in (self.state, self.logs, *arrays)]
         observer.kernels.step(self.specs, REWARDS[self.reward], *parts)

@@ -143,7 +143,7 @@ class Tables:
         """Lengthens whole logs, so that one with that many events can take another move."""
         if self.record and events + MOST_AT_ONCE > self.logs.shape[1]:
             old, self.logs = self.logs, new_logs(len(self.logs), events + MOST_AT_ONCE)
-            self.logs[:, : old.shape[1]] = old
+            self.logs.reshape(len(old), -1, old.shape[1])[:] = old[:, None]  # A log is a ring.
 
     def margins(self) -> NDArray[np.float64]:
         """By table and seat, the opponents' mean score minus its own, where the deal is over."""

@@ -1,14 +1,14 @@
 """Thousands of tables a call."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from golf_env.arrays import Flags, Floats, Ints, Masks
 from golf_env.engine import kernels
@@ -20,11 +20,13 @@ from golf_env.limits import MAX_THREADS
 from golf_env.match import Matches
 from golf_env.moves import illegal_move, random_actions
 from golf_env.observers import observer_for
+from golf_env.observers.critic import critic_states, true_cards
 from golf_env.rules import Rules
-from golf_env.tables import Seed
+from golf_env.tables import Decisions, Seed
 
 LEAST_SHARE = 512
 """Tables. A thread would spend too much of a smaller share's time in Python."""
+_NO_MOVES = np.zeros(0, np.int64)
 
 
 class Step(NamedTuple):
@@ -50,7 +52,10 @@ class RawStep(Step):
 
 
 class Batch:
-    """Self-play at many tables: each call takes one move at every table, by whichever seat is to move."""
+    """Self-play at many tables: each call takes one move at every table, by whichever seat is to move.
+
+    Make it with `golf_env.batch`.
+    """
 
     def __init__(
         self,
@@ -58,12 +63,15 @@ class Batch:
         tables: int,
         seed: Seed,
         *,
-        reward: str,
-        episode: str,
-        threads: int,
-        shared_buffers: bool,
+        reward: str = "margin",
+        episode: str = "deal",
+        threads: int = 1,
+        shared_buffers: bool = False,
         observation: str = "features",
         history_length: int | None = None,
+        table_sizes: ArrayLike | None = None,
+        least_views: ArrayLike | None = None,
+        record: bool = False,
     ) -> None:
         if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
             raise GolfError(f"threads: {threads!r} is not a whole number from 1 to {MAX_THREADS}")
@@ -72,49 +80,140 @@ class Batch:
                 "a batch keeps no clock, so these matches would not end; set deals or points_limit"
             )
         self.observer = observer = observer_for(rules, observation, history_length)
-        self._tables = Matches(
-            rules, tables, episode=episode, reward=reward, history_length=observer.history_length
+        self.matches = Matches(
+            rules,
+            tables,
+            episode=episode,
+            reward=reward,
+            record=record,
+            history_length=observer.history_length,
         )
         self.rules, self.tables = rules, tables
+        if table_sizes is not None:
+            self.matches.public["players"] = _each_table(
+                "table_sizes", table_sizes, tables, rules.player_counts
+            )
+        self.players = int(self.matches.public["players"].max())
+        """The seats of the largest table."""
+        self._least = np.zeros(tables, np.bool_)
+        if least_views is not None:
+            self._least[:] = _each_table("least_views", least_views, tables, (False, True))
         self.observation_space = spaces.observation_space(observer)
         self.action_space = spaces.action_space(rules)
         self._shares = list(_shares(tables, threads))
         self._helpers = min(threads, len(self._shares)) - 1
         self._no_history = np.zeros((tables, 0, 0), np.int64)
+        self._legal = np.zeros(tables, np.int64)
+        self._move_stream = np.zeros(1, np.uint64)
         self._shared = self._new_step() if shared_buffers else None
         self._seed(seed)
-        self._legal: Ints | None = None
+        self._dealt = False
 
     def reset(self, seed: Seed = None) -> Step:
         """Starts a new episode at every table. Without a seed, the random streams go on."""
-        tables = self._tables
         if seed is not None or not self._seeded:  # So that copies of an unseeded batch part ways.
             self._seed(seed)
-        tables.start(tables.rows)
-        self._legal = tables.public["legal"].copy()
-        step = self._shared or self._new_step()
-        step.seat[:] = tables.movers(tables.rows)
+        self.matches.start(self.matches.rows)
+        self._dealt = True
+        return self.observe()
+
+    def observe(self) -> Step:
+        """The tables as they stand: no move is made, and the rewards and flags are zero."""
+        self._check_dealt()
+        step = self._advance(_NO_MOVES)
         step.rewards[:] = step.terminated[:] = step.hit_limit[:] = False
-        for key, array in self.observer.of_tables(tables, tables.rows, step.seat).items():
-            getattr(step, key)[:] = array
         return step
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action at each table. If any is illegal, it raises and no table changes."""
-        legal, moves = self._legal_moves(), np.asarray(actions)
+        self._check_dealt()
+        moves = np.asarray(actions)
         if moves.shape != (self.tables,) or moves.dtype.kind not in "iu":
             raise GolfError(f"actions: give {self.tables} integers, not {moves.dtype} of shape {moves.shape}")
         moves = np.ascontiguousarray(moves, np.int64)
-        if (wrong := kernels.first_illegal(legal, moves)) != NONE:
-            raise illegal_move(self.rules, int(moves[wrong]), int(legal[wrong]), f" at table {wrong}")
+        if (wrong := kernels.first_illegal(self._legal, moves)) != NONE:
+            raise illegal_move(self.rules, int(moves[wrong]), int(self._legal[wrong]), f" at table {wrong}")
+        step = self._advance(moves)
+        if self.matches.record:
+            self.matches.make_room(int(self.matches.state["events"].max()))
+        return step
+
+    def random_actions(self) -> Ints:
+        """A random legal action for each table, from a stream apart from the cards'."""
+        self._check_dealt()
+        return random_actions(self._legal, self._move_stream)
+
+    def rounds(self) -> Ints:
+        """The rounds that each table's deal has completed."""
+        self._check_dealt()
+        return self.matches.public["round"].astype(np.int64)
+
+    def phases(self) -> Ints:
+        """Each table's phase, as a position in `golf_env.observers.raw.PHASES`."""
+        self._check_dealt()
+        return self.matches.public["phase"].astype(np.int64)
+
+    def decisions(self, rows: ArrayLike) -> Decisions:
+        """What the seats to move at those tables know, for a bot's `choose`. It holds until the next step."""
+        self._check_dealt()
+        rows = np.asarray(rows)
+        if rows.ndim != 1 or (len(rows) and rows.dtype.kind not in "iu"):
+            raise GolfError(f"rows: give a list of table numbers, not {rows.dtype} of shape {rows.shape}")
+        if len(wrong := rows[(rows < 0) | (rows >= self.tables)]):
+            raise GolfError(f"rows: there is no table {wrong[0]}; they run from 0 to {self.tables - 1}")
+        return self.matches.decisions(rows.astype(np.int64))
+
+    def hidden_cards(self) -> NDArray[np.int8]:
+        """By table, seat from the one to move, and slot: the true card, as its position in `rules.ranks`.
+
+        It is -1 where a slot is gone or a seat is empty. It holds secrets, so no policy may read it.
+        """
+        self._check_dealt()
+        rows = self.matches.rows
+        return true_cards(self.matches, rows, self.matches.movers(rows), self.players)
+
+    def state(self) -> Floats:
+        """Each table with its secrets, from seat 0 on, for a centralised critic."""
+        self._check_dealt()
+        return critic_states(self.observer, self.matches, np.zeros(self.tables, np.int64))
+
+    def state_dict(self) -> dict[str, NDArray[Any]]:
+        """All that changes as the tables play, as NumPy arrays by name."""
+        self._check_dealt()
+        own = {"batch.kind": self._kind(), "batch.move_stream": self._move_stream.view(np.int64).copy()}
+        return self.matches.arrays() | own
+
+    def load_state_dict(self, arrays: Mapping[str, ArrayLike]) -> None:
+        """Goes on from the `state_dict` of a batch that was made with the same keywords, on any device."""
+        given = {name: np.asarray(array) for name, array in arrays.items()}
+        sizes = given.get("tables.public.players", _NO_MOVES)
+        fits = sizes.shape == (self.tables,) and sizes.max() == self.players
+        if not fits or not np.array_equal(given.get("batch.kind", self._kind()), self._kind()):
+            raise GolfError(
+                "this is not the state_dict of such a batch; make the batch with the same rules and keywords"
+            )
+        self.matches.restore(given)
+        self.matches.make_room(int(self.matches.state["events"].max()))
+        self._legal[:] = self.matches.public["legal"]
+        if "batch.move_stream" in given:
+            self._move_stream[:] = given["batch.move_stream"].view(np.uint64)
+        self._dealt = self._seeded = True
+
+    def _kind(self) -> Ints:
+        """What a batch must share with another to go on from its tables."""
+        rules, matches = self.rules, self.matches
+        logs = [matches.record, matches.history_length]
+        return np.array([rules.slots, matches.actions, *logs, *rules.copies(self.players)], np.int64)
+
+    def _advance(self, moves: Ints) -> Step:
+        """Plays legal moves, if there are any, and observes."""
         step = self._shared or self._new_step()
         history = step.history if isinstance(step, RawStep) else self._no_history
-
         waiting = iter(self._shares)
 
         def advance() -> None:
             for share in waiting:
-                self._tables.step(self.observer, share, moves, legal, *step, history)
+                self.matches.step(self.observer, share, moves, self._least, self._legal, *step, history)
 
         pending = [_threads(os.getpid()).submit(advance) for _ in range(self._helpers)]
         advance()
@@ -122,17 +221,12 @@ class Batch:
             future.result()
         return step
 
-    def random_actions(self) -> Ints:
-        """A random legal action for each table, from a stream apart from the cards'."""
-        return random_actions(self._legal_moves(), self._move_stream)
-
-    def _legal_moves(self) -> Ints:
-        if self._legal is None:
+    def _check_dealt(self) -> None:
+        if not self._dealt:
             raise GolfError("no cards are dealt yet; call reset() first")
-        return self._legal
 
     def _seed(self, seed: Seed) -> None:
-        self._tables.seed(seed)
+        self.matches.seed(seed)
         self._seeded = seed is not None
         given = seed if isinstance(seed, np.random.SeedSequence) else np.random.SeedSequence(seed)
         self._move_stream = streams(np.random.SeedSequence(given.entropy, spawn_key=(*given.spawn_key, 0)), 1)
@@ -143,13 +237,22 @@ class Batch:
             seen["observation"],
             seen["action_mask"],
             np.empty(self.tables, np.int64),
-            np.empty((self.tables, self.rules.players), np.float32),
+            np.empty((self.tables, self.players), np.float32),
             np.empty(self.tables, np.bool_),
             np.empty(self.tables, np.bool_),
         )
         if isinstance(step, RawStep):
             step.history = seen["history"]
         return step
+
+
+def _each_table(name: str, given: ArrayLike, tables: int, choices: Sequence[int]) -> NDArray[Any]:
+    values = np.asarray(given)
+    if values.shape != (tables,):
+        raise GolfError(f"{name}: give one for each of the {tables} tables, not the shape {values.shape}")
+    if wrong := values[~np.isin(values, choices)].tolist():
+        raise GolfError(f"{name}: {wrong[0]!r} is not one of {', '.join(map(str, choices))}")
+    return values
 
 
 def _shares(tables: int, threads: int) -> Iterator[slice]:

@@ -24,14 +24,14 @@ def histories(tables: Records, logs: Records, at: Ints, seats: Ints, length: int
 @kernel
 def write_histories(tables: Records, logs: Records, at: Ints, seats: Ints, out: Ints) -> None:
     for index, row in enumerate(at):
-        write_history(tables[row], logs[row], seats[index], out[index])
+        write_history(tables[row], logs[row], seats[index], out[index], False)
 
 
 @compiled
-def write_history(table: Table, log: Log, seat: int, out: Ints) -> None:
+def write_history(table: Table, log: Log, seat: int, out: Ints, forgotten: bool) -> None:
     """Fills `out` from its end. Cards that were dealt unseen get no row."""
     history, players = rows(out, 0, len(out), ROW), int(table.public.players)
-    free, position = len(out), int(table.events)
+    free, position = len(out), 0 if forgotten else int(table.events)
     while free and position:
         position -= 1
         event, row = event_at(log, position), history[unsigned(free - 1)]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from golf_env.arrays import Flags, Floats, Ints, Masks, Records
 from golf_env.engine.compiler import compiled, kernel
 from golf_env.engine.intrinsics import scratch, spread
-from golf_env.engine.sight import fetch_ahead, look
+from golf_env.engine.sight import fetch_ahead, forget, look
 from golf_env.engine.structs import SIGHT, Sight, Spec
 from golf_env.engine.turns import play_on
 from golf_env.observers.history import write_history
@@ -38,6 +38,7 @@ def kernels_for(describe: Callable[[Spec, Sight, Floats], Any]) -> Kernels:
         tables: Records,
         logs: Records,
         actions: Ints,
+        least: Flags,
         legal: Ints,
         out: Floats,
         masks: Masks,
@@ -47,19 +48,25 @@ def kernels_for(describe: Callable[[Spec, Sight, Floats], Any]) -> Kernels:
         hit_limit: Flags,
         histories: Ints,
     ) -> None:
-        """Plays on at each table and observes it at once, while it is in the processor's cache."""
+        """Plays on at each table and observes it at once, while it is in the processor's cache.
+
+        With no actions it only observes. Where `least`, the seat observes only what a least view holds.
+        """
         spec, sight = specs[0], scratch(SIGHT)
         for row in range(len(tables)):
             fetch_ahead(tables, row)
             table = tables[row]
-            terminated[row], hit_limit[row] = play_on(
-                spec, table, logs[row], actions[row], reward, rewards[row]
-            )
+            if len(actions):
+                terminated[row], hit_limit[row] = play_on(
+                    spec, table, logs[row], actions[row], reward, rewards[row]
+                )
             legal[row], seats[row] = table.public.legal, table.public.mover
             look(spec, table, seats[row], sight)
+            if least[row]:
+                forget(spec, sight)
             describe(spec, sight, out[row])
             write_mask(spec, sight, masks[row])
-            write_history(table, logs[row], seats[row], histories[row])
+            write_history(table, logs[row], seats[row], histories[row], least[row])
 
     for function in (write, step):  # Numba names a cache file after this.
         function.__qualname__ = f"{describe.__module__}.{function.__name__}"

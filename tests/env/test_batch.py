@@ -4,8 +4,10 @@ import pickle
 import numpy as np
 import pytest
 
+import golf_agents
 import golf_env
 from golf_env import GolfError, IllegalMoveError
+from golf_env.observers.raw import PHASES
 
 
 def run(batch, steps):
@@ -129,6 +131,11 @@ def test_an_observation_has_the_expected_sums_and_gains():
         ({"reward": "margins"}, "did you mean 'margin'"),
         ({"episode": "game"}, "episode: 'game'"),
         ({"episode": "match", "deals": None, "time_limit": 5}, "keeps no clock"),
+        ({"table_sizes": [2, 3]}, "one for each of the 1024 tables"),
+        ({"tables": 2, "table_sizes": [2, 40]}, "table_sizes: 40 is not one of 2, 3"),
+        ({"tables": 2, "table_sizes": [2, 2.5]}, "table_sizes: 2.5"),
+        ({"tables": 2, "least_views": [0, 0.1]}, "least_views: 0.1 is not one of False, True"),
+        ({"device": "gpu"}, "device: 'gpu'"),
     ],
 )
 def test_bad_options_are_refused(options, message):
@@ -142,3 +149,119 @@ def test_a_step_needs_a_reset_and_an_integer_for_each_table():
     for actions in ([8], [8.0, 8.0], [[8, 8]]):
         with pytest.raises(GolfError, match="give 2 integers"):
             started(tables=2).step(actions)
+
+
+def test_each_table_plays_as_one_of_its_own_size():
+    sizes = [2, 4, 3]
+    mixed = started("cabo", 3, table_sizes=sizes)
+    alone = [started("cabo", 3, players=players) for players in sizes]
+    paid = 0
+    for _ in range(200):
+        step = mixed.step(mixed.random_actions())
+        paid += step.rewards.any(axis=1)
+        for row, (players, batch) in enumerate(zip(sizes, alone, strict=True)):
+            own, state = batch.step(batch.random_actions()), batch.state()[row]
+            np.testing.assert_array_equal(step.observation[row], own.observation[row])
+            assert step.rewards[row].tolist() == own.rewards[row].tolist() + [0] * (4 - players)
+            empty = [[-1] * 4] * (4 - players)
+            assert mixed.hidden_cards()[row].tolist() == batch.hidden_cards()[row].tolist() + empty
+            assert mixed.state()[row].tolist() == state.tolist() + [0] * (
+                len(state) // players * (4 - players)
+            )
+    assert paid.all()
+
+
+@pytest.mark.parametrize("observation", ["features", "raw"])
+def test_a_least_view_table_observes_no_round_no_buried_discard_and_no_history(observation):
+    least = np.arange(16) % 2 == 1
+    batch = started("classic6", observation=observation, least_views=least)
+    step, whole = run(batch, 20)[-1], run(started("classic6", observation=observation), 20)[-1]
+    sights = batch.matches.sights(batch.matches.rows, least=least)
+    np.testing.assert_allclose(step.observation, batch.observer.of_sights(sights)["observation"], atol=1e-5)
+    assert (step.observation != whole.observation).any(axis=1).tolist() == least.tolist()
+    if observation == "raw":
+        np.testing.assert_array_equal(step.history, whole.history * ~least[:, None, None])
+
+
+def test_observing_makes_no_move_and_pays_nothing():
+    batch = started("knock4", max_rounds=1, others_score_hand=True, shared_buffers=True)
+    passes = np.full(16, golf_env.env("knock4").action_of("pass"))
+    batch.step(passes)
+    step = copy.deepcopy(batch.step(passes))
+    assert step.rewards.any()
+    zeros = {name: getattr(step, name) * 0 for name in ("rewards", "terminated", "hit_limit")}
+    assert_same([batch.observe()], [step._replace(**zeros)])
+
+
+@pytest.mark.parametrize("variant", ["skyjo", "cabo"])
+def test_the_rounds_phases_views_and_secrets_are_the_single_tables(variant):
+    batch, env = started(variant, 2, seed=5, record=True), golf_env.env(variant)
+    env.reset(seed=5)
+    for _ in range(400):
+        view, table = env.view(env.agent_selection), env._tables
+        assert batch.decisions([0]).view(0) == view
+        assert (batch.rounds()[0], PHASES[batch.phases()[0]]) == (view["round"], view["phase"])
+        np.testing.assert_array_equal(batch.state()[0], env.state())
+        players, ranks, slots = env.rules.players, len(env.rules.ranks), env.rules.slots
+        one_hot = env.state().reshape(players, -1)[:, -slots * ranks :].reshape(players, slots, ranks)
+        cards = np.where(one_hot.any(axis=2), one_hot.argmax(axis=2), -1)
+        np.testing.assert_array_equal(batch.hidden_cards()[0], np.roll(cards, -table.public["mover"][0], 0))
+        actions = batch.random_actions()
+        env.reset() if batch.step(actions).terminated[0] else env.step(actions[0])
+    assert (batch.hidden_cards().dtype, batch.state().dtype) == (np.int8, np.float32)
+
+
+def test_a_recording_batch_keeps_a_deal_of_any_length():
+    batch, env = started("knock4", 1, record=True, max_rounds=200), golf_env.env("knock4", max_rounds=200)
+    env.reset(seed=0)
+    for _ in range(300):
+        batch.step([env.action_of("pass")])
+        env.step(env.action_of("pass"))
+    assert batch.decisions([0]).view(0) == env.view("player_0")
+
+
+@pytest.mark.parametrize("observation", ["features", "raw"])
+def test_only_the_calls_for_a_critic_change_with_cards_that_the_mover_has_not_seen(observation):
+    batch, twin = (started("classic6", observation=observation, record=True) for _ in range(2))
+    run(batch, 9)
+    arrays, rows = batch.state_dict(), np.arange(16)
+    unseen = arrays["tables.public.hands.seen_by"] >> batch.observe().seat[:, None, None] & 1 == 0
+    arrays["tables.cards"][unseen] = (arrays["tables.cards"][unseen] + 1) % 13
+    twin.load_state_dict(arrays)
+    assert_same([batch.observe()], [twin.observe()])
+    ours, theirs = batch.decisions(rows), twin.decisions(rows)
+    assert ours.sights.tobytes() == theirs.sights.tobytes()
+    assert [ours.view(row) for row in rows] == [theirs.view(row) for row in rows]
+    assert (batch.hidden_cards() != twin.hidden_cards()).any(axis=(1, 2)).all()
+    assert (batch.state() != twin.state()).any(axis=1).all()
+
+
+def test_a_bot_chooses_for_some_tables():
+    batch, bot = started(), golf_agents.load("heuristic", "classic4")
+    for _ in range(20):
+        actions = batch.random_actions()
+        actions[[3, 5]] = bot.choose(batch.decisions([3, 5]))
+        batch.step(actions)
+    assert len(batch.decisions([])) == 0
+    for rows, message in [([16], "no table 16"), ([-1], "no table -1"), ([True], "table numbers")]:
+        with pytest.raises(GolfError, match=message):
+            batch.decisions(rows)
+
+
+@pytest.mark.parametrize("options", [{}, {"observation": "raw", "episode": "match"}, {"record": True}])
+def test_a_batch_goes_on_exactly_from_a_state_dict(options):
+    batch, twin = started("cabo", **options), golf_env.batch("cabo", 16, **options)
+    run(batch, 30)
+    arrays, ahead = batch.state_dict(), [batch.observe(), *run(batch, 60)]
+    twin.load_state_dict(arrays)
+    assert_same(ahead, [twin.observe(), *run(twin, 60)])
+    np.testing.assert_equal(twin.state_dict(), batch.state_dict())
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"tables": 8}, {"rules": "classic6"}, {"players": 5}, {"observation": "raw"}, {"record": True}],
+)
+def test_the_state_dict_of_another_kind_of_batch_is_refused(options):
+    with pytest.raises(GolfError, match="same rules and keywords"):
+        started().load_state_dict(started(**options).state_dict())
