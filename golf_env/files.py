@@ -1,16 +1,22 @@
 """The one writer of files. A crash or a full disk leaves either the old content or the new."""
 
+import errno
 import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from golf_env.locks import check_locks
+
 RENAME_PAUSES = (0.01, 0.05, 0.1, 0.2, 0.5, 1.0, 1.0)
 """Seconds between tries. Windows refuses a rename while a scanner or an indexer holds the file."""
+
+_UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EPERM, errno.EACCES)
+"""How file systems say that they have no `fsync`."""
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -19,8 +25,11 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def writing_atomically(path: Path) -> Iterator[BinaryIO]:
-    """A file to write in parts. It takes the place of `path` when the block ends without an error."""
+def writing_atomically(path: Path, name: Callable[[], Path] | None = None) -> Iterator[BinaryIO]:
+    """A file to write in parts. It takes the place of `path` when the block ends without an error.
+
+    `name` is asked only then, and may give another name beside it.
+    """
     if path.exists() and not path.is_file():  # A pipe or a device has no content to keep.
         with _blamed_on(path), path.open("wb") as file:
             yield file
@@ -28,7 +37,7 @@ def writing_atomically(path: Path) -> Iterator[BinaryIO]:
     with _draft_of(path) as draft:
         with _durable(draft) as file:
             yield file
-        _put_in_place(draft, path)
+        _put_in_place(draft, name() if name else path)
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:
@@ -55,6 +64,7 @@ def write_together(files: Mapping[Path, bytes]) -> None:
 
 def rename(source: Path, target: Path) -> None:
     """Moves a file or a folder, and tries again for a few seconds if that is refused."""
+    check_locks(target)
     for pause in RENAME_PAUSES:
         try:
             source.replace(target)
@@ -81,12 +91,16 @@ def _durable(path: Path) -> Iterator[BinaryIO]:
     with path.open("xb") as file:
         yield file
         file.flush()
-        os.fsync(file.fileno())
+        try:
+            os.fsync(file.fileno())
+        except OSError as error:
+            if error.errno not in _UNSUPPORTED:
+                raise
 
 
 def _put_in_place(draft: Path, path: Path) -> None:
     with _blamed_on(path, draft):
-        if path.exists():
+        with suppress(OSError):  # The file is new, or its file system has no modes.
             shutil.copymode(path, draft)
         rename(draft, Path(os.path.realpath(path)))
 

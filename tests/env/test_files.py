@@ -26,7 +26,7 @@ def fail(monkeypatch, function, number, calls):
     """Makes those calls of a function in `os` fail, counted from 0."""
     real, counter = getattr(os, function), iter(range(1000))
 
-    def failing(*arguments):
+    def failing(*arguments, **_options):
         if next(counter) in calls:
             raise OSError(number, os.strerror(number))
         return real(*arguments)
@@ -86,3 +86,12 @@ def test_a_pipe_is_written_to_and_not_replaced(folder):
     with os.fdopen(os.open(folder / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_atomically(folder / "pipe", b"new")
         assert reader.read() == b"new"
+
+
+@pytest.mark.parametrize("function", ["fsync", "chmod"])
+@pytest.mark.parametrize("number", [errno.ENOSYS, errno.EINVAL, errno.EOPNOTSUPP, errno.EPERM])
+def test_a_file_system_needs_neither_syncing_nor_modes(folder, monkeypatch, function, number):
+    fail(monkeypatch, function, number, range(1000))
+    write_atomically(folder / "a", b"new")
+    write_together({folder / "c": b"new"})
+    assert held(folder) == {"a": b"new", "c": b"new"}

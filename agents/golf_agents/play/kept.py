@@ -4,7 +4,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 from pydantic import BaseModel, Field, ValidationError
 
@@ -12,6 +11,8 @@ from golf_agents.play.lineup import Lineup
 from golf_agents.play.match import Progress
 from golf_env import GolfError, load_rules
 from golf_env.files import rename, write_atomically
+from golf_env.locks import Lock, LockedError
+from golf_env.outputs import free_name, keep_output
 
 FORMAT_VERSION = 1
 MAX_BYTES = 64 << 20
@@ -65,17 +66,19 @@ def latest_first() -> list["MatchFile"]:
 class MatchFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
+        self._lock = Lock(path.with_suffix(".lock"), path)
 
     def claim(self) -> bool:
         """False if another command has it. The claim ends with `release`, or with the process."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with suppress(Timeout):
+        try:
             self._lock.acquire()
-        return self._lock.is_locked
+        except LockedError:
+            return False
+        return True
 
     def release(self) -> None:
-        self._lock.release(force=True)
+        self._lock.release()
 
     def read(self) -> Kept:
         if not self.path.is_file() or self.path.stat().st_size > MAX_BYTES:
@@ -101,11 +104,10 @@ class MatchFile:
 
     def write_record(self, content: bytes) -> Path:
         self.claim()
-        write_atomically(path := self.path.with_suffix(".jsonl"), content)
-        return path
+        return keep_output(self.path.with_suffix(".jsonl"), content)
 
     def set_aside(self) -> Path:
-        aside = self.path.with_suffix(".damaged")
+        aside = free_name(self.path.with_suffix(".damaged"))
         rename(self.path, aside)
         self.remove()
         return aside

@@ -14,7 +14,7 @@ from golf_agents.play.match import Match
 from golf_agents.play.scene import Stage
 from golf_agents.play.sitting import Sitting
 from golf_env import GolfError, IllegalMoveError
-from golf_env.files import write_atomically
+from golf_env.outputs import keep_output
 from golf_env.rules.explain import explain
 
 
@@ -166,11 +166,11 @@ class Terminal:
 
     def _save_record(self) -> None:
         try:
-            write_atomically(Path(self._match.record_name), self._match.record_file())
+            path = keep_output(Path(self._match.record_name), self._match.record_file())
         except (GolfError, OSError) as error:
             self._console.print(f"Not saved: {error}.", style="red")
         else:
-            self._console.print(f"Saved. Grade it with: golf review {self._match.record_name}")
+            self._console.print(f"Saved. Grade it with: golf review {path}")
 
     def _show_review(self) -> None:
         review = self._match.reviewer()()
