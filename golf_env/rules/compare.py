@@ -1,6 +1,6 @@
 """How two sets of rules differ, and whether a bot trained for one can play the other."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from pydantic import BaseModel
 
@@ -15,15 +15,33 @@ def differences(a: Rules, b: Rules) -> list[str]:
 
     The number of players, the limits of a match, the starter and the base's name do not count.
     """
+    shared = [rank for rank in a.ranks if rank in b.ranks]
     return [
         *_grid(a, b),
         *_ranks(a, b),
         *_copies(a, b),
-        *_by_rank(a, b, "values"),
-        *_by_rank(a, b, "powers"),
+        *_by_rank(a, b, "values", shared),
+        *_by_rank(a, b, "powers", shared),
         *_options(a.combinations, b.combinations, "combinations.", ()),
         *_options(a, b, "", ("version", "base", *_OF_THE_MATCH, *_TOLD_APART)),
     ]
+
+
+def changes(a: Rules, b: Rules) -> list[str]:
+    """Every option in which `b` differs from `a`, those of the match and the table too."""
+    found: list[str] = []
+    for key, field in Rules.model_fields.items():
+        old, new = getattr(a, key), getattr(b, key)
+        if isinstance(old, BaseModel):
+            found += _options(old, new, f"{key}.", ())
+        elif key == "deck":
+            absent = dict.fromkeys((*a.ranks, *b.ranks), 0)
+            found += _changed_copies({**absent, **old}, {**absent, **new}, "")
+        elif isinstance(old, Mapping):
+            found += _by_rank(a, b, key, b.ranks)
+        elif old != new and key != "base":
+            found.append(_change(field.title, key, old, new))
+    return found
 
 
 def obstacles(trained_for: Rules, asked: Rules) -> list[str]:
@@ -50,11 +68,11 @@ def _added_moves(rules: Rules) -> tuple[str, ...]:
     return tuple(verb for verb, is_added in verbs.items() if is_added)
 
 
-def _by_rank(a: Rules, b: Rules, key: str) -> Iterator[str]:
-    for rank in a.ranks:
-        old, new = getattr(a, key).get(rank), getattr(b, key).get(rank)
-        if rank in b.ranks and old != new:
-            yield f"{key.removesuffix('s')} of {rank} ({key}): {_in_words(new)} instead of {_in_words(old)}"
+def _by_rank(a: Rules, b: Rules, key: str, ranks: Iterable[str]) -> Iterator[str]:
+    for rank in ranks:
+        old, new = getattr(a, key).get(rank) if rank in a.ranks else None, getattr(b, key).get(rank)
+        if old != new:
+            yield _change(f"{key.removesuffix('s')} of {rank}", key, old, new)
 
 
 def _grid(a: Rules, b: Rules) -> Iterator[str]:
@@ -95,7 +113,11 @@ def _options(a: BaseModel, b: BaseModel, prefix: str, skipped: Collection[str]) 
     for key, field in type(a).model_fields.items():
         old, new = getattr(a, key), getattr(b, key)
         if key not in skipped and old != new:
-            yield f"{field.title} ({prefix}{key}): {_in_words(new)} instead of {_in_words(old)}"
+            yield _change(field.title, prefix + key, old, new)
+
+
+def _change(title: str | None, key: str, old: object, new: object) -> str:
+    return f"{title} ({key}): {_in_words(new)} instead of {_in_words(old)}"
 
 
 def _in_words(value: object) -> str:

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from golf_agents.cli.rules import register
 from golf_env import VARIANTS, GolfError, Rules, load_rules
+from golf_env.rules.compare import changes
 from golf_env.rules.explain import explain, summary
 from golf_env.rules.model import Combinations
 
@@ -112,7 +113,24 @@ def test_it_compares_two_rules(tmp_path):
     (tmp_path / "house.yaml").write_text("base: knock4\nstock: draw", encoding="utf-8")
     difference = "use of the stock (stock): draw instead of pass\n"
     assert golf_rules(tmp_path / "house.yaml", "--against", "knock4") == difference
-    assert "the same" in golf_rules("knock4", "--players", 3, "--against", "knock4")
+    assert "the same" in golf_rules("knock4", "--against", "knock4")
+
+
+def test_a_comparison_leaves_out_no_option(tmp_path):
+    rules = load_rules("classic9", scoring="knocker", ends_by="either", opening_peeks=2)
+    edits = [(rules, key, {key: value}) for key, value in CHANGES.items()]
+    edits += [(load_rules("cabo"), key, {key: value}) for key, value in CHANGES_TO_CABO.items()]
+    edits += [(rules, f"combinations.{k}", {"combinations": {k: v}}) for k, v in COMBINATIONS.items()]
+    for before, key, options in edits:
+        assert f"({key}): " in "".join(changes(before, load_rules(before, **options))), key
+    ours = "{base: skyjo, starter: highest, points_limit: 77, deck: {13: 2}, values: {13: 20}}"
+    (tmp_path / "ours.yaml").write_text(ours, encoding="utf-8")
+    assert golf_rules(tmp_path / "ours.yaml", "--against", "skyjo").splitlines() == [
+        "points limit (points_limit): 77 instead of 100",
+        "who starts a deal (starter): highest instead of closer",
+        "copies of 13 (deck): 2 instead of 0",
+        "value of 13 (values): 20 instead of none",
+    ]
 
 
 def test_it_prints_the_schema():

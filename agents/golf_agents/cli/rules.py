@@ -9,7 +9,7 @@ from rich.table import Table
 
 from golf_agents.console import Console, say
 from golf_env import VARIANTS, GolfError, Rules, load_rules
-from golf_env.rules import differences
+from golf_env.rules.compare import changes
 from golf_env.rules.explain import ENDS_BY, explain
 from golf_env.rules.writing import complete_file, json_schema
 
@@ -26,7 +26,7 @@ def show_rules(
     as_yaml: Annotated[bool, typer.Option("--yaml", help="Print the complete rules file.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the complete rules file as JSON.")] = False,
     against: Annotated[
-        str | None, typer.Option(metavar="RULES", help="List how a deal differs from one under these rules.")
+        str | None, typer.Option(metavar="RULES", help="List every option that differs from these rules.")
     ] = None,
     schema: Annotated[bool, typer.Option("--schema", help="Print the JSON Schema of rules files.")] = False,
 ) -> None:
@@ -53,7 +53,7 @@ def show_rules(
         elif as_json:
             print(json.dumps(loaded.as_file()))
         elif against is not None:
-            say("\n".join(differences(load_rules(against), loaded)) or "A deal is the same under both.")
+            say("\n".join(changes(load_rules(against), loaded)) or "Every option is the same under both.")
         else:
             _explain(loaded)
 

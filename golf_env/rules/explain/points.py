@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from golf_env.rules.endless import why_endless
 from golf_env.rules.model import Rules
 from golf_env.rules.words import card_name, counted, series
 
@@ -73,5 +74,7 @@ def of_a_match(rules: Rules) -> Iterator[str]:
     ]
     stated = [limit for limit in limits if limit]
     yield f"The match ends {', or '.join(stated)}{', whichever comes first' if len(stated) > 1 else ''}."
+    if reason := why_endless(rules):
+        yield f"No total may ever reach {rules.points_limit}, since {reason}."
     yield _STARTERS[rules.starter]
     yield "Points add up and the lowest total wins. Equal totals share a place."
