@@ -1,6 +1,7 @@
 """The coach. benchmarks/review.py measures its calibration more finely."""
 
 import json
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,8 @@ from golf_agents import load
 from golf_agents.cli import build
 from golf_agents.review import costliest, playouts, review_deal
 from golf_agents.review.playouts import Dispute, Plan, losses
-from golf_env import GolfError, Record, new_state
+from golf_agents.review.symmetry import is_same_move
+from golf_env import GolfError, Record, load_rules, new_state
 
 
 @pytest.fixture(autouse=True)
@@ -113,3 +115,56 @@ def test_a_missing_seat_and_an_empty_file_are_refused(tmp_path):
         review(tmp_path, [played("knock4", ["heuristic"] * 2)], "--seat", "2")
     with pytest.raises(GolfError, match="has no deals"):
         review(tmp_path, [])
+
+
+def alike(variant, view, move):
+    """The legal moves that are `move` on such a slot, told apart by hand for rules with columns at most."""
+    verb, _, slot = move.partition(" ")
+    if not slot or verb == "target":
+        return [move]
+    rules = load_rules(variant)
+    hand = view["hands"][view["target"] if verb in ("spy", "get") else view["seat"]]
+
+    def look(place):
+        column = hand[place % rules.columns :: rules.columns]
+        has_columns = rules.combinations.exist or rules.column_locks
+        return hand[place], has_columns and sorted(map(repr, column))
+
+    places = [place for place in range(rules.slots) if look(place) == look(int(slot))]
+    return [each for place in places if (each := f"{verb} {place}") in view["legal"]]
+
+
+@pytest.mark.parametrize("variant", ["classic6", "classic4", "knock4", "locked6", "eight", "skyjo", "cabo"])
+def test_the_coachs_move_on_an_interchangeable_slot_loses_nothing(variant):
+    champion, luck, others = load("champion", load_rules(variant, players=2)), random.Random(0), 0
+    for seed in range(3):
+        state = new_state(variant, seed, players=2)
+        while not state.is_over:
+            view = state.view(state.seat)
+            state.play(move := luck.choice(alike(variant, view, own := champion.move(view))))
+            others += move != own
+        record = Record.of(state, ["person"] * 2, "")
+        grades = review_deal(record, 0, champion) + review_deal(record, 1, champion)
+        assert {(grade.loss, grade.move == grade.best) for grade in grades} == {(0, True)}
+    assert others
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "same"),
+    [
+        ("classic6", "? ? ? ? ? ?", [0, 1, 2, 3, 4, 5]),
+        ("classic6", "? 9 ? 9 ? ?", [0, 4]),
+        ("classic6", "? 9 ? 8 ? ?", [0]),
+        ("classic6", "J Q ? ? ? ?", [0]),
+        ("classic4", "J Q ? 9", [0, 1]),
+        ({"base": "classic6", "combinations": {"row": 0}}, "? ? ? ? ? 9", [0, 1]),
+        ({"base": "classic6", "combinations": {"square": 0}}, "? ? ? ? ? ?", [0, 2, 3, 5]),
+        ({"base": "classic9", "combinations": {"row": 0, "diagonal": 0}}, "? ? ? ? 5 ? ? ? ?", [0, 2, 6, 8]),
+        ({"base": "classic9", "combinations": {"row": 0, "diagonal": 0}}, "? ? ? ? ? ? ? ? 5", [0]),
+    ],
+)
+def test_slots_are_interchangeable_only_where_the_rules_lines_allow(rules, cards, same):
+    hand = [{"card": None if card == "?" else card, "looked_at": False} for card in cards.split()]
+    rules, view = load_rules(rules), {"hands": [hand], "seat": 0}
+    assert [at for at in range(len(hand)) if is_same_move(rules, view, "take 0", f"take {at}")] == same
+    assert not is_same_move(rules, view, "take 0", "flip 0")

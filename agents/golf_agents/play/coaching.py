@@ -5,6 +5,7 @@ from functools import partial
 from golf_agents.bot import Bot
 from golf_agents.play.scene import Choice, Hint, Mistake, Review
 from golf_agents.review import Grade, costliest, review_deal
+from golf_agents.review.symmetry import is_same_move
 from golf_agents.words import Names, move_in_words
 from golf_env import Record, Rules
 from golf_env.views.writing import View
@@ -19,7 +20,11 @@ def hint(rules: Rules, coach: Bot, view: View, name: Names) -> Hint:
     if (margin := answer.margin) is not None:
         side = "ahead" if margin >= 0 else "behind"
         text += f" It expects you to end this deal {abs(margin):.1f} points {side}."
-    likeliest = sorted(answer.probabilities.items(), key=lambda entry: -entry[1])[:CHOICES_IN_A_HINT]
+    chances = {answer.move: 0.0}  # Moves on interchangeable slots are one choice.
+    for move, chance in sorted(answer.probabilities.items(), key=lambda entry: -entry[1]):
+        first = next((each for each in chances if is_same_move(rules, view, move, each)), move)
+        chances[first] = chances.get(first, 0) + chance
+    likeliest = sorted(chances.items(), key=lambda entry: -entry[1])[:CHOICES_IN_A_HINT]
     choices = [
         Choice(move, in_words(move), chance) for move, chance in likeliest if chance >= LEAST_PROBABILITY
     ]

@@ -7,6 +7,7 @@ from itertools import cycle, islice
 import numpy as np
 
 from golf_agents.loading import load
+from golf_agents.play.ending import check_it_ends
 from golf_agents.play.match import Match, Progress
 from golf_env import GolfError, Rules
 from golf_env.tables import checked_seed
@@ -48,5 +49,7 @@ class Lineup:
             match = Match(rules, opponents, coach, seat=self.seat, seed=(progress or self).seed)
             if progress:
                 match.catch_up(progress)
+            else:
+                check_it_ends(rules, opponents[0])
             loaded.pop_all()
         return match

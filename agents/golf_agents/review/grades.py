@@ -9,6 +9,7 @@ from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.loading import load
 from golf_agents.review.playouts import Dispute, losses, plan_for
+from golf_agents.review.symmetry import is_same_move
 from golf_env import GolfError, Record
 from golf_env.state import tables_of
 from golf_env.views.writing import View
@@ -26,7 +27,7 @@ class Grade:
     """What the seat knew."""
     move: str
     best: str
-    """The coach's move."""
+    """The coach's move; the move made, if that is the coach's on an interchangeable slot."""
     loss: float
     """The expected margin given up: 0 for the coach's move, and negative for one that measures better."""
     loss_ci95: float
@@ -51,17 +52,18 @@ def review_deal(record: Record, seat: int, coach: Bot | None = None, *, effort: 
     coach = load(coach or "champion", rules)
     tables = tables_of([*states.values()])
     best = coach.choose(tables.decisions(tables.rows)).tolist()
-    decisions = {
-        index: Dispute(state, state.action_of(record.moves[index]), action)
-        for (index, state), action in zip(states.items(), best, strict=True)
-    }
+    views, decisions = {index: state.view(seat) for index, state in states.items()}, {}
+    for (index, state), action in zip(states.items(), best, strict=True):
+        made = state.action_of(record.moves[index])
+        agrees = is_same_move(rules, views[index], state.move_of(made), state.move_of(action))
+        decisions[index] = Dispute(state, made, made if agrees else action)
     disputes = {index: decision for index, decision in decisions.items() if decision.made != decision.best}
     measured = _measure(disputes, coach, effort)
     return [
         Grade(
             index,
             seat,
-            state.view(seat),
+            views[index],
             state.move_of(made),
             state.move_of(action),
             *measured.get(index, (0.0, 0.0)),

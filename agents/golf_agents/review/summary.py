@@ -51,6 +51,8 @@ class _Hand(NamedTuple):
 
 
 class Summary:
+    """One assignment adds a deal, so a stop at any moment leaves whole deals."""
+
     def __init__(self) -> None:
         self.deals = 0
         self.worst: list[Mistake] = []
@@ -58,10 +60,10 @@ class Summary:
 
     def add(self, record: Record, graded: dict[int, list[Grade]]) -> None:
         """`graded` is by seat."""
-        self.deals += 1
         lost = {seat: math.fsum(grade.loss for grade in grades) for seat, grades in graded.items()}
+        hands, worst = [], [*self.worst]
         for seat, grades in graded.items():
-            self._hands.append(
+            hands.append(
                 _Hand(
                     seat,
                     record.bots[seat],
@@ -73,11 +75,14 @@ class Summary:
                     skill=_lead([*lost.values()], seat) if len(lost) == record.rules.players else None,
                 )
             )
-            known = [mistake.grade for mistake in self.worst]  # Equal bots play a deck's seatings alike.
-            self.worst += [
-                Mistake(self.deals, record, grade) for grade in costliest(grades, WORST) if grade not in known
+            known = [mistake.grade for mistake in worst]  # Equal bots play a deck's seatings alike.
+            worst += [
+                Mistake(self.deals + 1, record, grade)
+                for grade in costliest(grades, WORST)
+                if grade not in known
             ]
-        self.worst = sorted(self.worst, key=lambda mistake: -mistake.grade.loss)[:WORST]
+        worst = sorted(worst, key=lambda mistake: -mistake.grade.loss)[:WORST]
+        self.deals, self.worst, self._hands = self.deals + 1, worst, self._hands + hands
 
     def by_seat(self) -> dict[int, Figures]:
         return {hands[0].seat: _figures(hands) for hands in _grouped(self._hands, "seat")}

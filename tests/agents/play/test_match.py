@@ -4,9 +4,11 @@ import pytest
 
 import golf_env
 from golf_agents import load
+from golf_agents.play.lineup import Lineup
 from golf_agents.play.match import Match
 from golf_agents.play.scene import Seat, Stage
 from golf_agents.play.scoring import result
+from golf_agents.review import review_deal
 from golf_agents.words import a_card, card_at
 from golf_env import VARIANTS, GolfError, IllegalMoveError, load_rules
 from playing import finish_deal, finish_match
@@ -120,3 +122,27 @@ def test_opponents_take_the_seats_after_the_players_in_order(lineup):
 def test_a_lineup_that_cannot_be_seated_is_refused(lineup, change, message):
     with pytest.raises(GolfError, match=message):
         replace(lineup(), **change).start()
+
+
+def test_a_hint_counts_interchangeable_slots_as_one_choice():
+    match = Lineup(load_rules("classic6", players=2), seed=1).start()
+    assert len(match.view()["legal"]) == 6
+    assert match.hint().choices == []
+
+
+@pytest.mark.parametrize("variant", ["classic6", "knock4", "cabo"])
+def test_following_the_champions_hints_is_never_a_mistake(variant):
+    match = Lineup(load_rules(variant, players=2, deals=2), seed=1).start()
+    finish_match(match)
+    grades = [grade for record in match.records for grade in review_deal(record, match.seat)]
+    assert {grade.move == grade.best for grade in grades} == {True}
+
+
+@pytest.mark.filterwarnings("ignore:points_limit")
+def test_a_match_that_would_not_end_is_not_begun_but_a_kept_one_goes_on(lineup):
+    endless = lineup("knock4", deals=None, points_limit=100)
+    with pytest.raises(GolfError, match=r"would not end.*--deals"):
+        endless.start()
+    begun = lineup("knock4").start()
+    finish_deal(begun)
+    assert endless.start(begun.progress()).records[0].moves == begun.records[0].moves
