@@ -36,6 +36,9 @@ class _Line(BaseModel):
     scores: list[int]
 
 
+FIELDS = frozenset(_Line.model_fields)
+
+
 @dataclass(frozen=True)
 class Record:
     """One finished deal."""

@@ -11,13 +11,10 @@ from scipy import stats
 from typer.testing import CliRunner
 
 from golf_agents import Bot, evaluate, load
-from golf_agents.arena import play_out
 from golf_agents.arena.intervals import Mean, student_quantile
-from golf_agents.arena.stringing import StrungMatches
 from golf_agents.cli import build
 from golf_env import VARIANTS, GolfError, load_rules
 from golf_env.moves import action_of
-from golf_env.tables import Tables
 
 TINY = Path(__file__).parents[2] / "configs" / "rules" / "tiny.yaml"
 
@@ -79,7 +76,7 @@ def test_intervals_cover_the_level_margin_of_two_random_bots_95_times_in_100():
 def test_a_bot_against_itself_is_exactly_level(variant):
     result = evaluate("heuristic", "heuristic", load_rules(variant, players=3), deals=120)
     assert (result.margin, result.margin_ci95) == (0, 0)
-    assert (result.deal_win_rate, result.match_win_rate) == pytest.approx((1 / 3, 1 / 3))
+    assert result.deal_win_rate == pytest.approx(1 / 3)
     assert result.points == result.opponent_points
 
 
@@ -105,36 +102,10 @@ def test_the_style_of_play_is_counted():
     assert (passing.turns, passing.knocks, passing.deals_at_round_limit) == (rules.max_rounds, 0, 10)
 
 
-@pytest.mark.parametrize(
-    ("options", "sets", "won"),
-    [
-        ({"deals": 2}, 2, 1.0),
-        ({"deals": 2, "starter": "fixed"}, 2, 0.5),
-        ({"deals": None, "points_limit": 3}, 2, 1.0),
-        ({"deals": 9, "points_limit": 2}, 4, 0.5),
-        ({"deals": None, "time_limit": 60}, 0, 0.0),
-    ],
-)
-def test_matches_follow_the_rules_starter_and_limits(options, sets, won):
-    """The bot wins 0 to 3 where it starts, and loses 2 to 0 where it does not."""
-    matches = StrungMatches(load_rules("knock4", **options))
-    matches.add(np.array([[[0, 3], [0, 2]]] * 4))
-    assert (matches.won.count, matches.won.value) == (sets, won)
-
-
-@pytest.mark.parametrize("options", [{"deals": 3}, {"deals": 5, "points_limit": 12, "starter": "fixed"}])
-def test_the_match_win_rate_is_that_of_matches_on_the_engine(options):
-    rules = load_rules(TINY, **options)
-    bots, tables = [Always("knock", rules), load("random", rules)], Tables(rules, 10_000, 1, episode="match")
-    seats = tables.rows % 2
-    tables.deal(going := tables.rows)
-    while len(going):
-        play_out(tables, bots, (np.arange(2) != seats[:, None]).astype(np.int64))
-        going = tables.rows[~tables.match["over"]]
-        tables.deal(going, new_match=False)
-    totals = tables.match["totals"]
-    won = np.mean(np.sign(totals[tables.rows, 1 - seats] - totals[tables.rows, seats]) + 1) / 2
-    assert evaluate(*bots, rules, deals=50_000).match_win_rate == pytest.approx(won, abs=0.02)
+def test_lone_deals_give_no_share_of_matches():
+    result = evaluate("heuristic", "random", "knock4", deals=200)
+    assert (result.match_win_rate, result.match_win_rate_ci95, result.matches) == (None, None, 0)
+    assert "atches" not in golf_eval("heuristic", "--vs", "random", "--rules", "knock4", "--deals", "200")
 
 
 def test_precision_plays_until_the_interval_is_that_narrow():

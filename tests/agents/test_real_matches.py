@@ -1,16 +1,20 @@
 import csv
 import json
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+import golf_env
 from golf_agents import evaluate, from_function
 from golf_agents.arena.intervals import Mean
 from golf_agents.arena.outcomes import Outcomes
 from golf_agents.cli import build
+from golf_agents.tournament import play_tournament
 from golf_env import GolfError, load_rules, read_records
+from golf_env.rules.explain import explain
 
 TO_A_LIMIT = load_rules("classic4", deals=None, points_limit=60, players=3, starter="closer")
 
@@ -100,12 +104,52 @@ def test_matches_that_cannot_be_played_are_refused(rules, options, message):
         evaluate("random", "random", rules, **options)
 
 
-def test_a_recording_replaces_only_an_earlier_recording(tmp_path):
-    games, other = tmp_path / "games.jsonl", tmp_path / "rules.yaml"
-    for deals in (4, 2):
-        evaluate("random", "random", "knock4", deals=deals, record=games)
-    assert len(list(read_records(games))) == 2
-    other.write_bytes(b"base: knock4")
-    with pytest.raises(GolfError, match="not a file of deals"):
-        evaluate("random", "random", "knock4", deals=2, record=other)
-    assert other.read_bytes() == b"base: knock4"
+NOTHING = dict.fromkeys(load_rules("classic4").ranks, 0)
+ENDLESS = [
+    {"base": "knock4"},
+    {"base": "knock4", "players": 3, "time_limit": 60},
+    {"base": "classic4", "values": NOTHING},
+    {"base": "classic4", "closer_bonus": 200},
+    {"base": "classic6", "combinations": {"equal": {2: -30}}},
+    {"base": "classic4", "points_limit": 1_000_000},
+]
+
+
+@pytest.mark.parametrize("options", ENDLESS)
+def test_matches_that_do_not_end_have_no_win_rate(options):
+    with pytest.warns(UserWarning, match="may never reach"):
+        rules = load_rules({"deals": None, "points_limit": 100, **options})
+    with pytest.raises(GolfError, match="do not end"):
+        evaluate("heuristic", "heuristic", rules, matches=40)
+    with pytest.raises(GolfError, match="do not end"):
+        play_tournament(["heuristic", "heuristic"], rules, matches=40)
+
+
+def test_a_match_that_is_cut_off_has_no_winner(monkeypatch):
+    for module in ("golf_env.tables", "golf_agents.arena.endings"):
+        monkeypatch.setattr(f"{module}.MAX_DEALS", 30)
+    with pytest.raises(GolfError, match="do not end"):
+        evaluate("heuristic", "heuristic", load_rules("classic4", deals=None, points_limit=1000), matches=2)
+
+
+@pytest.mark.filterwarnings("ignore:points_limit")
+@pytest.mark.parametrize(
+    ("base", "vs", "limit"), [("knock4", "random", 100), ("classic4", "heuristic", 1000)]
+)
+def test_long_matches_that_end_are_played_and_so_are_those_that_a_weak_bot_ends(base, vs, limit):
+    result = evaluate(
+        "heuristic", vs, load_rules(base, players=2, deals=None, points_limit=limit), matches=40
+    )
+    assert result.match_win_rate == (1 if vs == "random" else 0.5)
+
+
+@pytest.mark.parametrize("make", [golf_env.env, golf_env.gym_env, partial(golf_env.batch, tables=2)])
+def test_an_environment_says_that_its_matches_may_not_end(make):
+    with pytest.warns(UserWarning, match="may never reach 100"):
+        make("knock4", episode="match", deals=None, points_limit=100)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("variant", [name for name in golf_env.VARIANTS if "knock" not in name])
+def test_rules_under_which_totals_rise_get_no_warning(variant):
+    assert "No total" not in str(explain(load_rules(variant, deals=None, points_limit=100)))

@@ -4,7 +4,8 @@ contestants from BOTs and RULES as users name them to bots that are ready to pla
 seatings    plays decks or matches out, with the bot in each seat in turn
 outcomes    how they ended, as samples
 intervals   running means and their 95% intervals
-stringing   strings single deals together into the rules' matches
+endings     finds matches that will not end
+recording   saves the deals
 evaluation  the figures for one bot against another
 figures     results as text and as JSON
 """

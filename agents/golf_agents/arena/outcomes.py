@@ -35,24 +35,30 @@ class Outcomes(NamedTuple):
         return self.scores.diagonal(axis1=1, axis2=2)
 
     @property
-    def margins(self) -> Samples:
-        """It is summed in whole numbers, so that level is exactly 0."""
+    def leads(self) -> Samples:
+        """The margins of a set's deals, added up. It is summed in whole numbers, so level is exactly 0."""
         players = self.scores.shape[1]
-        lead = self.scores.sum(axis=2) - players * self.points
-        return np.asarray(self.per_deal(lead) / (players - 1))
+        return np.asarray((self.scores.sum(axis=(1, 2)) - players * self.points.sum(axis=1)) / (players - 1))
+
+    @property
+    def margins(self) -> Samples:
+        return per_deal(self.leads, self.deals.sum(axis=1))
 
     @property
     def matches_won(self) -> Samples:
         return np.asarray(wins(self.scores).mean(axis=1))
 
     def per_deal(self, sums: NDArray[Any]) -> Samples:
-        """Samples whose mean is the sums' total over all the deals, and whose spread gives its interval.
+        return per_deal(sums.sum(axis=1), self.deals.sum(axis=1))
 
-        Matches to a points limit differ in length, so this is the delta method for a ratio. Where the sets
-        are equally long, each sample is just its set's mean.
-        """
-        totals, deals = sums.sum(axis=1), self.deals.sum(axis=1)
-        return np.asarray((totals - totals.sum() / deals.sum() * (deals - deals.mean())) / deals.mean())
+
+def per_deal(totals: NDArray[Any], deals: Ints) -> Samples:
+    """From each set's total, samples whose mean is that of a deal, and whose spread gives its interval.
+
+    Matches to a points limit differ in length, so this is the delta method for a ratio. Where the sets
+    are equally long, each sample is just its set's mean.
+    """
+    return np.asarray((totals - totals.sum() / deals.sum() * (deals - deals.mean())) / deals.mean())
 
 
 def wins(points: Ints) -> NDArray[np.float64]:

@@ -1,12 +1,13 @@
 """Plays decks or matches out, with one bot in each seat in turn and copies of another in the rest."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from golf_agents.arena.endings import Trend
 from golf_agents.arena.outcomes import Outcomes, wins
-from golf_agents.arena.recording import Keep, deck_id
+from golf_agents.arena.recording import Recorder, deck_id
 from golf_agents.bot import Bot
 from golf_agents.search import SearchBot
 from golf_env import GolfError, Record, Rules, State
@@ -26,43 +27,41 @@ Progress = Callable[[int, int], None]
 class Seatings:
     """An endless row of decks, which depends on `seed` alone. Each bot gets a random stream of its own."""
 
-    def __init__(self, bot: Bot, opponent: Bot, rules: Rules, seed: int, keep: Keep | None = None) -> None:
-        self._bots, self._rules, self._keep = (bot, opponent), rules, keep
+    def __init__(
+        self, bot: Bot, opponent: Bot, rules: Rules, seed: int, recorder: Recorder | None = None
+    ) -> None:
+        self._bots, self._rules, self._recorder = (bot, opponent), rules, recorder
         self._cards = np.random.default_rng(checked_seed(seed))
         for player, stream in zip(self._bots, np.random.SeedSequence(seed).spawn(2), strict=True):
             player.seed(stream)
-        slow = any(player.needs_views or isinstance(player, SearchBot) for player in self._bots)
-        self._at_once = (SLOW_TABLES_AT_ONCE if slow else TABLES_AT_ONCE) // rules.players
 
     def play(self, most: int, episode: str = "deal") -> Outcomes:
         """Plays the next decks or matches in all seatings: a good batch of them, and at most `most`.
 
         No deal is settled, so a time limit, which would make the result depend on the machine, ends no match.
         """
-        sets, players = min(most, self._at_once), self._rules.players
+        sets, players = min(most, sets_at_once(self._bots, self._rules)), self._rules.players
         tables = Matches(
             self._rules,
             sets * players,
             0,
             episode=episode,
-            record=self._keep is not None or any(bot.needs_views for bot in self._bots),
+            record=self._recorder is not None or any(bot.needs_views for bot in self._bots),
             history_length=max(bot.history_length for bot in self._bots),
         )
         tables.set_streams(np.repeat(self._cards.integers(0, 2**64, sets, np.uint64), players))
-        sums = self._play_deal(tables, tables.rows, new_match=True)
+        sums, trend = self._play_deal(tables, tables.rows, new_match=True), Trend(tables)
+        trend.add(sums)
         while len(rows := np.flatnonzero(~tables.match["over"])):
-            sums = Outcomes(*map(np.add, sums, self._play_deal(tables, rows, new_match=False)))
+            trend.add(deal := self._play_deal(tables, rows, new_match=False))
+            sums = Outcomes(*map(np.add, sums, deal))
         return sums
 
-    def play_matches(self, sets: int, progress: Progress | None = None) -> Outcomes:
-        """Real matches, in which the bots see the totals."""
-        parts, played = [], 0
-        while played < sets:
-            parts.append(self.play(sets - played, "match"))
-            played += len(parts[-1].deals)
-            if progress is not None:
-                progress(played, sets)
-        return Outcomes.joined(parts)
+    def batches(self, sets: int, episode: str) -> Iterator[Outcomes]:
+        """A batch counts only when all of it is over, since what ends soonest is not typical."""
+        while sets > 0:
+            yield (outcomes := self.play(sets, episode))
+            sets -= len(outcomes.deals)
 
     def _play_deal(self, tables: Tables, rows: Ints, *, new_match: bool) -> Outcomes:
         """One deal at those tables. The others count nothing."""
@@ -70,11 +69,16 @@ class Seatings:
         tables.deal(rows, new_match=new_match)
         seating = (np.arange(players) != (tables.rows % players)[:, None]).astype(np.int64)
         play_out(tables, self._bots, seating)
-        if self._keep is not None:
+        if self._recorder is not None:
             for row, stream in zip(rows.tolist(), streams, strict=True):
                 names = [self._bots[position].name for position in seating[row]]
-                self._keep(Record.of(State(tables, row), names, deck_id(stream)))
+                self._recorder.add(Record.of(State(tables, row), names, deck_id(stream)))
         return _outcomes(tables, rows)
+
+
+def sets_at_once(bots: Sequence[Bot], rules: Rules) -> int:
+    slow = any(bot.needs_views or isinstance(bot, SearchBot) for bot in bots)
+    return (SLOW_TABLES_AT_ONCE if slow else TABLES_AT_ONCE) // rules.players
 
 
 def play_out(tables: Tables, bots: Sequence[Bot], seating: Ints) -> None:

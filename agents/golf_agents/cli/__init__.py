@@ -14,6 +14,7 @@ from pkgutil import iter_modules
 import typer
 
 from golf_agents.console import prepare_streams, printable, say
+from golf_agents.stopping import Terminated
 from golf_env import GolfError
 
 EXTRAS = {
@@ -62,10 +63,14 @@ def main() -> None:
 
 
 def _unwind_on_signals() -> None:
-    """So that programs are stopped and drafts removed. A signal that `nohup` ignores stays ignored."""
+    """So that programs are stopped and results given. A signal that `nohup` ignores stays ignored."""
     for number in signal.Signals:
         if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+            signal.signal(number, _terminate)
+
+
+def _terminate(number: int, _frame: object) -> None:
+    raise Terminated(128 + number)
 
 
 def _fail(message: str) -> None:

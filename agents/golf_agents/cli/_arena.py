@@ -15,6 +15,9 @@ RulesOption = Annotated[
 PlayersOption = Annotated[int | None, typer.Option("--players", help="By default, as the rules say.")]
 SeedOption = Annotated[int, typer.Option("--seed", help="Decides the cards and the bots' random choices.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of tables.")]
+OverwriteOption = Annotated[
+    bool, typer.Option("--overwrite", help="Replace a file that could not be made again.")
+]
 TimeoutOption = Annotated[
     float | None, typer.Option("--timeout", help="Seconds for each answer of a cmd: bot.", show_default="10")
 ]

@@ -1,6 +1,7 @@
 """`golf eval`: one bot against copies of another."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from golf_agents.arena.figures import as_json, game_name, with_interval
 from golf_agents.cli import _arena as shared
 from golf_agents.console import Console
 from golf_agents.names import BOT_HELP
+from golf_agents.stopping import PARTIAL, reporting
 from golf_env import Rules
 
 FEW_DECKS = 30
@@ -44,31 +46,40 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="Save every deal played, one a line, as in games.jsonl."),
     ] = None,
+    overwrite: shared.OverwriteOption = False,
     seed: shared.SeedOption = 0,
     timeout: shared.TimeoutOption = None,
     playouts: shared.PlayoutsOption = None,
     json: shared.JsonOption = False,
 ) -> None:
     """Measure a bot against another, on the same cards in every seating."""
-    with (
-        line_up([bot, vs], rules, players=players, timeout=timeout, playouts=playouts) as (game, bots),
-        shared.progress_bar("Playing") as progress,
-    ):
-        result = evaluate(
-            bots[0],
-            bots[1],
-            game,
-            deals=deals,
-            matches=matches,
-            seed=seed,
-            precision=precision,
-            progress=progress,
-            record=record,
-        )
+    with line_up([bot, vs], rules, players=players, timeout=timeout, playouts=playouts) as (game, bots):
+
+        def play() -> Evaluation:
+            with shared.progress_bar("Playing") as progress:
+                return evaluate(
+                    bots[0],
+                    bots[1],
+                    game,
+                    deals=deals,
+                    matches=matches,
+                    seed=seed,
+                    precision=precision,
+                    progress=progress,
+                    record=record,
+                    overwrite=overwrite,
+                )
+
+        reporting(play, partial(_show, bot, vs, game, seed, json))
+
+
+def _show(bot: str, vs: str, game: Rules, seed: int, json: bool, result: Evaluation) -> None:
     if json:
         print(as_json(game, seed, {**asdict(result), "bot": bot, "vs": vs}))
         return
     console = Console()
+    if result.partial:
+        console.print(PARTIAL, style="bold yellow")
     console.print(f"{bot} against {vs}: {game_name(game)}", style="bold", soft_wrap=True)
     console.print(f"{_extent(result, game)}, seed {seed}\n")
     console.print(_table(result, game))
@@ -95,9 +106,7 @@ def _table(result: Evaluation, rules: Rules) -> Table:
         with_interval(result.deal_win_rate, result.deal_win_rate_ci95, ".1%"),
         f"level is {1 / rules.players:.1%}",
     )
-    if result.match_win_rate is None or result.match_win_rate_ci95 is None:
-        table.add_row("Matches won", "-", "no match was completed")
-    else:
+    if result.match_win_rate is not None and result.match_win_rate_ci95 is not None:
         rate = with_interval(result.match_win_rate, result.match_win_rate_ci95, ".1%")
         table.add_row("Matches won", rate, f"of {result.matches:,}")
     table.add_row("Turns", f"{result.turns:.1f}", "a deal")

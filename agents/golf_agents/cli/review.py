@@ -1,10 +1,11 @@
 """`golf review`: grades recorded deals."""
 
 from dataclasses import asdict
+from functools import partial
 from itertools import islice
 from json import dumps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.table import Table
@@ -15,6 +16,7 @@ from golf_agents.console import Console
 from golf_agents.loading import load
 from golf_agents.review.grades import review_seats
 from golf_agents.review.summary import Figures, Mistake, Summary
+from golf_agents.stopping import PARTIAL, giving, reporting
 from golf_agents.words import move_in_words
 from golf_env import GolfError, read_records
 from golf_env.rendering.scene import scene_of
@@ -40,30 +42,41 @@ def review(
     players = min(record.rules.players for record in records)
     if seat is not None and seat >= players:
         raise GolfError(f"--seat: {file} has deals with only seats 0 to {players - 1}, not {seat}")
-    summary = Summary()
-    with load("champion") as coach, shared.progress_bar("Reviewing") as progress:
-        for record in records:
-            seats = range(record.rules.players) if seat is None else [seat]
-            summary.add(record, review_seats(record, seats, coach))
-            progress(summary.deals, len(records))
-    if json:
-        print(dumps(_as_json(summary)))
-    else:
-        _show(summary)
+
+    def grade() -> Summary:
+        summary = Summary()
+        with (
+            giving(lambda: summary if summary.deals else None),
+            load("champion") as coach,
+            shared.progress_bar("Reviewing") as progress,
+        ):
+            for record in records:
+                seats = range(record.rules.players) if seat is None else [seat]
+                summary.add(record, review_seats(record, seats, coach))
+                progress(summary.deals, len(records))
+        return summary
+
+    reporting(grade, partial(_show_json if json else _show, len(records)))
 
 
-def _as_json(summary: Summary) -> dict[str, Any]:
-    return {
+def _show_json(asked: int, summary: Summary) -> None:
+    content = {
         "format": 1,
+        "partial": summary.deals < asked,
         "deals": summary.deals,
         "seats": [{"seat": seat, **asdict(figures)} for seat, figures in summary.by_seat().items()],
         "bots": [{"bot": bot, **asdict(figures)} for bot, figures in summary.by_bot().items()],
         "mistakes": [{"deal": mistake.deal, **asdict(mistake.grade)} for mistake in summary.worst],
     }
+    print(dumps(content))
 
 
-def _show(summary: Summary) -> None:
+def _show(asked: int, summary: Summary) -> None:
     console = Console()
+    if summary.deals < asked:
+        console.print(
+            f"{PARTIAL} It has the first {summary.deals:,} of {asked:,} deals.", style="bold yellow"
+        )
     console.print(f"{counted(summary.deals, 'deal')}, graded against the champion. Means of a deal:\n")
     table = Table("", "Points lost", "Mistakes", "Margin", "Skill", "Luck", box=None, pad_edge=False)
     for seat, figures in summary.by_seat().items():

@@ -9,6 +9,7 @@ from golf_agents.arena.figures import game_name
 from golf_agents.cli import _arena as shared
 from golf_agents.console import Console, say
 from golf_agents.reports.rows import Rows, terminal_table
+from golf_agents.stopping import PARTIAL, reporting
 from golf_agents.tournament.files import prepare_folder, standings_as_json, write_files
 from golf_agents.tournament.standings import DEALS, Standings, play_tournament
 from golf_agents.tournament.text import cross_rows, extent, rating_rows
@@ -42,7 +43,7 @@ def tournament(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder for the HTML report, the CSV and the JSON.")
     ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in --out.")] = False,
+    overwrite: shared.OverwriteOption = False,
     workers: Annotated[int | None, typer.Option(help="Play this many pairings at once, on Ray.")] = None,
     address: Annotated[str | None, typer.Option(help="The Ray cluster to play on.")] = None,
     timeout: shared.TimeoutOption = None,
@@ -52,31 +53,42 @@ def tournament(
     """Rate several bots, or all checkpoints of a run, by playing each against each."""
     if out is not None:
         prepare_folder(out, overwrite)
-    with shared.progress_bar("Playing") as progress:
-        standings = play_tournament(
-            bots,
-            rules,
-            players=players,
-            deals=deals,
-            matches=matches,
-            seed=seed,
-            checkpoints=checkpoints,
-            workers=workers,
-            address=address,
-            timeout=timeout,
-            playouts=playouts,
-            progress=progress,
-        )
-    if json:
-        print(standings_as_json(standings))
-    else:
-        _show(standings)
-    if out is not None:
-        say(f"\nWrote {', '.join(map(str, write_files(standings, out)))}", err=True)
+
+    def play() -> Standings:
+        with shared.progress_bar("Playing") as progress:
+            return play_tournament(
+                bots,
+                rules,
+                players=players,
+                deals=deals,
+                matches=matches,
+                seed=seed,
+                checkpoints=checkpoints,
+                workers=workers,
+                address=address,
+                timeout=timeout,
+                playouts=playouts,
+                progress=progress,
+            )
+
+    def report(standings: Standings) -> None:
+        if json:
+            print(standings_as_json(standings))
+        else:
+            _show(standings)
+        if out is not None:
+            say(f"\nWrote {', '.join(map(str, write_files(standings, out, overwrite)))}", err=True)
+
+    reporting(play, report)
 
 
 def _show(standings: Standings) -> None:
     console = Console()
+    if standings.partial:
+        console.print(
+            f"{PARTIAL} These bots had all met, on these decks.",
+            style="bold yellow",
+        )
     console.print(f"{game_name(standings.rules)}: {extent(standings)} in each pairing", style="bold")
     console.print(f"Points a deal with 95% intervals, seed {standings.seed}\n")
     console.print(terminal_table(rating_rows(standings)))

@@ -9,12 +9,27 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from golf_env.files import write_together
+from golf_env.outputs import free_name, has_content, prepare_output
 
 REPORT = "report.html"
 
 
-def write_with_report(folder: Path, files: Mapping[str, bytes], report: Callable[[], str]) -> list[Path]:
-    """Replaces the files and the report together, and returns them. The report needs matplotlib."""
+def prepare_results(folder: Path, names: Iterable[str], overwrite: bool) -> None:
+    """Finds out before any work whether those files and the report may and can be written."""
+    for name in (*names, REPORT):
+        prepare_output(folder / name, overwrite)
+
+
+def write_with_report(
+    folder: Path, files: Mapping[str, bytes], report: Callable[[], str], overwrite: bool, partial: bool
+) -> list[Path]:
+    """Writes the files and the report together, and returns them. The report needs matplotlib.
+
+    Partial results get a new folder inside, and so do those whose place has been taken meanwhile.
+    """
+    if partial or (not overwrite and any(has_content(folder / name) for name in (*files, REPORT))):
+        folder = free_name(folder / ("partial" if partial else "newer"))
+        folder.mkdir(parents=True)
     contents = {folder / name: content for name, content in files.items()}
     if find_spec("matplotlib"):
         contents[folder / REPORT] = report().encode(errors="replace")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape
 
 from golf_agents.reports.rows import Rows
+from golf_agents.stopping import PARTIAL
 
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: white; }
@@ -19,7 +20,7 @@ summary { cursor: pointer; }
 """
 
 
-def page(title: str, body: str) -> str:
+def page(title: str, body: str, *, partial: bool = False) -> str:
     """`title` is text, and `body` is HTML."""
     return f"""<!doctype html>
 <html lang="en">
@@ -29,7 +30,7 @@ def page(title: str, body: str) -> str:
 <style>{STYLE}</style>
 <main>
 <h1>{escape(title)}</h1>
-{body}
+{f"<p><strong>{PARTIAL}</strong></p>" if partial else ""}{body}
 </main>
 </html>
 """

@@ -1,42 +1,34 @@
 """A tournament's results as files: JSON, two CSV tables and the report."""
 
-import tempfile
 from dataclasses import asdict
 from itertools import permutations
 from pathlib import Path
 
 from golf_agents.arena.figures import as_json
-from golf_agents.reports.files import REPORT, as_csv, write_with_report
+from golf_agents.reports.files import as_csv, prepare_results, write_with_report
 from golf_agents.tournament.standings import Rating, Standings
-from golf_env import GolfError
 
 JSON, RATINGS, CROSS_TABLE = "tournament.json", "ratings.csv", "cross_table.csv"
 DIGITS = 4
 
 
 def prepare_folder(folder: Path, overwrite: bool) -> None:
-    """Finds out before any play whether the results can be kept."""
-    if folder.exists() and not folder.is_dir():
-        raise GolfError(f"--out {folder} is a file; name a folder")
-    for name in (JSON, RATINGS, CROSS_TABLE, REPORT):
-        if (folder / name).exists() and not overwrite:
-            raise GolfError(f"{folder / name} exists; choose another --out, or add --overwrite")
-    folder.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()
+    prepare_results(folder, (JSON, RATINGS, CROSS_TABLE), overwrite)
 
 
-def write_files(standings: Standings, folder: Path) -> list[Path]:
+def write_files(standings: Standings, folder: Path, overwrite: bool = False) -> list[Path]:
     """Returns the files written."""
     ratings = [_rating(rating) for rating in standings.ratings]
     cells = [_cell(standings, *pair) for pair in permutations(range(len(ratings)), 2)]
     files = {JSON: f"{standings_as_json(standings)}\n".encode()}
     for name, rows in ((RATINGS, ratings), (CROSS_TABLE, cells)):
         files[name] = as_csv(rows[0], (row.values() for row in rows), DIGITS)
-    return write_with_report(folder, files, lambda: _report(standings))
+    return write_with_report(folder, files, lambda: _report(standings), overwrite, standings.partial)
 
 
 def standings_as_json(standings: Standings) -> str:
     content = {
+        "partial": standings.partial,
         "deals": standings.deals,
         "ratings": [_rating(rating) for rating in standings.ratings],
         "margins": standings.margins,

@@ -1,15 +1,17 @@
 """Plays a tournament's pairings, in this process or on Ray."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from importlib.metadata import entry_points
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from golf_agents.arena.outcomes import Samples
-from golf_agents.arena.seatings import Seatings
+from golf_agents.arena.outcomes import Outcomes, Samples, per_deal
+from golf_agents.arena.seatings import Seatings, sets_at_once
 from golf_agents.bot import Bot
+from golf_agents.bots.process import ProcessBot
 from golf_env import Rules
+from golf_env.arrays import Ints
 
 
 class Pairing(NamedTuple):
@@ -25,31 +27,59 @@ class Pairing(NamedTuple):
 
 
 class Played(NamedTuple):
-    margins: Samples
+    """By set of seatings."""
+
+    leads: Samples
+    """The margins of its deals, added up."""
+    deals: Ints
     matches_won: Samples
     """Empty without real matches."""
-    deals: int
+
+    @classmethod
+    def of(cls, outcomes: Outcomes, real_matches: bool) -> Self:
+        won = outcomes.matches_won if real_matches else np.empty(0)
+        return cls(outcomes.leads, outcomes.deals.sum(axis=1, dtype=np.int32), won)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self], sets: int | None = None) -> Self:
+        """The first `sets` of the parts, or all."""
+        return cls(*(np.concatenate(field)[:sets] for field in zip(*parts, strict=True)))
+
+    @property
+    def margins(self) -> Samples:
+        return per_deal(self.leads, self.deals)
 
     def reversed(self) -> "Played":
         """The opponent's results, if there are two players."""
-        return Played(-self.margins, 1 - self.matches_won, self.deals)
+        return Played(-self.leads, self.deals, 1 - self.matches_won)
 
 
 def play_pairing(pairing: Pairing) -> Played:
-    seatings = Seatings(pairing.bot, pairing.opponent, pairing.rules, pairing.seed)
-    if pairing.real_matches:
-        outcomes = seatings.play_matches(pairing.sets)
-        return Played(outcomes.margins, outcomes.matches_won, int(outcomes.deals.sum()))
-    margins, played = np.empty(pairing.sets), 0
-    while played < pairing.sets:
-        new = seatings.play(pairing.sets - played).margins
-        margins[played : played + len(new)] = new
-        played += len(new)
-    return Played(margins, np.empty(0), pairing.sets * pairing.rules.players)
+    return Played.joined(list(_batches(pairing)))
 
 
-def play_pairings(pairings: list[Pairing], workers: int | None, address: str | None) -> Iterable[Played]:
-    if address is None and (workers or 1) == 1:
-        return map(play_pairing, pairings)
-    map_on_ray = entry_points(group="golf_agents.maps")["ray"].load()
-    return list(map_on_ray(play_pairing, pairings, workers, address))
+def play_pairings(
+    pairings: list[Pairing], workers: int | None, address: str | None
+) -> Iterator[tuple[int, Played]]:
+    """A pairing's place, and its next sets. In this process the pairings take turns, a batch each."""
+    if address is not None or (workers or 1) > 1:
+        map_on_ray = entry_points(group="golf_agents.maps")["ray"].load()
+        yield from enumerate(map_on_ray(play_pairing, pairings, workers, address))
+        return
+    going = dict(enumerate(map(_batches, pairings)))
+    while going:
+        for place, batches in list(going.items()):
+            if played := next(batches, None):
+                yield place, played
+            else:
+                del going[place]
+
+
+def _batches(pairing: Pairing) -> Iterator[Played]:
+    """Others use the same bots between two batches, so it keeps their random streams in twins."""
+    bots = [pairing.bot, pairing.opponent]
+    if pairing.sets > sets_at_once(bots, pairing.rules):
+        bots = [bot if isinstance(bot, ProcessBot) else bot.twin() for bot in bots]
+    seatings = Seatings(bots[0], bots[1], pairing.rules, pairing.seed)
+    for outcomes in seatings.batches(pairing.sets, "match" if pairing.real_matches else "deal"):
+        yield Played.of(outcomes, pairing.real_matches)

@@ -13,6 +13,7 @@ def report(standings: Standings) -> str:
         f"""<p>{len(standings.ratings)} bots played {extent(standings)} in each pairing,
 all on the same decks (seed {standings.seed}). Figures are points a deal, with 95% intervals.</p>
 {_ratings(standings)}{_cross_table(standings)}{_matches(standings)}{_learning(standings)}""",
+        partial=standings.partial,
     )
 
 

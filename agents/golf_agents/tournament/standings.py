@@ -15,6 +15,7 @@ from golf_agents.arena.intervals import Mean
 from golf_agents.arena.seatings import Progress, decks_for, match_sets_for
 from golf_agents.loading import BotLike
 from golf_agents.runs import CurvePoint
+from golf_agents.stopping import giving
 from golf_agents.tournament.entrants import Entrant, curves_of, entrants_of
 from golf_agents.tournament.pairings import Pairing, Played, play_pairings
 from golf_env import GolfError, Rules, RulesLike
@@ -60,6 +61,8 @@ class Standings:
     """Real ones in each pairing. Without any, the two tables of them are empty."""
     match_win_rate: Cells
     match_win_rate_ci95: Cells
+    partial: bool = False
+    """Whether play was stopped early. Bots that had not yet met all those before them are then left out."""
 
     @property
     def real_matches(self) -> bool:
@@ -81,7 +84,10 @@ def play_tournament(
     playouts: int | None = None,
     progress: Progress | None = None,
 ) -> Standings:
-    """Each bot against each, for `deals` deals or `matches` real matches, as `golf tournament` does."""
+    """Each bot against each, for `deals` deals or `matches` real matches, as `golf tournament` does.
+
+    A `KeyboardInterrupt` has the standings so far, or None, as its attribute `partial`.
+    """
     checked_seed(seed)
     if workers is not None and workers < 1:
         raise GolfError(f"workers: {workers} is not a whole number from 1 up")
@@ -93,21 +99,45 @@ def play_tournament(
             sets = decks_for(DEALS if deals is None else deals, game)
         else:
             sets = match_sets_for(matches, game, deals)
-        pairs = list((combinations if game.players == 2 else permutations)(range(size), 2))
+        pairs = sorted((combinations if game.players == 2 else permutations)(range(size), 2), key=max)
         if len(pairs) * sets > MAX_RESULTS:
             name, most = "matches" if real else "deals", MAX_RESULTS // len(pairs) * game.players
             raise GolfError(f"{name}: {size} bots can play at most {most:,} in each pairing")
         pairings = [Pairing(loaded[row], loaded[column], game, sets, seed, real) for row, column in pairs]
+        parts: dict[tuple[int, int], list[Played]] = {pair: [] for pair in pairs}
 
-        tally = _Tally(size, sets, real)
-        results = zip(pairs, play_pairings(pairings, workers, address), strict=True)
-        for done, ((row, column), played) in enumerate(results, 1):
-            tally.add(row, column, played)
-            if game.players == 2:
-                tally.add(column, row, played.reversed())
-            if progress is not None:
-                progress(done, len(pairs))
-    return tally.standings(entrants, game, seed)
+        def so_far() -> Standings | None:
+            """Of the first bots, who have all met each other."""
+            met = next((max(pair) for pair in pairs if not parts[pair]), size)
+            among = {pair: parts[pair] for pair in pairs if max(pair) < met}
+            return _standings(entrants[:met], among, game, seed, partial=True) if among else None
+
+        with giving(so_far):
+            done = 0
+            for place, played in play_pairings(pairings, workers, address):
+                parts[pairs[place]].append(played)
+                done += len(played.deals)
+                if progress is not None:
+                    progress(done, len(pairs) * sets)
+    return _standings(entrants, parts, game, seed)
+
+
+def _standings(
+    entrants: list[Entrant],
+    parts: dict[tuple[int, int], list[Played]],
+    rules: Rules,
+    seed: int,
+    *,
+    partial: bool = False,
+) -> Standings:
+    """From the decks that all the pairings have played."""
+    sets = min(sum(len(part.deals) for part in own) for own in parts.values())
+    tally = _Tally(len(entrants), sets, any(own[0].matches_won.size for own in parts.values()))
+    for (row, column), own in parts.items():
+        tally.add(row, column, played := Played.joined(own, sets))
+        if rules.players == 2:
+            tally.add(column, row, played.reversed())
+    return tally.standings(entrants, rules, seed, partial)
 
 
 class _Tally:
@@ -118,14 +148,15 @@ class _Tally:
         self._ratings, self._won = np.zeros((size, sets)), np.zeros((size, sets if real_matches else 0))
 
     def add(self, bot: int, opponent: int, played: Played) -> None:
-        self._margins[bot, opponent] = Mean().add(played.margins)
+        margins = played.margins
+        self._margins[bot, opponent] = Mean().add(margins)
         self._wins[bot, opponent] = Mean().add(played.matches_won)
-        self._ratings[bot] += played.margins / (2 * self._size)
-        self._ratings[opponent] -= played.margins / (2 * self._size)
+        self._ratings[bot] += margins / (2 * self._size)
+        self._ratings[opponent] -= margins / (2 * self._size)
         self._won[bot] += played.matches_won / (self._size - 1)
-        self._deals += played.deals
+        self._deals += int(played.deals.sum())
 
-    def standings(self, entrants: list[Entrant], rules: Rules, seed: int) -> Standings:
+    def standings(self, entrants: list[Entrant], rules: Rules, seed: int, partial: bool) -> Standings:
         order = np.argsort(-self._ratings.mean(axis=1), kind="stable").tolist()
 
         def cells(means: dict[tuple[int, int], Mean], figure: str, level: float = 0.0) -> Cells:
@@ -142,6 +173,7 @@ class _Tally:
             matches=self._won.shape[1] * rules.players,
             match_win_rate=cells(self._wins, "value", 1 / rules.players) if self._real else [],
             match_win_rate_ci95=cells(self._wins, "rate_ci95") if self._real else [],
+            partial=partial,
         )
 
     def _rating(self, entrant: Entrant, row: int, leader: int) -> Rating:

@@ -1,6 +1,5 @@
 """The `golf exploit` command. It imports torch only when it runs."""
 
-import tempfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,11 +13,14 @@ from golf_agents.cli import _arena as shared
 from golf_agents.console import Console, say
 from golf_agents.names import BOT_HELP
 from golf_env import GolfError
-from golf_env.files import write_atomically
+from golf_env.outputs import keep_output, prepare_output
 from golf_training.best_response.budget import SECONDS
 
 if TYPE_CHECKING:
     from golf_training.best_response.response import Exploit
+
+LEVEL = 0.1
+"""An exploiter that trails by more points a deal, or beyond its interval, is worse than a copy of the bot."""
 
 
 def register(app: typer.Typer) -> None:
@@ -43,6 +45,7 @@ def run(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.onnx", help="Save the exploiter as a bot.")
     ] = None,
+    overwrite: shared.OverwriteOption = False,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")] = "auto",
     timeout: shared.TimeoutOption = None,
     playouts: shared.PlayoutsOption = None,
@@ -52,7 +55,9 @@ def run(
     if device not in ("auto", "cpu", "cuda", "mps"):
         raise GolfError(f"--device {device}: choose from auto, cpu, cuda, mps")
     if out is not None:
-        _check_out(out)
+        if out.suffix.lower() != ".onnx":
+            raise GolfError(f"--out {out}: name a file that ends in .onnx")
+        prepare_output(out, overwrite)
     with line_up([bot], rules, players=players, timeout=timeout, playouts=playouts) as (game, (target,)):
         from golf_training.best_response.response import exploit
         from golf_training.export.model import to_onnx
@@ -73,16 +78,7 @@ def run(
     else:
         _show(found, bot)
     if out is not None:
-        write_atomically(out, to_onnx(found.best.network))
-        say(f"Wrote {out}", err=True)
-
-
-def _check_out(out: Path) -> None:
-    """Finds out before any training whether the exploiter can be kept."""
-    if out.suffix.lower() != ".onnx" or out.exists():
-        raise GolfError(f"--out {out}: name a new file that ends in .onnx")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=out.parent).close()
+        say(f"Wrote {keep_output(out, to_onnx(found.best.network), overwrite)}", err=True)
 
 
 def _as_json(found: "Exploit", bot: str, seed: int) -> str:
@@ -91,6 +87,7 @@ def _as_json(found: "Exploit", bot: str, seed: int) -> str:
         for at in found.attempts
     ]
     summary = {"lower_bound": found.lower_bound, "start": found.best.start, "starts": starts, "bot": bot}
+    summary |= {"conclusive": _drew_level(found), "verdict": _verdict(found, bot)}
     return as_json(found.rules, seed, asdict(found.result) | summary)
 
 
@@ -104,10 +101,16 @@ def _show(found: "Exploit", bot: str) -> None:
     console.print(table)
     margin = with_interval(result.margin, result.margin_ci95)
     console.print(f"\nOn {result.deals:,} fresh deals, {found.best.start} has a margin of {margin}.")
+    console.print(_verdict(found, bot), soft_wrap=True)
+
+
+def _drew_level(found: "Exploit") -> bool:
+    return found.margin >= -min(found.margin_ci95, LEVEL)
+
+
+def _verdict(found: "Exploit", bot: str) -> str:
     if found.lower_bound > 0:
-        verdict = f"{bot} can be beaten by at least {found.lower_bound:.2f} points a deal."
-    else:
-        verdict = (
-            "No weakness was found. That does not prove that there is none; a larger budget may find one."
-        )
-    console.print(verdict, soft_wrap=True)
+        return f"{bot} can be beaten by at least {found.lower_bound:.2f} points a deal."
+    if _drew_level(found):
+        return "No weakness was found. That does not prove that there is none; a larger budget may find one."
+    return "This attempt shows nothing: the exploiter did not even draw level. Give it a larger budget."
