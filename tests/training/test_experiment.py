@@ -3,6 +3,7 @@ import json
 import shutil
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from golf_env import GolfError
 from golf_training import load_config
 from golf_training.experiments.comparison import RunResult, compare
 from golf_training.experiments.experiment import run_experiment
+from golf_training.experiments.trials import Outcome
 from golf_training.ppo.learner import PpoLearner
 from small_runs import GOLF, SMALL, checkpoints, contents, final_weights, start, wait_until
 
@@ -80,17 +82,160 @@ def test_running_it_again_trains_only_what_is_missing_and_gives_the_same(done, t
     assert (out / "curves.csv").read_bytes() == (done / "curves.csv").read_bytes()
 
 
-def test_an_experiment_from_before_nesterov_goes_on_without_it(tmp_path):
-    config, stored = {**CONFIG, "experiment": {"seeds": 2}}, tmp_path / "runs" / "default"
-    run_experiment(config, tmp_path, overrides=["ppo.nesterov=false"])
-    curves = (tmp_path / "curves.csv").read_bytes()
-    shutil.rmtree(stored / "seed-1")
-    record = json.loads((stored / "seed-0" / "run.json").read_bytes())
-    del record["config"]["ppo"]["nesterov"]
-    (stored / "seed-0" / "run.json").write_text(json.dumps(record), encoding="utf-8")
-    with pytest.warns(UserWarning, match="going on with false"):
-        run_experiment(config, tmp_path)
-    assert (tmp_path / "curves.csv").read_bytes() == curves
+TINY = {**SMALL, "steps": 1, "experiment": {"seeds": 1}}
+OWN = {**TINY, "ppo": {"tables": 32, "batch": 512, "minibatches": 2}}
+RELEASED = Path(__file__).parents[1] / "released"
+MINE = """
+import json
+import torch
+
+def make(rules):
+    from parts.layers import Net
+
+    return Net(json.load(open("width.json")))
+"""
+LAYERS = """
+import torch
+from golf_env import observation_names
+from . import sizes
+
+class Net(torch.nn.Module):
+    def __init__(self, width):
+        super().__init__()
+        self.hidden = torch.nn.Linear(len(observation_names("knock4")), width)
+        self.out = torch.nn.Linear(width, sizes.ACTIONS + 1)
+
+    def forward(self, observation):
+        out = self.out(self.hidden(observation).relu())
+        return out[:, 1:], out[:, 0]
+"""
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A finished experiment with a network of several files."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    Path("parts").mkdir()
+    files = {
+        "their_net.py": MINE,
+        "parts/layers.py": LAYERS,
+        "parts/sizes.py": "ACTIONS = 21",
+        "width.json": "8",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8")
+    run_experiment(OWN, "out", network="py:their_net:make")
+    yield partial(run_experiment, OWN, "out", network="py:their_net:make")
+    for name in ("their_net", "parts", "parts.layers", "parts.sizes"):
+        del sys.modules[name]
+
+
+def edit(name, old, new):
+    Path(name).write_text(Path(name).read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "named"),
+    [
+        ("their_net.py", "Net(json", "Net(0 + json", "module their_net"),
+        ("parts/layers.py", "relu", "tanh", "module parts.layers"),
+        ("parts/sizes.py", "21", "20 + 1", "module parts.sizes"),
+        ("width.json", "8", "9", "network that is made"),
+    ],
+)
+def test_runs_of_an_edited_network_are_never_added_to_the_old_ones(project, file, old, new, named):
+    edit(file, old, new)
+    before = contents(Path("out"))
+    with pytest.raises(GolfError, match=f"{named}.* changed"):
+        project(overrides=["experiment.seeds=2"])
+    assert contents(Path("out")) == before
+    with pytest.warns(UserWarning, match="from before the change"):
+        project()
+
+
+def test_a_comment_is_no_change_and_a_change_can_be_waived(project):
+    edit("parts/layers.py", "import torch", "import torch  # The layers.")
+    assert project(overrides=["experiment.seeds=2"])[0].settings[0].seeds == 2
+    edit("their_net.py", "import json", "import json\nimport os")
+    lines = Path("out/fingerprint.json").read_text(encoding="utf-8").splitlines()
+    Path("out/fingerprint.json").write_text(
+        "".join(x for x in lines if "their_net" not in x), encoding="utf-8"
+    )
+    assert project(overrides=["experiment.seeds=3"])[0].settings[0].seeds == 3
+
+
+def test_runs_against_a_bot_that_has_changed_are_never_added_to_the_old_ones(done, tmp_path):
+    bot = shutil.copytree(done / "runs/ppo.width=8/seed-0", tmp_path / "bot")
+    run_experiment(config := {**TINY, "opponent": str(bot)}, tmp_path / "out")
+    shutil.rmtree(checkpoints(bot)[-1])
+    with pytest.raises(GolfError, match="bot changed after"), pytest.warns(UserWarning, match="own copy"):
+        run_experiment(config, tmp_path / "out", overrides=["experiment.seeds=2"])
+
+
+@pytest.mark.parametrize("change", ["release", "code", "no fingerprint"])
+def test_an_experiment_of_another_release_is_reported_but_not_added_to(done, tmp_path, change):
+    out = shutil.copytree(done, tmp_path / "out")
+    if change == "release":
+        for path in out.glob("runs/*/*/run.json"):
+            edit(path, '"golf-env": "', '"golf-env": "0.0.')
+    elif change == "code":
+        edit(out / "fingerprint.json", 'code": "', 'code": "0')
+    else:
+        (out / "fingerprint.json").unlink()
+    with pytest.raises(GolfError, match=r"golf-env.* changed"):
+        run_experiment(CONFIG, out, overrides=["experiment.seeds=3"])
+    with pytest.warns(UserWarning, match="from before the change"):
+        run_experiment(CONFIG, out)
+    assert (out / "curves.csv").read_bytes() == (done / "curves.csv").read_bytes()
+
+
+def test_runs_of_two_releases_are_not_averaged(done, tmp_path):
+    out = shutil.copytree(done, tmp_path / "out")
+    edit(out / "runs/ppo.width=8/seed-1/run.json", '"golf-env": "', '"golf-env": "0.0.')
+    with pytest.raises(GolfError, match="do not compare"):
+        run_experiment(CONFIG, out)
+
+
+def test_a_stored_experiment_opens_and_reports(tmp_path):
+    out = shutil.copytree(RELEASED / "v2" / "experiment", tmp_path / "out")
+    with pytest.warns(UserWarning, match="from before the change"):
+        run_experiment(out / "config.json", out)
+    assert (out / "settings.csv").read_bytes() == (RELEASED / "v2/experiment/settings.csv").read_bytes()
+    shutil.copy(RELEASED / "v3" / "fingerprint.json", out)
+    with pytest.raises(GolfError, match=r"golf-env's code.* changed"):
+        run_experiment(out / "config.json", out, overrides=["experiment.seeds=2"])
+
+
+@pytest.mark.parametrize("name", ["report.html", "runs.csv", "experiment.json"])
+def test_a_file_that_is_not_the_experiments_own_is_not_replaced(tmp_path, name):
+    (tmp_path / name).write_bytes(b"mine")
+    with pytest.raises(GolfError, match="--overwrite"):
+        run_experiment(TINY, tmp_path)
+    assert contents(tmp_path) == {tmp_path / name: b"mine"}
+
+
+def test_a_stopped_experiment_reports_each_settings_first_seeds(done, tmp_path, monkeypatch):
+    def some(trials):
+        assert [trial.plan.config.seed for trial in trials] == [2, 2, 3, 3]
+        for place in (0, 3):  # The second setting's fourth seed is over before its third.
+            yield place, Outcome(result("", 0, [0, 9]).curve)
+        raise KeyboardInterrupt
+
+    out = shutil.copytree(done, tmp_path / "out")
+    monkeypatch.setattr("golf_training.experiments.experiment.run_trials", some)
+    words = ["experiment", str(done.parent / "c.json"), "--out", str(out), "--set", "experiment.seeds=4"]
+    stopped = CliRunner().invoke(build(), words)
+    assert (stopped.exit_code, "Partial result" in stopped.stdout) == (130, True)
+    content = json.loads((out / "partial" / "experiment.json").read_bytes())
+    assert content["partial"] and "Partial result" in (out / "partial/report.html").read_text(
+        encoding="utf-8"
+    )
+    assert {each["name"]: each["seeds"] for each in content["settings"]} == {
+        "ppo.width=8": 3,
+        "ppo.width=16": 2,
+    }
+    assert (out / "experiment.json").read_bytes() == (done / "experiment.json").read_bytes()
 
 
 @pytest.mark.parametrize(

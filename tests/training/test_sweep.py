@@ -1,15 +1,18 @@
 import csv
+import json
 import os
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from golf_agents.cli import build
 from golf_env import GolfError
 from golf_training import load_config, train
 from golf_training.config import read_config
 from golf_training.experiments.points import configured
 from golf_training.experiments.sweep import draw_points, search
-from golf_training.experiments.trials import gpu_share
+from golf_training.experiments.trials import gpu_share, run_trials
 from small_runs import SMALL
 
 RATES = {"trials": 3, "ranges": {"ppo.learning_rate": {"low": 1e-5, "high": 1e-2, "log": True}}}
@@ -79,3 +82,20 @@ def test_a_wrong_range_is_refused_before_any_trial(tmp_path, key, values, messag
     with pytest.raises(GolfError, match=f"config: sweep.ranges.{key}: .*{message}"):
         search({"rules": "knock4", "sweep": {"ranges": {key: values}}}, tmp_path / "sweep")
     assert not (tmp_path / "sweep").exists()
+
+
+def test_a_stopped_sweep_gives_the_best_so_far_and_marks_the_rest(tmp_path, monkeypatch):
+    def one(trials):
+        yield next(run_trials(trials))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("golf_training.experiments.sweep.run_trials", one)
+    (tmp_path / "c.json").write_text(json.dumps({**SMALL, "steps": 1, "sweep": RATES}), encoding="utf-8")
+    stopped = CliRunner().invoke(build(), ["sweep", str(tmp_path / "c.json"), "--out", str(tmp_path)])
+    assert stopped.exit_code == 130
+    assert "Partial result" in stopped.stdout and "best.yaml" in stopped.stdout
+    assert [row["error"] for row in rows_of(tmp_path / "trials.csv")] == [
+        "",
+        "stopped early",
+        "stopped early",
+    ]

@@ -1,5 +1,6 @@
 """The training commands. They import torch only when they run."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,12 +8,13 @@ import typer
 
 from golf_agents import load
 from golf_agents.bots.trained import TrainedBot
-from golf_agents.console import Console, say
+from golf_agents.cli._arena import OverwriteOption
+from golf_agents.console import say
 from golf_agents.names import parse_name
 from golf_agents.reports.commands import typed
-from golf_agents.reports.rows import terminal_table
+from golf_agents.stopping import reporting
 from golf_env import GolfError
-from golf_env.files import write_atomically
+from golf_env.outputs import write_output
 from golf_training.best_response import command as exploit
 from golf_training.runs import training
 from golf_training.runs.interrupts import Interrupted
@@ -85,6 +87,7 @@ def export(
     rules: Annotated[
         str | None, typer.Option(help="The rules that champion or generalist is to play.")
     ] = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Write a trained bot as one self-contained ONNX file."""
     from golf_agents.bot_file.writing import file_of
@@ -101,8 +104,7 @@ def export(
         raise GolfError(f"{bot} depends on the rules; say which, as in --rules classic6")
     if not isinstance(loaded, TrainedBot):
         raise GolfError(f"{bot} is a program here, not a trained network, so it cannot be exported")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(out, content := file_of(loaded))
+    write_output(out, content := file_of(loaded), overwrite)
     say(f"Wrote {out} ({len(content) / 1000:,.0f} kB). To have it answer moves:")
     say(f"  {typed('golf', 'serve', out, '--stdio')}")
 
@@ -116,9 +118,11 @@ def sweep(
     """Search a config's settings at random, and write the best config."""
     from golf_training.experiments.sweep import search
 
-    best = search(config, out, network=network, overrides=overrides or ())
-    command = ["golf", "train", str(best), *(["--network", network] if network else [])]
-    say(f"\nWrote the best config. Next:\n  {typed(*command)}")
+    def show(best: Path) -> None:
+        command = ["golf", "train", str(best), *(["--network", network] if network else [])]
+        say(f"\nWrote the best config. Next:\n  {typed(*command)}")
+
+    reporting(lambda: search(config, out, network=network, overrides=overrides or ()), show)
 
 
 def experiment(
@@ -129,18 +133,14 @@ def experiment(
     resume: Annotated[
         bool, typer.Option("--resume", help="Without --out, go on in this config's last folder in runs/.")
     ] = False,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Train every setting with every seed, and compare them. With the same --out, it goes on."""
     from golf_training.experiments.experiment import run_experiment
-    from golf_training.experiments.results import setting_rows
+    from golf_training.experiments.results import show_results
 
     folder = out or training.default_folder(config, existing=resume)
-    try:
-        comparison, files = run_experiment(config, folder, network=network, overrides=overrides or ())
-    except KeyboardInterrupt as stop:
-        say(f"Stopped. To go on, run the same command with --out {typed(folder)}", err=True)
-        raise typer.Exit(stop.exit_status if isinstance(stop, Interrupted) else 130) from None
-    say("\nMargins over heuristic in points a deal: means over seeds, with 95% intervals.")
-    say("A difference is significant if it is beyond its interval.\n")
-    Console().print(terminal_table(setting_rows(comparison)))
-    say(f"\nWrote {', '.join(map(str, files))}", err=True)
+    run = partial(
+        run_experiment, config, folder, network=network, overrides=overrides or (), overwrite=overwrite
+    )
+    reporting(run, lambda found: show_results(*found), f"To go on, run it again with --out {typed(folder)}")

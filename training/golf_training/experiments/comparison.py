@@ -14,6 +14,7 @@ import numpy as np
 
 from golf_agents.arena.intervals import Mean
 from golf_agents.runs import CurvePoint
+from golf_agents.stopping import STOPPED
 from golf_training.config import Config
 from golf_training.experiments.points import Point
 
@@ -64,6 +65,10 @@ class Comparison:
     """The best first. One with no finished run is left out."""
     differences: list[Difference]
     """Of each setting against each that comes after it."""
+
+    @property
+    def partial(self) -> bool:
+        return any(run.error == STOPPED for run in self.runs)
 
 
 def compare(runs: Sequence[RunResult]) -> Comparison:

@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from hashlib import sha256
@@ -12,12 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golf_agents.console import say
+from golf_agents.reports.files import prepare_results
+from golf_agents.runs.fingerprint import Fingerprint, check_alike
+from golf_agents.stopping import STOPPED, giving
 from golf_env import GolfError
 from golf_env.locks import locked
 from golf_training.config import Config, ConfigFile, ConfigLike, folder_of, name_of, read_config
 from golf_training.experiments.comparison import Comparison, RunResult, compare
 from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
-from golf_training.experiments.results import write_results
+from golf_training.experiments.results import FILES, write_results
 from golf_training.experiments.settings import ExperimentSettings
 from golf_training.experiments.trials import Outcome, Trial, as_trial, run_trials
 from golf_training.runs.folder import RunFolder
@@ -27,6 +30,8 @@ from golf_training.runs.training import checked, is_finished
 
 POINTS = 20
 """Of each curve, if the config has a budget in steps and does not say when to evaluate."""
+
+_Wanted = tuple[str, Point, Config, RunFolder]
 
 
 class _Entry(NamedTuple):
@@ -44,68 +49,76 @@ def run_experiment(
     *,
     network: NetworkLike | None = None,
     overrides: Sequence[str] = (),
+    overwrite: bool = False,
 ) -> tuple[Comparison, list[Path]]:
     """Returns the results, and the files in `out` that have them."""
     written, folder = read_config(config, overrides), Path(out)
-    if "nesterov" not in written.ppo.model_fields_set and _has_plain_momentum(folder / "runs"):
-        warnings.warn(f"ppo.nesterov: going on with false, which the runs in {folder} have", stacklevel=2)
-        written = read_config(config, [*overrides, "ppo.nesterov=false"])
+    stored = [RunFolder(path.parent) for path in folder.glob("runs/*/seed-*/run.json")]
     with errors_of(name_of(config)):
-        entries = _entries(written, folder_of(config), folder / "runs", network)
+        wanted = list(_wanted(written, folder_of(config), folder / "runs"))
+        fingerprint = Fingerprint(folder, stored, network, (config.rules for _, _, config, _ in wanted))
+        entries = _entries(wanted, network, same_defaults=not fingerprint.changes)
     with locked(folder):
-        _refuse_other_runs(folder / "runs", entries)
-        outcomes = _train(entries)
-        runs = [
-            RunResult(entry.setting, entry.point, entry.plan.config, entry.run.path, *outcome)
-            for entry, outcome in zip(entries, outcomes, strict=True)
-        ]
-        if failed := [run for run in runs if run.error]:
-            if len(failed) == len(runs):
-                raise GolfError(f"no run finished. The first one's error: {failed[0].error}")
-            warnings.warn(f"{len(failed)} of {len(runs)} runs failed, and are left out", stacklevel=2)
-        comparison = compare(runs)
-        return comparison, write_results(comparison, folder)
+        if others := sorted({run.path.parent for run in stored} - {each.run.path.parent for each in entries}):
+            raise GolfError(f"{others[0]} is a setting of another experiment; choose another --out")
+        ours = bool(stored) and (folder / FILES[0]).exists()  # Those can be made again from the runs.
+        prepare_results(folder, FILES, ours or overwrite)
+        outcomes = {
+            place: Outcome(curve)
+            for place, entry in enumerate(entries)
+            if is_finished(entry.run, entry.plan.config) and (curve := entry.run.final_curve())
+        }
+        _check_alike(entries)
+        fingerprint.check(adds_runs=len(outcomes) < len(entries))
+
+        def results() -> tuple[Comparison, list[Path]] | None:
+            if not (comparison := compare(list(_results(entries, outcomes)))).settings:
+                return None
+            return comparison, write_results(comparison, folder, ours or overwrite)
+
+        with giving(results):
+            _train(entries, outcomes)
+        _check_alike(entries)
+        failed = [outcome.error for outcome in outcomes.values() if outcome.error]
+        if (found := results()) is None:
+            raise GolfError(f"no run finished. The first one's error: {failed[0]}")
+        if failed:
+            warnings.warn(f"{len(failed)} of {len(entries)} runs failed, and are left out", stacklevel=2)
+        return found
 
 
-def _stored(runs: Path) -> list[RunFolder]:
-    return [RunFolder(path.parent) for path in runs.glob("*/seed-*/run.json")]
-
-
-def _has_plain_momentum(runs: Path) -> bool:
-    """As runs from before `ppo.nesterov` do. The missing ones must learn the same way, to compare."""
-    configs = (run.config() for run in _stored(runs))
-    return {config.ppo.nesterov for config in configs if config.algorithm == "ppo"} == {False}
-
-
-def _entries(written: ConfigFile, paths_from: Path, runs: Path, network: NetworkLike | None) -> list[_Entry]:
-    """Checks every run before any is trained."""
+def _wanted(written: ConfigFile, paths_from: Path, runs: Path) -> Iterator[_Wanted]:
     if (section := written.experiment) is None:
         raise GolfError(
             "experiment: add this section, such as `experiment: {seeds: 3, vary: {ppo.width: [64, 128]}}`"
         )
-    entries = []
-    for point in _points(section):
-        setting, new = label_of(point) or "as configured", None
-        for seed in range(written.seed, written.seed + section.seeds):
-            with errors_of(f"experiment: {setting}"):
-                config = _with_shared_points(
-                    as_trial(configured(written, {**point, "seed": seed}, paths_from))
-                )
-                run = RunFolder(runs / _folder_name(setting) / f"seed-{seed}")
-                if run.exists():
-                    plan = _going_on(run, config, network)
-                else:
-                    plan = new = replace(new, config=config) if new else checked(Plan.of(config, network))
-            entries.append(_Entry(setting, point, plan, run))
+    for point, seed in product(_points(section), range(written.seed, written.seed + section.seeds)):
+        setting = label_of(point) or "as configured"
+        with errors_of(f"experiment: {setting}"):
+            config = _with_shared_points(as_trial(configured(written, {**point, "seed": seed}, paths_from)))
+        yield setting, point, config, RunFolder(runs / _folder_name(setting) / f"seed-{seed}")
+
+
+def _entries(wanted: list[_Wanted], network: NetworkLike | None, *, same_defaults: bool) -> list[_Entry]:
+    """Checks every run before any is trained. One that exists must be what the config asks for."""
+    entries, new = [], dict[str, Plan]()
+    for setting, point, config, run in wanted:
+        with errors_of(f"experiment: {setting}"):
+            if run.exists():
+                stated = config.model_dump(mode="json", exclude_unset=True) | {
+                    "rules": config.rules.as_file()
+                }
+                asked = ConfigFile.model_validate(config.as_file() if same_defaults else stated)
+                plan = resumed_plan(run, asked, network, RESOURCES)
+                if plan.network_name != run.network_name():
+                    raise GolfError(
+                        f"{run.path} trained the network {run.network_name()}; choose another --out"
+                    )
+                config = plan.config.model_copy(update={"address": config.address})
+            else:
+                plan = new[setting] = new.get(setting) or checked(Plan.of(config, network))
+        entries.append(_Entry(setting, point, replace(plan, config=config), run))
     return entries
-
-
-def _going_on(run: RunFolder, config: Config, network: NetworkLike | None) -> Plan:
-    """A run that is finished is never trained again, so nothing that would change its result may differ."""
-    plan = resumed_plan(run, ConfigFile.model_validate(config.as_file()), network, RESOURCES)
-    if plan.network_name != run.network_name():
-        raise GolfError(f"{run.path} trained the network {run.network_name()}; choose another --out")
-    return replace(plan, config=plan.config.model_copy(update={"address": config.address}))
 
 
 def _points(section: ExperimentSettings) -> list[Point]:
@@ -132,24 +145,30 @@ def _folder_name(setting: str) -> str:
     return name if safe == name else f"{safe}-{sha256(ascii(setting).encode()).hexdigest()[:8]}"
 
 
-def _refuse_other_runs(runs: Path, entries: list[_Entry]) -> None:
-    """Their results would be replaced by this experiment's."""
-    settings = {entry.run.path.parent for entry in entries}
-    if others := sorted({run.path.parent for run in _stored(runs)} - settings):
-        raise GolfError(f"{others[0]} is a setting of another experiment; choose another --out")
+def _check_alike(entries: list[_Entry]) -> None:
+    plans = [entry.plan for entry in entries]
+    bots = ((p.config.bots()[key], p.config.rules, model) for p in plans for key, model in p.models.items())
+    check_alike([entry.run for entry in entries if entry.run.record_path.exists()], bots)
 
 
-def _train(entries: list[_Entry]) -> list[Outcome]:
-    outcomes = {
-        place: Outcome(curve)
-        for place, entry in enumerate(entries)
-        if is_finished(entry.run, entry.plan.config) and (curve := entry.run.final_curve())
-    }
-    waiting = [place for place in range(len(entries)) if place not in outcomes]
+def _train(entries: list[_Entry], outcomes: dict[int, Outcome]) -> None:
+    """Adds the missing outcomes, seed by seed, so that every setting has some early on."""
+    waiting = sorted(
+        set(range(len(entries))) - outcomes.keys(), key=lambda at: (entries[at].plan.config.seed, at)
+    )
     say(f"{len(entries)} runs, of which {len(outcomes)} are finished. Margins are over heuristic.", err=True)
     trials = [Trial(entries[place].plan, entries[place].run.path) for place in waiting]
     with closing(run_trials(trials)) as finished:
         for position, outcome in finished:
             outcomes[waiting[position]], entry = outcome, entries[waiting[position]]
             say(f"{outcome!s:>14}   {entry.setting}, seed {entry.plan.config.seed}", err=True)
-    return [outcomes[place] for place in range(len(entries))]
+
+
+def _results(entries: list[_Entry], outcomes: dict[int, Outcome]) -> Iterator[RunResult]:
+    """A setting's seeds count up to its first unfinished one, since the quickest runs are not typical."""
+    stopped = set()
+    for place, (setting, point, plan, run) in enumerate(entries):
+        if place not in outcomes:
+            stopped.add(setting)
+        outcome = Outcome([], STOPPED) if setting in stopped else outcomes[place]
+        yield RunResult(setting, point, plan.config, run.path, *outcome)

@@ -4,33 +4,45 @@ from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
 from golf_agents.arena.figures import as_json, game_name, with_interval
+from golf_agents.console import Console, say
 from golf_agents.reports.files import as_csv, write_with_report
 from golf_agents.reports.page import page, picture, table
-from golf_agents.reports.rows import Rows
+from golf_agents.reports.rows import Rows, terminal_table
+from golf_agents.stopping import PARTIAL
 from golf_training.experiments.comparison import Comparison, Difference, RunResult
 
+FILES = ("experiment.json", "settings.csv", "differences.csv", "curves.csv", "runs.csv")
 RUN_FIGURES = ("steps", "seconds", "margin", "margin_ci95", "deals")
 MOST_CURVES = 10
 """More would repeat a colour."""
 
 
-def write_results(comparison: Comparison, folder: Path) -> list[Path]:
+def write_results(comparison: Comparison, folder: Path, overwrite: bool) -> list[Path]:
     keys, settings = list(comparison.runs[0].point), comparison.settings
     runs = [_run_row(run, folder) for run in comparison.runs]
-    files = {
-        "experiment.json": f"{_as_json(comparison, runs)}\n".encode(),
-        "settings.csv": as_csv(
+    contents = [
+        f"{_as_json(comparison, runs)}\n".encode(),
+        as_csv(
             ["setting", *keys, "seeds", "margin", "margin_ci95"],
             ([s.name, *s.values.values(), s.seeds, s.margin, s.margin_ci95] for s in settings),
         ),
-        "differences.csv": as_csv([f.name for f in fields(Difference)], map(astuple, comparison.differences)),
-        "curves.csv": as_csv(
+        as_csv([f.name for f in fields(Difference)], map(astuple, comparison.differences)),
+        as_csv(
             ["setting", "steps", "margin", "margin_ci95"],
             ([setting.name, *astuple(point)] for setting in settings for point in setting.curve),
         ),
-        "runs.csv": as_csv(list(runs[0]), (run.values() for run in runs)),
-    }
-    return write_with_report(folder, files, lambda: _report(comparison))
+        as_csv(list(runs[0]), (run.values() for run in runs)),
+    ]
+    files = dict(zip(FILES, contents, strict=True))
+    return write_with_report(folder, files, lambda: _report(comparison), overwrite, comparison.partial)
+
+
+def show_results(comparison: Comparison, files: list[Path]) -> None:
+    say(f"\n{PARTIAL}\n" if comparison.partial else "")
+    say("Margins over heuristic in points a deal: means over seeds, with 95% intervals.")
+    say("A difference is significant if it is beyond its interval.\n")
+    Console().print(terminal_table(setting_rows(comparison)))
+    say(f"\nWrote {', '.join(map(str, files))}", err=True)
 
 
 def setting_rows(comparison: Comparison) -> Rows:
@@ -66,6 +78,7 @@ def _run_row(run: RunResult, folder: Path) -> dict[str, object]:
 def _as_json(comparison: Comparison, runs: list[dict[str, object]]) -> str:
     curves = ([point.model_dump() for point in run.curve] for run in comparison.runs)
     content = {
+        "partial": comparison.partial,
         "settings": [asdict(setting) for setting in comparison.settings],
         "differences": [asdict(difference) for difference in comparison.differences],
         "runs": [{**run, "curve": curve} for run, curve in zip(runs, curves, strict=True)],
@@ -92,6 +105,7 @@ and the cards.</p>
 <h2>Learning curves</h2><p>For {which}, the mean over seeds and its interval. One seed gives no band.</p>
 {picture(curves_plot(curves, "Margin over heuristic"), "The margin over heuristic by training steps")}
 {_differences(comparison)}{_failures(comparison)}""",
+        partial=comparison.partial,
     )
 
 

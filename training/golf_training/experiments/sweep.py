@@ -2,9 +2,8 @@
 
 import math
 import os
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from functools import partial, reduce
 from pathlib import Path
@@ -15,9 +14,10 @@ import yaml
 
 from golf_agents.console import say
 from golf_agents.reports.files import as_csv
+from golf_agents.stopping import PARTIAL, STOPPED, giving
 from golf_env import GolfError
-from golf_env.files import write_atomically
 from golf_env.locks import locked
+from golf_env.outputs import rewrite_output, spare_of
 from golf_env.rules.loading import short_form
 from golf_training.config import Config, ConfigFile, ConfigLike, name_of, read_config, resolve
 from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
@@ -26,6 +26,7 @@ from golf_training.experiments.trials import Trial, as_trial, run_trials
 from golf_training.runs.plan import NetworkLike, Plan
 from golf_training.runs.training import checked, default_folder
 
+FILES = ("trials.csv", "best.yaml")
 FIGURES = ("margin", "margin_ci95", "steps", "seconds", "error")
 
 NOT_SEARCHED = ("rules", "players", "start_from", "opponent")
@@ -53,7 +54,7 @@ def search(
         plan, points = checked(Plan.of(as_trial(base), network)), draw_points(written, written.sweep)
     folder = Path(out) if out else default_folder(source)
     with locked(folder):
-        if (folder / "trials.csv").exists() or (folder / "best.yaml").exists():
+        if any((folder / name).exists() or spare_of(folder / name).exists() for name in FILES):
             raise GolfError(f"{folder} already holds a sweep; choose another --out")
         say(f"Sweeping {folder}: {len(points)} trials, by margin over heuristic.")
         results, trials = _Results(folder, points[0]), []
@@ -63,9 +64,10 @@ def search(
             except GolfError as error:  # Each value fits, but not with the others.
                 results.add({**point, "error": str(error)})
         plans = [Trial(_plan_for(config, plan)) for _, config in trials]
-        with closing(run_trials(plans)) as finished:
+        waiting = dict(enumerate(trials))
+        with giving(lambda: results.stop(waiting.values())), closing(run_trials(plans)) as finished:
             for place, outcome in finished:
-                point, tried = trials[place]
+                point, tried = waiting.pop(place)
                 say(f"{outcome!s:>14}   {label_of(point, '.3g')}")
                 figures = outcome.curve[-1].model_dump() if outcome.curve else {"error": outcome.error}
                 results.add({**figures, **point}, tried)
@@ -114,21 +116,18 @@ class _Results:
 
     def add(self, row: Mapping[str, Any], config: Config | None = None) -> None:
         self._rows = sorted([*self._rows, row], key=lambda each: -each.get("margin", -math.inf))
-        self._write("trials.csv", as_csv(self._header, (map(each.get, self._header) for each in self._rows)))
+        table = as_csv(self._header, (map(each.get, self._header) for each in self._rows))
+        rewrite_output(self._folder / "trials.csv", table)
         if config and row is self._rows[0] and "margin" in row:
             options = {key: value for key, value in config.as_file().items() if key != "rules"}
             content = {"rules": short_form(config.rules), "players": config.rules.players, **options}
-            self.best = self._write("best.yaml", yaml.safe_dump(content, sort_keys=False).encode())
+            self.best = rewrite_output(
+                self._folder / "best.yaml", yaml.safe_dump(content, sort_keys=False).encode()
+            )
 
-    def _write(self, name: str, content: bytes) -> Path:
-        """A spreadsheet on Windows locks the file that it shows, and that must not cost the results."""
-        path, spare = self._folder / name, self._folder / f"newer-{name}"
-        try:
-            write_atomically(path, content)
-        except PermissionError:
-            write_atomically(spare, content)
-            warnings.warn(f"{path} is held by another program; the results are in {spare}", stacklevel=2)
-            return spare
-        with suppress(OSError):
-            spare.unlink()
-        return path
+    def stop(self, unfinished: Iterable[tuple[Point, Config]]) -> Path | None:
+        self._rows += [{**point, "error": STOPPED} for point, _ in unfinished]
+        if self.best:
+            self.add(self._rows.pop())
+            say(f"\n{PARTIAL} {self._folder / FILES[0]} marks the trials that did not finish.")
+        return self.best

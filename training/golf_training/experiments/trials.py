@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from golf_agents.arena.figures import with_interval
 from golf_agents.runs import CurvePoint
+from golf_agents.runs.fingerprint import code_of
 from golf_env import GolfError
-from golf_env.files import rename, write_atomically
 from golf_env.locks import locked
+from golf_env.outputs import keep_folder
 from golf_training.config import Config
 from golf_training.parallel.cluster import connect, cores, gpus
 from golf_training.parallel.mapping import finished_on_ray
@@ -56,10 +57,12 @@ def run_trials(trials: Sequence[Trial]) -> Generator[tuple[int, Outcome], None, 
         if not (at_once := cores() // threads):
             raise GolfError(f"threads: a run needs {threads} cores, and Ray has {cores()}")
         resources = {"num_cpus": threads, "num_gpus": gpu_share(gpus(config.device, 1), at_once)}
-        plans = [trial.plan for trial in trials]
+        plans, code = [trial.plan for trial in trials], code_of(trials[0].plan.network)
         for place, (outcome, files) in finished_on_ray(_train_on_node, plans, None, **resources):
+            if code_of(plans[0].network) != code:  # Ray starts new processes, which would import the edit.
+                raise GolfError("the network's code was edited meanwhile, so the runs would not compare")
             if (folder := trials[place].folder) and files:
-                _keep(files, folder)
+                keep_folder(folder, files)
             yield place, outcome
 
 
@@ -86,18 +89,3 @@ def _train_on_node(plan: Plan) -> tuple[Outcome, dict[str, bytes]]:
         outcome = _train(Trial(plan, Path(scratch)))
         paths = [path for path in Path(scratch).rglob("*") if path.is_file() and outcome.curve]
         return outcome, {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
-
-
-def _keep(files: dict[str, bytes], folder: Path) -> None:
-    """The folder appears whole. An unfinished try at the same run is set aside."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(".partial", ".", folder.parent) as scratch:
-        draft = Path(scratch, "run")
-        for name, data in files.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(draft / name, data)
-        if folder.exists():
-            rename(
-                folder, Path(tempfile.mkdtemp(prefix=f"{folder.name}-unfinished-", dir=folder.parent), "run")
-            )
-        rename(draft, folder)
