@@ -6,6 +6,7 @@ from typing import NamedTuple
 from golf_env.errors import ViewError
 from golf_env.rules import Rules
 from golf_env.views.forms import Slot
+from golf_env.views.slots import Doubts
 
 ALL = -1
 
@@ -26,6 +27,9 @@ class Claims:
                 f"{field}: has {len(slots)} slots, but these rules have {rules.slots}"
                 f" ({rules.rows} by {rules.columns}); list them row by row, with null for an unknown card"
             )
+        for index, slot in enumerate(slots):
+            if refusal := _contradiction(slot) or _doubt(slot, rules):
+                raise ViewError(f"{field}[{index}]: {refusal}")
         self.present, self.marked = (1 << rules.slots) - 1 & ~_flag(slots, "gone").yes, _flag(slots, "marked")
         if self.present.bit_count() < rules.slots:
             _check_gone(field, self.present, rules)
@@ -36,6 +40,23 @@ class Claims:
         self.face_up, self.public = _flag(slots, "face_up"), _flag(slots, "public")
         self.looked_at, self.locked = _flag(slots, "looked_at"), _flag(slots, "locked")
         self.unlocked = self.locked.no | offered
+
+    @property
+    def is_laid_bare(self) -> bool:
+        """Every card has a rank and is said to lie face down, and nothing says who has seen it."""
+        is_unsaid = not self.public.yes and all(seats is None for seats in self.seen_by)
+        return is_unsaid and self.ranked & self.face_up.no == self.present
+
+    def unseen_by(self, seat: int) -> int:
+        """The slots whose `seen_by` lacks that seat."""
+        return sum(
+            1 << slot for slot, seats in enumerate(self.seen_by) if seats is not None and seat not in seats
+        )
+
+    def private(self, players: int) -> int:
+        """The slots that are said not to be known to all."""
+        some = (seats is not None and len(set(seats)) < players for seats in self.seen_by)
+        return self.public.no | sum(is_private << slot for slot, is_private in enumerate(some))
 
     def lying_face_up(self, by_default: int) -> int:
         return self.face_up.yes | self.ranked & by_default & ~self.face_up.no & ~self.public.no
@@ -48,6 +69,35 @@ class Claims:
         if rules.replace_once:
             taken = taken & ~(self.unlocked & self.looked_at.no) | self.locked.yes
         return self.face_up.yes | taken
+
+
+def has_secrets(rules: Rules) -> bool:
+    """Whether a seat can know a card that lies face down."""
+    return bool(rules.new_cards == "face_down" or rules.opening_peeks or rules.peek_slots)
+
+
+def _contradiction(slot: Slot) -> str | None:
+    if slot.get("face_up") and slot.get("public") in (False, 0) and not slot.get("gone"):
+        return "'face_up' and 'public' contradict each other"
+    return None
+
+
+def _doubt(slot: Slot, rules: Rules) -> str | None:
+    """Why the app's own fields keep the slot from being read under these rules."""
+    doubts: Doubts | None = slot.get("doubts")
+    if doubts is None:
+        return None
+    says = {name for name, value in slot.items() if value is not None}
+    says_gone = "gone" in says or not (rules.clear_columns or rules.exchange_sets)
+    says_seen = "card" not in says or (
+        "face_up" in says and (slot["face_up"] or not has_secrets(rules) or says & {"public", "seen_by"})
+    )
+    is_stated = slot.get("gone") or (says_gone and says_seen)
+    return (
+        doubts.always
+        or (has_secrets(rules) and doubts.if_secret)
+        or (None if is_stated else doubts.unless_stated)
+    )
 
 
 def _check_gone(field: str, present: int, rules: Rules) -> None:

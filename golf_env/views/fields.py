@@ -8,8 +8,6 @@ from typing import Any
 
 from golf_env.views.spelling import LONGEST_SPELLING
 
-_SYNONYMS = {"rank": "card"}
-
 
 @dataclass
 class Notes:
@@ -27,17 +25,17 @@ class Notes:
         if given.keys() <= fields.keys():
             return dict(given)
         found = {key: value for key, value in given.items() if key in fields}
-        absent = {_letters(name): name for name in fields if name not in found}
+        absent = {letters(name): name for name in fields if name not in found}
         strays = {}
         for key, value in given.items():
             if key not in fields:
-                word = _letters(str(key)[:LONGEST_SPELLING])
-                if name := absent.pop(_SYNONYMS.get(word, word), None):
+                word = letters(str(key)[:LONGEST_SPELLING])
+                if name := absent.pop(word, None):
                     found[name] = value
                 elif word != "suit":
                     strays[str(key)[:LONGEST_SPELLING]] = value
         for key, value in strays.items():
-            meant = absent.get(_nearest(_letters(key), tuple(absent)))
+            meant = absent.get(_nearest(letters(key), tuple(absent)))
             remark = f"{place}: {key!r} is not a field" + (f"; did you mean {meant!r}?" if meant else "")
             if meant and remark == self.correction:
                 found[meant] = value
@@ -47,8 +45,8 @@ class Notes:
 
 
 @lru_cache(maxsize=1024)
-def _letters(name: str) -> str:
-    return re.sub(r"^is|[-_ ]", "", name.lower())
+def letters(name: str) -> str:
+    return re.sub(r"^_*is|[-_ ]", "", name.lower())
 
 
 @lru_cache(maxsize=1024)

@@ -1,14 +1,16 @@
 """The forms in which apps hold numbers, cards, slots and grids, each turned into the schema's own."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, WithJsonSchema, WrapValidator
+from pydantic.json_schema import SkipJsonSchema
 from typing_extensions import TypedDict
 
 from golf_env.limits import MAX_PLAYERS, MAX_SLOTS
 from golf_env.views.fields import Notes
+from golf_env.views.slots import read_slot
 
 
 def _number(value: Any) -> Any:
@@ -54,9 +56,7 @@ class Slot(TypedDict, total=False):
     seen_by: Annotated[
         list[Seat] | None, Field(max_length=MAX_PLAYERS, description="The seats that know its card.")
     ]
-
-
-_SLOT_FIELDS = {**Slot.__annotations__, "face_down": Flag}
+    doubts: SkipJsonSchema[Any]
 
 
 def notes_of(info: ValidationInfo) -> Notes:
@@ -64,33 +64,33 @@ def notes_of(info: ValidationInfo) -> Notes:
 
 
 def _slot(given: Any, info: ValidationInfo) -> dict[str, Any]:
-    slot = _long_slot(given, notes_of(info)) if isinstance(given, Mapping) else {"card": given}
-    if isinstance(card := slot.get("card"), str) and not card.strip(" ?"):
-        slot["card"] = None
-    elif isinstance(card, str) and card.strip() == "-":
-        slot |= {"card": None, "gone": True}
-    return slot
-
-
-def _long_slot(given: Mapping[Any, Any], notes: Notes) -> dict[str, Any]:
-    slot = notes.fields_in("hands", given, _SLOT_FIELDS)
-    has_own_fields = len(slot) < len(given)
-    if isinstance(slot.get("card"), Mapping):
-        slot, has_own_fields = notes.fields_in("hands", slot.pop("card"), _SLOT_FIELDS) | slot, True
-    if (face_down := slot.pop("face_down", None)) is not None and slot.get("face_up") is None:
-        slot["face_up"] = not face_down if face_down in (True, False) else face_down
-    # One of those may hold the rank, and to take the card as unknown would then be wrong.
-    if has_own_fields and "card" not in slot and slot.get("face_up") != 0 and not slot.get("gone"):
-        raise ValueError("give the rank, or null, as 'card'")
-    return slot
+    return read_slot(given, notes_of(info))
 
 
 def _card(given: Any, info: ValidationInfo) -> Any:
-    return _slot(given, info).get("card")
+    """A card outside the hands: the seat has seen it, so it must have a rank or be plainly null."""
+    slot = read_slot(given, notes_of(info))
+    if (doubts := slot.get("doubts")) and (refusal := doubts.always or doubts.if_secret):
+        raise ValueError(refusal)
+    if slot.get("card") is None:
+        return None
+    if info.field_name != "drawn" and any(slot.get(name) in (False, 0) for name in ("face_up", "public")):
+        raise ValueError("its face_up or public is false, but all see a discard; send only its rank")
+    if info.field_name == "drawn" and (slot.get("gone") or slot.get("seen_by") == []):
+        raise ValueError("its gone or seen_by says that the seat does not hold it; send its rank, or null")
+    return slot["card"]
+
+
+def _cause_if_wrong(card: Any, validate: Callable[[Any], Any]) -> Any:
+    """That is no rank, so rules that read the card refuse it."""
+    try:
+        return validate(card)
+    except ValidationError as error:
+        return [str(error)]
 
 
 def _flat(grid: Any, info: ValidationInfo) -> Any:
-    if isinstance(grid, list | tuple) and all(isinstance(row, list | tuple) for row in grid):
+    if isinstance(grid, list | tuple) and all(isinstance(row, list) or type(row) is tuple for row in grid):
         notes_of(info).row_lengths.update(map(len, grid))
         return [slot for row in grid for slot in row]
     return grid
@@ -99,6 +99,7 @@ def _flat(grid: Any, info: ValidationInfo) -> Any:
 Card = Annotated[
     Any, BeforeValidator(_card), WithJsonSchema({"type": ["string", "integer", "object", "null"]})
 ]
+BuriedCard = Annotated[Card, WrapValidator(_cause_if_wrong)]
 _Slots = list[Annotated[Slot, BeforeValidator(_slot, json_schema_input_type=str | int | Slot | None)]]
 Grid = Annotated[
     _Slots, Field(max_length=MAX_SLOTS), BeforeValidator(_flat, json_schema_input_type=_Slots | list[_Slots])

@@ -55,9 +55,10 @@ class Hand(NamedTuple):
 
 def read_hand(claims: Claims, evidence: Evidence, rules: Rules) -> Hand:
     past = evidence.past
+    unseen = claims.unseen_by(evidence.seat)
     face_up = claims.lying_face_up(ALL if rules.new_cards == "face_up" else past.face_up)
-    _check_flags(claims, face_up, rules)
-    hidden = claims.ranked & ~face_up
+    _check_flags(claims, face_up, unseen, rules)
+    hidden = claims.ranked & ~face_up & ~unseen
 
     # A face-down rank came in by a replacement, or was seen in the opening, or is not the seat's to know.
     brought = hidden & _replaceable(claims, evidence, rules)
@@ -116,6 +117,8 @@ def _knowers(claims: Claims, evidence: Evidence, looked_at: int, slot: int) -> i
                 f"{claims.field}[{slot}].seen_by: there are only {evidence.players} hands, counted from 0"
             )
         seats = sum({1 << seat for seat in stated})
+        if evidence.past_is_whole and evidence.past.looked_at:  # Then the history begins with the deal.
+            seats &= evidence.past_seen_by[slot] | ~viewer
     elif evidence.past_is_whole:
         seats = evidence.past_seen_by[slot]
     elif claims.public.yes >> slot & 1:
@@ -152,7 +155,12 @@ def _looks(claims: Claims, evidence: Evidence, rules: Rules) -> tuple[int, int, 
     return looked_at, 0 if evidence.past_is_whole else unsaid, allowed - looked_at.bit_count()
 
 
-def _check_flags(claims: Claims, face_up: int, rules: Rules) -> None:
+def _check_flags(claims: Claims, face_up: int, unseen: int, rules: Rules) -> None:
+    if wrong := unseen & (face_up | claims.public.yes & claims.ranked):
+        raise ViewError(
+            f"{claims.field}[{wrong.bit_length() - 1}].seen_by: it lacks this seat, though the card is"
+            " face up or public"
+        )
     if wrong := face_up & ~claims.ranked:
         raise ViewError(f"{claims.field}[{wrong.bit_length() - 1}].card: missing, though it is face up")
     if not rules.replace_once and (wrong := claims.locked.yes & ~(face_up if rules.column_locks else 0)):

@@ -19,6 +19,7 @@ from golf_env.views.claims import ALL, Claims
 from golf_env.views.entering import enter_cards, find_legal
 from golf_env.views.hands import Evidence, Hand, read_hand
 from golf_env.views.history import History
+from golf_env.views.knowledge import check_knowledge
 from golf_env.views.schema import ViewForm
 from golf_env.views.spelling import ranks_in
 from golf_env.views.writing import View, write_view
@@ -128,6 +129,7 @@ class _Reader:
             phase = turn.infer_phase(view, self.offer, self._hand(view.seat, None), history, rules)
         hands = [self._hand(seat, phase) for seat in range(self.players)]
         turn.check_phase(phase, hands[view.seat], rules)
+        check_knowledge(view, phase, self.claims, hands, history, rules)
         cards = [hand.cards for hand in hands]
 
         spec, sights = spec_of(rules), np.zeros(1, SIGHT)

@@ -17,7 +17,19 @@ from typing_extensions import TypedDict
 from golf_env.errors import ViewError
 from golf_env.limits import MAX_CARDS, MAX_PLAYERS, MAX_ROUNDS, MAX_SLOTS
 from golf_env.views.fields import Notes
-from golf_env.views.forms import ANY_CASE, IF_VALID, MAY_BE_BLANK, WHOLE, Card, Flag, Grid, Seat, notes_of
+from golf_env.views.forms import (
+    ANY_CASE,
+    IF_VALID,
+    MAY_BE_BLANK,
+    WHOLE,
+    BuriedCard,
+    Card,
+    Flag,
+    Grid,
+    Seat,
+    notes_of,
+)
+from golf_env.views.own_fields import may_list_cards
 
 _MAX_MOVES = MAX_PLAYERS * (MAX_SLOTS + 5 * (MAX_ROUNDS + 1))
 """In one deal: the opening, and five moves a turn."""
@@ -28,6 +40,7 @@ PhaseName = Annotated[
 ]
 PowerName = Annotated[Literal["peek", "spy", "swap"], ANY_CASE]
 Cards = Annotated[list[Card], Field(max_length=MAX_CARDS)]
+Buried = Annotated[list[BuriedCard], Field(max_length=MAX_CARDS)]
 
 
 class PastMove(TypedDict):
@@ -77,7 +90,7 @@ class ViewForm(BaseModel, title="View"):
     )
     target: Annotated[Seat | None, IF_VALID] = Field(None, description="The seat picked for it.")
     given: Annotated[Count | None, IF_VALID] = Field(None, description="The slot given in a swap.")
-    buried: Annotated[Cards | None, IF_VALID] = Field(
+    buried: Annotated[Buried | None, IF_VALID] = Field(
         None, description="The discards that a cleared column covered at once, in order."
     )
     strict: Flag = Field(None, description="Makes an error of a warning, an unknown field or an unseen rank.")
@@ -90,6 +103,9 @@ class ViewForm(BaseModel, title="View"):
     def _by_its_own_names(cls, view: Any, info: ValidationInfo) -> Any:
         if not isinstance(view, Mapping):
             raise ValueError("Input should be an object with seat, hands and discards")
+        for key in view:
+            if key not in cls.model_fields and may_list_cards(str(key), view[key]):
+                raise ValueError(f"{key!r:.40} may say which cards are seen or gone; say that in each slot")
         return notes_of(info).fields_in("view", view, cls.model_fields)
 
     @property

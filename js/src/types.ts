@@ -90,6 +90,7 @@ export interface Rules {
   min_players: number;
   max_players: number;
   deals: number | null;
+  starter: string;
   max_rounds: number;
   rows: number;
   columns: number;

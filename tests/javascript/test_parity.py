@@ -1,6 +1,7 @@
 """The JavaScript package gives Python's answers, and refuses what Python refuses."""
 
 import json
+import subprocess
 from pathlib import Path
 from random import Random
 
@@ -126,6 +127,10 @@ def test_it_reads_warns_of_and_refuses_what_python_does(compare, tmp_path):
     assert compare(jobs) == [1] * len(jobs)
 
 
+def test_it_reads_cards_in_objects_that_json_cannot_carry(package):
+    subprocess.run(["node", package / "test" / "objects.js"], check=True)
+
+
 def damaged(content, random):
     """`content` with one part, at any depth, replaced or removed."""
     if not content or not isinstance(content, dict | list) or random.random() < 0.15:
@@ -211,7 +216,7 @@ def test_it_samples_on_request(in_node, tmp_path):
     assert (first["move"], last["move"]) == ("take 0", "draw")
 
 
-def test_it_refuses_rules_that_would_change_the_legal_moves_or_the_table(in_node, tmp_path):
+def test_it_refuses_the_rules_of_another_game(in_node, tmp_path):
     stated = ["locked6", {"base": "classic6", "flip_turn": True}, {"base": "classic6", "deck": {"X": 2}}]
     house = saved(tmp_path, "house", small_model({"base": "classic6", "values": {"K": 10}}))
     refused, (under_base,) = in_node(
@@ -226,7 +231,7 @@ def test_it_refuses_rules_that_would_change_the_legal_moves_or_the_table(in_node
     for answer, named in zip(refused, ("not locked6", "flip_turn", "deck"), strict=True):
         assert answer["error"].startswith("rules: ")
         assert named in answer["error"]
-    assert "values" in under_base["warnings"][0]
+    assert "(values); `golf export champion --rules" in under_base["error"]
 
 
 def test_it_refuses_other_files_damaged_ones_and_unknown_options(in_node, tmp_path):

@@ -1,5 +1,6 @@
 """A trained bot. Exported files, champions and checkpoints all play through this class."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,9 @@ from golf_env.tables import Decisions
 
 ROWS_AT_ONCE = 256
 """More would push the model's intermediate arrays out of the processor's cache."""
+
+_OF_THE_MOVES = ("max_rounds", "flip_turn", "discard_drawn", "after_discard", "stall_guard", "closer_immune")
+"""A loaded file plays on where only these differ, as in js/src/views/rules.ts. Others make another game."""
 
 
 class TrainedBot(Bot):
@@ -56,6 +60,20 @@ class TrainedBot(Bot):
                 probabilities[rows], margin[rows] = self._run(decisions.sights.take(rows), history[rows])
         return Judgement(probabilities, margin if "margin" in self._outputs else None)
 
+    def _make_sibling(self, rules: Rules) -> Bot:
+        """Only whoever loads a file can have it play another game. A view that states one is refused."""
+        is_one_file = isinstance(self.maker, partial)  # The makers of `champion` and `generalist` fit theirs.
+        if (
+            is_one_file
+            and _another_game(self.rules, rules)
+            and (found := _another_game(self.trained_for, rules))
+        ):
+            raise BotError(
+                f"rules: {self.name} was trained for other rules, and cannot play these:{_listed(found)}"
+                "\n`golf export champion --rules FILE --out FILE.onnx` makes a bot for them."
+            )
+        return super()._make_sibling(rules)
+
     def _check_table(self, players: int) -> None:
         if players not in self._table_sizes:
             if found := obstacles(self.trained_for, load_rules(self.rules, players=players)):
@@ -95,6 +113,10 @@ def read_metadata(name: str, model: bytes) -> tuple[dict[str, Any], Rules]:
     from golf_agents.bot_file.checks import check_file  # It imports onnx, which other bots do not need.
 
     return check_file(name, model)
+
+
+def _another_game(own: Rules, asked: Rules) -> list[str]:
+    return [each for each in differences(own, asked) if not any(f"({key})" in each for key in _OF_THE_MOVES)]
 
 
 def _listed(lines: list[str]) -> str:

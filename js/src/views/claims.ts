@@ -36,6 +36,10 @@ export class Claims {
       `${field}: has ${slots.length} slots, but these rules have ${size} (${rules.rows} by ${rules.columns});` +
         " list them row by row, with null for an unknown card",
     );
+    slots.forEach((slot, index) => {
+      const refusal = contradiction(slot) ?? doubt(slot, rules);
+      insist(!refusal, `${field}[${index}]: ${refusal}`);
+    });
     this.slots = slots.map((slot) => (slot.gone ? { gone: true, marked: slot.marked } : slot));
     const flag = (name: FlagName) => ({
       yes: where(this.slots, (slot) => slot[name]),
@@ -58,6 +62,22 @@ export class Claims {
     }
   }
 
+  /** Every card has a rank and is said to lie face down, and nothing says who has seen it. */
+  get isLaidBare(): boolean {
+    const isUnsaid = !this.public.yes && this.slots.every((slot) => !slot.seen_by);
+    return isUnsaid && (this.ranked & this.faceUp.no) === this.present;
+  }
+
+  /** The slots whose `seen_by` lacks that seat. */
+  unseenBy(seat: number): number {
+    return where(this.slots, ({ seen_by }) => seen_by && !seen_by.includes(seat));
+  }
+
+  /** The slots that are said not to be known to all. */
+  private(players: number): number {
+    return this.public.no | where(this.slots, ({ seen_by }) => seen_by && new Set(seen_by).size < players);
+  }
+
   lyingFaceUp(byDefault: number): number {
     return this.faceUp.yes | (this.ranked & byDefault & ~this.faceUp.no & ~this.public.no);
   }
@@ -69,4 +89,19 @@ export class Claims {
     if (rules.replace_once) taken = (taken & ~(this.unlocked & this.lookedAt.no)) | this.locked.yes;
     return this.faceUp.yes | taken;
   }
+}
+
+function contradiction(slot: SlotForm): string | undefined {
+  if (slot.face_up && slot.public === false && !slot.gone) return "'face_up' and 'public' contradict each other";
+}
+
+/** Why the app's own fields keep the slot from being read under these rules. */
+function doubt({ doubts, ...slot }: SlotForm, rules: Rules): string | undefined {
+  if (!doubts) return undefined;
+  const hasSecrets = rules.new_cards === "face_down" || rules.opening_peeks || rules.peek_slots.length;
+  const saysGone = slot.gone !== undefined || !(rules.clear_columns || rules.exchange_sets);
+  const saysWho = !hasSecrets || slot.public !== undefined || slot.seen_by;
+  const saysSeen = slot.card === undefined || slot.face_up || (slot.face_up === false && saysWho);
+  const isStated = slot.gone || (saysGone && saysSeen);
+  return doubts.always ?? (hasSecrets ? doubts.ifSecret : undefined) ?? (isStated ? undefined : doubts.unlessStated);
 }

@@ -1,10 +1,9 @@
 /** The names of a view's fields as apps write them. It mirrors golf_env/views/fields.py. */
 
+import { ViewError } from "../errors.js";
 import { LONGEST_SPELLING } from "./spelling.js";
 
 export type Fields = Record<string, any>;
-
-const SYNONYMS = new Map([["rank", "card"]]);
 
 /** What parsing a view finds besides its fields. */
 export class Notes {
@@ -23,7 +22,7 @@ export class Notes {
     const strays: typeof entries = [];
     for (const [key, value] of entries.filter(([key]) => !fields.includes(key))) {
       const word = letters(key);
-      const name = absent().find((field) => letters(field) === (SYNONYMS.get(word) ?? word));
+      const name = absent().find((field) => letters(field) === word);
       if (name) found[name] = value;
       else if (word !== "suit") strays.push([key, value]);
     }
@@ -42,11 +41,33 @@ export function isObject(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** An object's fields, with those of a Map and those that its class computes. */
+export function fieldsOf(place: string, object: Fields): Fields {
+  if (object instanceof Map) return Object.fromEntries([...object].map(([key, value]) => [String(key), value]));
+  const names = new Set(Object.keys(object));
+  // The last prototype is that of all objects, in whichever frame this one was made.
+  for (let kind = object; Object.getPrototypeOf(kind); kind = Object.getPrototypeOf(kind)) {
+    for (const name of Object.getOwnPropertyNames(kind)) if (!/^(constructor$|__)/.test(name)) names.add(name);
+  }
+  const read = (name: string) => {
+    try {
+      return [name, object[name]];
+    } catch (cause) {
+      throw new ViewError(`${place}: its '${name}' cannot be read (${cause}); send a plain object`);
+    }
+  };
+  return Object.fromEntries(Array.from(names, read));
+}
+
+export function withoutMethods(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => typeof value !== "function"));
+}
+
 export function letters(name: string): string {
   return name
     .slice(0, LONGEST_SPELLING)
     .toLowerCase()
-    .replace(/^is|[-_ ]/g, "");
+    .replace(/^_*is|[-_ ]/g, "");
 }
 
 /** Whether a word begins with a name, or has one of its letters added, left out, mistyped or moved. */

@@ -34,8 +34,9 @@ export function readHand(claims: Claims, evidence: Evidence, metadata: Metadata)
   const [{ rules }, { past, owner, everybody }] = [metadata, evidence];
   const own = evidence.seat === owner;
   const faceUp = claims.lyingFaceUp(rules.new_cards === "face_up" ? ALL : past.face_up);
-  checkFlags(claims, faceUp, rules);
-  const hidden = claims.ranked & ~faceUp;
+  const unseen = claims.unseenBy(evidence.seat);
+  checkFlags(claims, faceUp, unseen, rules);
+  const hidden = claims.ranked & ~faceUp & ~unseen;
 
   // A face-down rank came in by a replacement, or was seen in the opening, or is not the seat's to know.
   const brought = hidden & replaceable(claims, evidence, rules);
@@ -90,6 +91,8 @@ function knowers(claims: Claims, evidence: Evidence, lookedAt: number, slot: num
       `${claims.field}[${slot}].seen_by: there are only ${players} hands`,
     );
     seats = seen_by.reduce((mask, seat) => mask | (1 << seat), 0);
+    // With its looks, the history begins with the deal.
+    if (evidence.pastIsWhole && evidence.past.looked_at) seats &= evidence.past.cards[slot].seenBy | ~viewer;
   }
   return card === undefined ? seats & ~viewer : seats;
 }
@@ -117,7 +120,13 @@ function looks(claims: Claims, { past, pastIsWhole }: Evidence, rules: Rules) {
   return { lookedAt, unsaid: pastIsWhole ? 0 : unsaid, spare: allowed - count(lookedAt) };
 }
 
-function checkFlags({ field, ranked, locked }: Claims, faceUp: number, rules: Rules): void {
+function checkFlags(claims: Claims, faceUp: number, unseen: number, rules: Rules): void {
+  const { field, ranked, locked } = claims;
+  const denied = members(unseen & (faceUp | (claims.public.yes & ranked)));
+  insist(
+    !denied.length,
+    `${field}[${denied.at(-1)}].seen_by: it lacks this seat, though the card is face up or public`,
+  );
   const blank = members(faceUp & ~ranked);
   insist(!blank.length, `${field}[${blank.at(-1)}].card: missing, though it is face up`);
   const wrong = members(rules.replace_once ? 0 : locked.yes & ~(rules.column_locks ? faceUp : 0));

@@ -10,6 +10,10 @@ export function where<Item>(items: readonly Item[], test: (item: Item, index: nu
   return items.reduce((mask: number, item, index) => (test(item, index) ? mask | (1 << index) : mask), 0);
 }
 
+export function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
 export function count(mask: number): number {
   return mask ? 1 + count(mask & (mask - 1)) : 0;
 }

@@ -5,7 +5,8 @@ import type { Metadata, Phase } from "../types.js";
 import { Claims } from "./claims.js";
 import { type Hand, readHand } from "./hands.js";
 import { History } from "./history.js";
-import { ALL, count, flags, members } from "./masks.js";
+import { checkKnowledge } from "./knowledge.js";
+import { ALL, count, flags, members, sum } from "./masks.js";
 import { findPicks, phaseUnderPowers } from "./powers.js";
 import { copiesOf, hasPowers, otherOptions } from "./rules.js";
 import { type Form, PHASES, POWERS } from "./schema.js";
@@ -70,6 +71,7 @@ export function readView(view: Form, metadata: Metadata): Reading {
   const hands = claims.map((_, owner) => handOf(owner, phase));
   const cards = hands.map((hand) => hand.cards);
   checkPhase(phase, hands[seat], rules);
+  checkKnowledge(view, phase, claims, hands, history, rules);
   checkCards(view, { hands: cards.flat(), discards, drawn: [held] }, hands, metadata);
   const closer = findCloser(view, hands, history, rules);
   const { power, target, given } = findPicks(view, phase, hands[seat], history);
@@ -175,8 +177,4 @@ function statedMatch({ hands, totals, deals_left, statesDealsLeft }: Form, { rul
   if (totals?.length !== hands.length || deals_left === undefined)
     return { totals: hands.map(() => 0), deals_left: 0 };
   return { totals: totals.map((total) => Math.max(-MOST_POINTS, Math.min(total, MOST_POINTS))), deals_left };
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

@@ -2,12 +2,13 @@
 
 import { insist } from "../errors.js";
 import type { Metadata, Rules } from "../types.js";
-import { type Fields, isObject, letters } from "./fields.js";
+import { type Fields, fieldsOf, isObject, letters, withoutMethods } from "./fields.js";
 import { plain, rankName } from "./spelling.js";
 
 const OF_THE_MATCH = /^(version|base|(min_|max_)?players|deals|points_limit|time_limit|starter)$/;
-const OF_THE_SCORE = /^(values|combinations|scoring|others_score_hand|zero_for|closer_(?!immune)|max_rounds)/;
-const OF_THE_TABLE = /^(rows|columns|deck|powers|exchange_sets|clear_columns)$/;
+/** A file plays on where only these differ: with `legal`, the app is their judge. Any other makes another game. */
+const OF_THE_MOVES = /^(max_rounds|flip_turn|discard_drawn|after_discard|stall_guard|closer_immune)$/;
+const EXPORT = "`golf export champion --rules FILE --out FILE.onnx` makes one for these";
 const CHOSEN_OR_FIXED = [
   ["opening_flips", "flip_slots"],
   ["opening_peeks", "peek_slots"],
@@ -24,12 +25,9 @@ export function otherOptions(stated: unknown, hasLegal: boolean, metadata: Metad
       !OF_THE_MATCH.test(key) &&
       meaning(key, own[key]) !== meaning(key, asked[key]),
   );
-  const refused = others.filter((key) => OF_THE_TABLE.test(key) || !(hasLegal || OF_THE_SCORE.test(key)));
-  const orLegal = refused.some((key) => OF_THE_TABLE.test(key)) ? "" : ", or send `legal`";
-  insist(
-    !refused.length,
-    `rules: this file was made for other rules (${refused.join(", ")}); \`golf export\` a bot for these${orLegal}`,
-  );
+  const refused = others.filter((key) => !OF_THE_MOVES.test(key) || !(hasLegal || key === "max_rounds"));
+  const orLegal = refused.every((key) => OF_THE_MOVES.test(key)) ? ", or send `legal`" : "";
+  insist(!refused.length, `rules: this file was made for other rules (${refused.join(", ")}); ${EXPORT}${orLegal}`);
   return others;
 }
 
@@ -49,10 +47,11 @@ export function openingMoves(rules: Rules): number {
 function merged(stated: unknown, { rules, variant = rules }: Metadata): Fields {
   const ranks = Object.keys(rules.deck);
   insist(isObject(stated), "rules: should be a variant's name, or the content of a rules file as an object");
-  const base = String(stated.base ?? rules.base);
-  insist(letters(base) === rules.base, `rules: this file plays ${rules.base}, not ${base}`);
+  const given = Object.entries(plainData(stated) as Fields);
+  const base = String(given.find(([key]) => letters(key) === "base")?.[1] ?? rules.base);
+  insist(letters(base) === rules.base, `rules: this file plays ${rules.base}, not ${base}; ${EXPORT}`);
   const options: Fields = {};
-  for (const [key, value] of Object.entries(stated)) {
+  for (const [key, value] of given) {
     const name = Object.keys(rules).find((name) => letters(name) === letters(key));
     insist(name || key === "$schema", `rules: '${key}' is not an option`);
     if (name) options[name] = value;
@@ -66,6 +65,13 @@ function merged(stated: unknown, { rules, variant = rules }: Metadata): Fields {
     asked[name] = isObject(value) ? { ...asked[name], ...Object.fromEntries(entries) } : value;
   }
   return asked;
+}
+
+/** With Maps and instances of classes as plain objects. */
+function plainData(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  const entries = Object.entries(withoutMethods(fieldsOf("rules", value)));
+  return Object.fromEntries(entries.map(([key, each]) => [key, plainData(each)]));
 }
 
 /** A text that is the same for all ways of writing an option's value. It is empty for one that is off. */

@@ -2,29 +2,40 @@
 
 import { insist } from "../errors.js";
 import type { Metadata, Phase, Power } from "../types.js";
-import { type Fields, isObject, Notes } from "./fields.js";
+import { fieldsOf, isObject, Notes, withoutMethods } from "./fields.js";
+import { mayListCards } from "./own-fields.js";
+import { type Doubts, FLAGS, isBlank, readObject } from "./slots.js";
 
 export const PHASES = ["opening", "turn", "drawn", "flip", "peek", "target", "spy", "give", "get"] as const;
 export const POWERS = ["peek", "spy", "swap"] as const;
 
-const FLAGS = ["face_up", "looked_at", "locked", "public", "gone", "marked"] as const;
-const SLOT_FIELDS = ["card", ...FLAGS, "seen_by", "face_down"];
 const MOVE_FIELDS = ["seat", "move", "top"];
 const FIELDS = `seat hands discards rules phase drawn closer legal stock round stall history totals deals_left
   power target given buried strict`.split(/\s+/);
 
 export type FlagName = (typeof FLAGS)[number];
-export type SlotForm = { card?: unknown; seen_by?: number[] } & { [name in FlagName]?: boolean };
+export type SlotForm = { card?: unknown; seen_by?: number[]; doubts?: Doubts } & { [name in FlagName]?: boolean };
 export type Form = ReturnType<typeof parseView>;
 type Reader<Value> = (field: string, value: any) => Value;
 
 /** A field that is null, blank or left out becomes undefined. Ranks and moves stay as they are spelled. */
-export function parseView(view: unknown, { rules }: Metadata, notes = new Notes()) {
+export function parseView(view: unknown, { rules, ranks }: Metadata, notes = new Notes()) {
   insist(isObject(view), "view: should be an object with seat, hands and discards");
-  const given = notes.fieldsIn("view", view, FIELDS);
+  const sent = withoutMethods(fieldsOf("view", view));
+  const listing = Object.keys(sent).find((key) => !FIELDS.includes(key) && mayListCards(key, sent[key]));
+  insist(!listing, `view: '${listing}' may say which cards are seen or gone; say that in each slot`);
+  const given = notes.fieldsIn("view", sent, FIELDS);
   const get = <Value>(name: string, read: Reader<Value>) => read(name, given[name]);
-  const slot: Reader<SlotForm> = (field, value) => readSlot(field, value, notes);
-  const card: Reader<unknown> = (field, value) => slot(field, value).card;
+  const slot: Reader<SlotForm> = (field, value) => readSlot(field, value, notes, ranks);
+  const card: Reader<unknown> = (field, value) => cardOf(field, slot(field, value));
+  // An error is no rank, so rules that read the card refuse it.
+  const buried: Reader<unknown> = (field, value) => {
+    try {
+      return card(field, value);
+    } catch (error) {
+      return [String(error)];
+    }
+  };
   const grid: Reader<SlotForm[]> = (field, value) => {
     const isNested = Array.isArray(value) && value.every(Array.isArray);
     insist(
@@ -35,7 +46,7 @@ export function parseView(view: unknown, { rules }: Metadata, notes = new Notes(
   };
   const pastMove = (field: string, value: unknown) => {
     insist(isObject(value), `${field}: should be an object with seat and move`);
-    const { seat, move, top } = notes.fieldsIn("history", value, MOVE_FIELDS);
+    const { seat, move, top } = notes.fieldsIn("history", withoutMethods(fieldsOf(field, value)), MOVE_FIELDS);
     return {
       seat: count(`${field}.seat`, seat),
       move,
@@ -62,30 +73,37 @@ export function parseView(view: unknown, { rules }: Metadata, notes = new Notes(
     power: get("power", ifValid(oneOf<Power>(POWERS))),
     target: get("target", ifValid(count)),
     given: get("given", ifValid(count)),
-    buried: get("buried", ifValid(list(card))),
+    buried: get("buried", ifValid(list(buried))),
     strict: get("strict", flag),
   };
 }
 
-function readSlot(field: string, value: unknown, notes: Notes): SlotForm {
-  let slot: Fields = isObject(value) ? notes.fieldsIn("hands", value, SLOT_FIELDS) : { card: value };
-  const hasOwnFields = Object.keys(slot).length < Object.keys(isObject(value) ? value : {}).length;
-  if (isObject(slot.card)) {
-    const { card, ...outer } = slot;
-    slot = { ...notes.fieldsIn("hands", card, SLOT_FIELDS), ...outer };
-    insist("card" in slot, `${field}: give the rank, or null, as 'card'`);
-  }
-  if (slot.face_down != null) slot.face_up ??= !flag(`${field}.face_down`, slot.face_down);
+function readSlot(field: string, value: unknown, notes: Notes, ranks: string[]): SlotForm {
+  const slot = isObject(value) ? readObject(field, value, notes, ranks) : { card: value };
   const form: SlotForm = { seen_by: nullable(list(count))(`${field}.seen_by`, slot.seen_by) };
   for (const name of FLAGS) form[name] = flag(`${field}.${name}`, slot[name]);
-  insist(
-    !hasOwnFields || "card" in slot || form.face_up === false || form.gone,
-    `${field}: give the rank, or null, as 'card'`,
-  );
-  const text = typeof slot.card === "string" ? slot.card.trim() : undefined;
-  if (text === "-") form.gone = true;
-  else if (!/^\?*$/.test(text ?? "a rank")) form.card = slot.card ?? undefined;
+  if (typeof slot.card === "string" && slot.card.trim() === "-") {
+    insist(form.gone !== false, `${field}: '-' says that it is gone, and 'gone' that it is not`);
+    form.gone = true;
+  } else if (!isBlank(slot.card)) form.card = slot.card;
+  form.doubts = slot.doubts;
   return form;
+}
+
+/** A card outside the hands: the seat has seen it, so it must have a rank or be plainly null. */
+function cardOf(field: string, { card, doubts, ...slot }: SlotForm): unknown {
+  const refusal = doubts?.always ?? doubts?.ifSecret;
+  insist(!refusal, `${field}: ${refusal}`);
+  if (card === undefined) return card;
+  insist(
+    field === "drawn" || (slot.face_up !== false && slot.public !== false),
+    `${field}: its face_up or public is false, but all see a discard; send only its rank`,
+  );
+  insist(
+    field !== "drawn" || !(slot.gone || slot.seen_by?.length === 0),
+    "drawn: its gone or seen_by says that the seat does not hold it; send its rank, or null",
+  );
+  return card;
 }
 
 function flag(field: string, value: any): boolean | undefined {

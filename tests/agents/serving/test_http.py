@@ -16,7 +16,7 @@ from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, given, settings
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 
-from frontends import CLASSIC6, positions, small_bot, small_bot_file
+from frontends import CASES, CLASSIC6, positions, small_bot, small_bot_file
 from golf_agents import load
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.serving import batching
@@ -166,12 +166,24 @@ def test_no_answer_gives_away_a_path_or_a_command(tmp_path):
     with pytest.warns(UserWarning, match="other rules"):
         warned, refused, failed = (
             client.post("/v1/move", json=CLASSIC6 | fields)
-            for fields in ({"rules": house(1)}, {"rules": "knock4"}, {"bot": "cmd"})
+            for fields in (
+                {"rules": {"base": "classic6", "max_rounds": 9}},
+                {"rules": house(1)},
+                {"bot": "cmd"},
+            )
         )
     assert warned.json()["warnings"][0].startswith("rules: classic6 was trained for other rules")
-    assert refused.json()["error"].startswith("classic6 was trained for other rules")
+    assert refused.json()["error"].startswith("rules: classic6 was trained for other rules")
     assert (failed.status_code, failed.json()["error"][:23]) == (422, "bot: cmd failed to move")
     assert tmp_path.name not in warned.text + refused.text + failed.text + client.get("/v1/bots").text
+
+
+def test_it_refuses_the_views_that_python_refuses():
+    client = client_of()
+    for case in CASES:
+        if case.error and case.error.startswith("hands"):
+            reply = client.post("/v1/move", json=case.view)
+            assert (reply.status_code, reply.json()["error"][: len(case.error)]) == (422, case.error)
 
 
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))

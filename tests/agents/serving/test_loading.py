@@ -53,12 +53,11 @@ def test_a_program_gets_the_view_without_the_unseen_ranks(tmp_path):
         assert bot.move({**CLASSIC6, "hands": hands}) == "take 4"
 
 
-def test_a_trained_bot_warns_of_other_rules_that_it_can_play(tmp_path):
+def test_a_trained_bot_warns_of_other_rules_that_it_is_loaded_for(tmp_path):
     with pytest.warns(UserWarning, match="value of K"):
         bot = load(small_bot_file(tmp_path, "classic6"), HOUSE)
     assert (bot.rules, bot.trained_for) == (load_rules(HOUSE), load_rules("classic6"))
-    with pytest.warns(UserWarning, match="value of K"):
-        assert small_bot(tmp_path, "classic6").answer({**CLASSIC6, "rules": HOUSE}) == bot.answer(CLASSIC6)
+    assert bot.answer({**CLASSIC6, "rules": HOUSE}) == bot.answer(CLASSIC6)
 
 
 def test_a_trained_bot_refuses_rules_that_it_cannot_play_and_lists_the_differences(tmp_path):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from frontends import CLASSIC6, small_bot_file
+from frontends import CASES, CLASSIC6, small_bot_file
 from golf_agents import load
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.cli import build
@@ -42,6 +42,15 @@ def test_every_line_gets_one_line_and_no_error_ends_the_loop():
     assert [reply["move"] for reply in replies[1::2]] == ["take 0"] * len(wrong)
     for reply, cause in zip(replies[::2], wrong.values(), strict=True):
         assert cause in reply["error"]
+
+
+def test_it_refuses_the_views_that_python_refuses(tmp_path):
+    cases = [
+        case for case in CASES if case.error and case.variant == "classic6" and "strict" not in case.view
+    ]
+    replies = serve([case.view for case in cases], small_bot_file(tmp_path, "classic6"))
+    for case, reply in zip(cases, replies, strict=True):
+        assert reply["error"].startswith(case.error)
 
 
 def test_a_byte_order_mark_and_windows_line_ends_are_read():
@@ -130,7 +139,7 @@ def test_wrong_options_are_refused(arguments, message):
 def test_answers_are_flushed_at_once_and_notices_go_to_stderr():
     command = [sys.executable, "-c", "from golf_agents.cli import main; main()", "serve", "--stdio"]
     command.append("champion:classic6")
-    house = {**CLASSIC6, "rules": {"base": "classic6", "closer_penalty": 7}}
+    house = {**CLASSIC6, "rules": {"base": "classic6", "max_rounds": 9}}
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8") as server:
         print(json.dumps(house), file=server.stdin, flush=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from frontends import leaky, least, picked_up, positions, short, without
-from golf_env import VARIANTS, load_rules
+from golf_env import VARIANTS, ViewError, load_rules
 from golf_env.engine.structs import HAND, SIGHT
 from golf_env.views.reading import read_view
 from golf_env.views.schema import parse_view
@@ -88,6 +88,47 @@ def test_unseen_ranks_are_dropped_without_a_history_too(rules):
 def test_a_history_shows_which_bare_ranks_were_not_seen(rules):
     for view, sights, _, cards in positions(rules, 100, seed=4):
         assert facts(read({**view, "hands": cards}, rules).sights) == facts(sights)
+
+
+@all_rules()
+def test_no_view_of_a_real_deal_shows_more_than_its_seat_can_know(rules):
+    for view, sights, _, _ in positions(rules, 60, seed=7):
+        is_variant = rules == load_rules(
+            rules.base
+        )  # Under some house rules, bare ranks leave too much open.
+        for form in (least, short) if is_variant else (least,):
+            sent = {**form(view), "round": view["round"], "phase": view["phase"]}
+            assert facts(read(sent, rules).sights)["cards"] == facts(sights)["cards"]
+
+
+@pytest.mark.parametrize("rules", ["cabo", "classic4", "knock4", "knock6", "knock9"])
+def test_a_whole_table_of_face_down_ranks_is_refused_in_the_first_round(rules):
+    early = [p for seed in range(4) for p in positions(rules, 12, seed) if p.view["round"] == 0]
+    assert early
+    for view, _, _, cards in early:
+        hands = [[{"rank": rank, "faceUp": False} for rank in hand] for hand in cards]
+        for sent in ({**least(view), "round": 0}, least(view)):
+            try:
+                known = read({**sent, "hands": hands}, rules).sights["hands"]["known"][0]
+            except ViewError:
+                continue
+            assert not np.delete(known, view["seat"]).any()
+
+
+def test_seen_by_cannot_show_a_seat_more_than_the_whole_history_does():
+    views = [p for p in positions("cabo", 30, seed=1) if len(p.view["history"]) > 8]
+    for view, sights, _, cards in views[:8]:
+        hands = [
+            [slot | {"seen_by": [*slot["seen_by"], view["seat"]]} for slot in hand] for hand in view["hands"]
+        ]
+        found = read(leaky({**view, "hands": hands}, cards), "cabo").sights
+        assert facts(found)["cards"] == facts(sights)["cards"]
+
+
+def test_a_buried_card_that_cannot_be_read_is_refused():
+    view = next(positions("skyjo", 1)).view
+    with pytest.raises(ViewError, match=r"^buried\[0\]: "):
+        read({**view, "buried": [{"value": 3}]}, "skyjo")
 
 
 def test_a_slot_that_may_still_be_taken_once_was_never_seen():

@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from frontends import CASES, CLASSIC6, leaky, least, picked_up, positions, small_bot
+from frontends import CASES, CLASSIC6, leaky, least, picked_up, positions, small_bot, small_bot_file
 from golf_agents import Answer, BotError, load
-from golf_env import VARIANTS, GolfError, ViewError, load_rules
+from golf_env import VARIANTS, GolfError, ViewError
 
+KINGS_COUNT = {"base": "classic6", "values": {"K": 10}}
 OWN, OTHER = CLASSIC6["hands"]
 KNOCK4 = {"rules": "knock4", "seat": 0, "hands": [[None, None, "9", "2"], [None] * 4], "discards": ["A"]}
 KNOCK6 = {**KNOCK4, "rules": "knock6", "hands": [["3", "4", "5", None, None, None], [None] * 6]}
@@ -72,12 +73,19 @@ def test_the_answer_to_a_target_move_names_the_seat():
 
 def test_an_easy_bot_keeps_the_warning_of_other_rules(tmp_path):
     with pytest.warns(UserWarning, match="value of K"):
-        bot = small_bot(tmp_path, "classic6", difficulty="easy").under(
-            load_rules("classic6", values={"K": 10})
-        )
+        bot = load(small_bot_file(tmp_path, "classic6"), KINGS_COUNT, difficulty="easy")
     assert "value of K" in bot.answer(CLASSIC6).warnings[0]
     with pytest.raises(ViewError, match=r"(?s)^rules: .*value of K"):
         bot.move({**CLASSIC6, "strict": True})
+
+
+@pytest.mark.parametrize("difficulty", ["hard", "easy"])
+def test_a_file_refuses_a_view_of_another_game_and_champion_plays_it(tmp_path, difficulty):
+    view = {**CLASSIC6, "rules": KINGS_COUNT}
+    for name in (small_bot_file(tmp_path, "classic6"), "champion:classic6"):
+        with pytest.raises(BotError, match=r"(?s)^rules: .*value of K.*golf export champion --rules"):
+            load(name, difficulty=difficulty).move(view)
+    assert load("champion", "classic6", difficulty=difficulty).answer(view).warnings == []
 
 
 @pytest.mark.parametrize("rules", VARIANTS)
@@ -159,7 +167,8 @@ def test_a_view_cannot_name_a_file(tmp_path):
 @pytest.mark.filterwarnings("ignore:.*trained for other rules")
 @pytest.mark.parametrize("case", [case for case in CASES if case.error], ids=lambda case: case.error)
 def test_an_impossible_or_open_view_gets_an_error_that_names_the_field(bots, case):
-    with pytest.raises(ViewError, match=f"^{re.escape(case.error)}"):
+    kind = (ViewError, BotError) if case.error == "rules: " else ViewError
+    with pytest.raises(kind, match=f"^{re.escape(case.error)}"):
         bots(case.variant).move(case.view)
 
 
