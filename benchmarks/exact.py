@@ -19,10 +19,9 @@ from golf_agents import Bot, load
 from golf_env import Rules
 from golf_env.openspiel import GolfGame
 from golf_env.state import tables_of
-from golf_training import exploit
+from golf_training import Task, exploit
 from golf_training.networks.bot import NetworkBot
-from golf_training.ppo.learner import PpoLearner
-from golf_training.ppo.settings import PpoSettings
+from golf_training.recipes.learner import RecipePpo
 
 TINY = Path(__file__).parents[1] / "configs" / "rules" / "tiny.yaml"
 
@@ -54,10 +53,11 @@ def exact_margin(game: GolfGame, bot: Bot, opponent: Bot) -> float:
 
 
 def self_play_bot(rules: Rules, steps: int, seed: int) -> Bot:
-    learner = PpoLearner(rules, PpoSettings(), seed=seed, device=torch.device("cpu"))
+    torch.manual_seed(seed)
+    learner = RecipePpo(Task(rules, seed=seed))
     while learner.steps < steps:
         learner.iterate(learner.steps / steps)
-    return NetworkBot(learner.network)
+    return NetworkBot(learner.module)
 
 
 def main() -> None:

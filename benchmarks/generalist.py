@@ -14,7 +14,7 @@ from comparing import in_torch, margin_text, mean_text, print_row, trained
 
 from golf_agents import evaluate
 from golf_env import load_rules
-from golf_training.ppo.house_rules import draw_rules
+from golf_training.recipes.drawn_rules import draw_rules
 
 
 def unseen_rules(number):

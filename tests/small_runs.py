@@ -4,6 +4,15 @@ import subprocess
 import sys
 import time
 
+import torch
+
+from golf_env import load_rules
+from golf_training import Task
+from golf_training.recipes.learner import make
+from golf_training.recipes.settings import VARIETY
+from golf_training.runs.packing import packed, unpacked
+from golf_training.torch_settings import seeded
+
 SMALL = {
     "rules": "knock4",
     "steps": 3000,
@@ -48,10 +57,26 @@ def wait_until(condition, process):
     return result
 
 
+def learner_for(rules, settings, seed=0, **task):
+    """That of `algorithm: ppo`, with the built-in network's defaults."""
+    with seeded(seed):
+        return make(Task(load_rules(rules), VARIETY | settings, seed, **task))
+
+
+def update(learner, progress=0.5):
+    with seeded(learner.task.seed, learner.steps):
+        return learner.iterate(progress)
+
+
+def weights_of(module):
+    return torch.nn.utils.parameters_to_vector(module.parameters()).detach()
+
+
 def assert_resumes_exactly(first, second, updates=1):
     """From the state of one learner, another goes on to the same weights."""
-    second.restore(first.state())
-    for learner in (first, second):
-        for _ in range(updates):
-            learner.iterate(0.5)
-    assert first.state()["optimiser.weights"].equal(second.state()["optimiser.weights"])
+    second.module.load_state_dict(first.module.state_dict())
+    second.steps = first.steps
+    second.load_state_dict(unpacked(packed(first.state_dict())))
+    for _ in range(updates):
+        assert update(first) == update(second)
+    assert weights_of(first.module).equal(weights_of(second.module))

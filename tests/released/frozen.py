@@ -5,9 +5,7 @@
 
 import hashlib
 import json
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -58,28 +56,12 @@ def seeded(variant):
     }
 
 
-def next_update(run, scratch):
-    """The weights after one more update of a stored run."""
-    from safetensors.numpy import load_file
-
-    import golf_training
-
-    copy = shutil.copytree(run, scratch / run.name)
-    steps = int(max((copy / "checkpoints").iterdir()).name)
-    golf_training.train(copy, overrides=[f"steps={steps + 100}"], resume=True, quiet=True)
-    return load_file(max((copy / "checkpoints").iterdir()) / "network.safetensors")
-
-
 def add_samples(folder):
     (folder / "environments").mkdir(exist_ok=True)
     stored = {path.stem for path in Path(__file__).parent.glob("v*/environments/*.npz")}
     for variant in set(golf_env.VARIANTS) - stored:
         arrays = playthrough(variant) | seeded(variant)
         np.savez_compressed(folder / "environments" / f"{variant}.npz", **arrays)
-    for run in folder.glob("*run"):
-        if not (path := folder / f"{run.name}.next.npz").exists():
-            with tempfile.TemporaryDirectory() as scratch:
-                np.savez_compressed(path, **next_update(run, Path(scratch)))
 
 
 if __name__ == "__main__":

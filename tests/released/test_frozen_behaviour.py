@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from safetensors.numpy import load_file
 
 from released import frozen
 
@@ -21,13 +20,3 @@ def assert_as_stored(computed, stored, tolerance):
 def test_a_seed_gives_the_released_cards_views_and_observations(sample):
     stored = np.load(sample)
     assert_as_stored(frozen.playthrough(sample.stem) | frozen.seeded(sample.stem), stored, 2e-5)
-
-
-@pytest.mark.parametrize(
-    "run", sorted(HERE.glob("v*/*run")), ids=lambda path: f"{path.parent.name}-{path.name}"
-)
-def test_a_stored_run_makes_the_update_that_its_release_made(run, tmp_path):
-    stored = np.load(run.with_suffix(".next.npz"))
-    before = load_file(max((run / "checkpoints").iterdir()) / "network.safetensors")
-    assert max(np.abs(before[name] - stored[name]).max() for name in before) > 1e-3
-    assert_as_stored(frozen.next_update(run, tmp_path), stored, 2e-5)

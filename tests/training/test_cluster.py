@@ -14,10 +14,10 @@ from pathlib import Path
 
 import pytest
 import torch
-from safetensors.torch import load_file
 
 from golf_training import train
 from golf_training.export import checkpoint as loader
+from golf_training.runs.packing import unpacked
 from namespace import in_loopback_namespace, in_namespace_of
 from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, final_weights, start, wait_until
 
@@ -120,18 +120,23 @@ def test_the_local_ray_listens_on_loopback_only(local_run):
 
 
 def test_workers_play_their_own_tables_and_keep_equal_weights(local_run):
-    last = checkpoints(local_run[0])[-1]
-    state = load_file(last / "state.safetensors")
-    assert torch.equal(state["optimiser.weights"], state["1/optimiser.weights"])
-    assert not torch.equal(state["rollout.tables.seed"], state["1/rollout.tables.seed"])
-    assert int(state["steps"] + state["1/steps"]) == int(last.name) >= TWO_WORKERS["steps"]
+    first, second = unpacked((checkpoints(local_run[0])[-1] / "state.safetensors").read_bytes())
+    torch.testing.assert_close(first["optimizer"], second["optimizer"], rtol=0, atol=0)
+    assert not set(first["collector"]["games"]["tables.seed"]) & set(
+        second["collector"]["games"]["tables.seed"]
+    )
+
+
+def test_two_workers_on_ray_learn_what_two_threads_do(local_run, tmp_path):
+    on_threads = train({**TWO_WORKERS, "workers": 1, "threads": 2}, tmp_path)
+    assert final_weights(on_threads.path) == final_weights(local_run[0])
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(local_run, nodes, shelf):
     run, config = shelf / "killed", written(shelf / "cluster.json", {**TWO_WORKERS, "address": ADDRESS})
     with on_cluster(nodes, "train", config, "--out", run, "--set", EVERY_UPDATE) as process:
         wait_until(lambda: len(checkpoints(run)) > 2, process)
-        [worker] = [pid for pid, command in processes_of(nodes[1]).items() if b"RayTrainWorker" in command]
+        [worker] = [pid for pid, command in processes_of(nodes[1]).items() if b"_Actor" in command]
         os.kill(worker, signal.SIGKILL)
         assert "a worker was lost" in finish(process)
     assert final_weights(run) == final_weights(local_run[0])

@@ -8,10 +8,8 @@ from golf_env.moves import action_of, legal_masks
 from golf_env.tables import Tables
 from golf_training import train
 from golf_training.export.model import network_of
-from golf_training.ppo.learner import PpoLearner
-from golf_training.ppo.searcher import Searcher
-from golf_training.ppo.settings import PpoSettings
-from small_runs import assert_resumes_exactly
+from golf_training.recipes.distilling import Searcher
+from small_runs import assert_resumes_exactly, learner_for, update
 
 RULES = load_rules("classic6", players=2)
 
@@ -30,11 +28,12 @@ def test_a_late_blunder_trails_the_moves_that_avoid_it_and_an_early_one_is_not_s
     while tables.in_opening[0]:
         tables.play(tables.rows, bot.choose(tables.decisions(tables.rows)))
     sights, searcher = tables.sights(tables.rows), Searcher(champion(), 12, None)
-    legal, random = legal_masks(RULES, sights["legal"]), np.random.default_rng(0)
+    legal = legal_masks(RULES, sights["legal"])
+    torch.manual_seed(0)
     blunder, draw = action_of(RULES, "take 0"), action_of(RULES, "draw")
     logits = np.zeros(legal.shape, np.float32)
     logits[0, [blunder, draw]] = 2, 1
-    assert not searcher.leads(sights, logits, legal, random).any()
+    assert not searcher.leads(sights, logits, legal).any()
 
     own = sights["hands"][0, 0]
     for slot, card in enumerate(hands[:4]):
@@ -45,17 +44,16 @@ def test_a_late_blunder_trails_the_moves_that_avoid_it_and_an_early_one_is_not_s
             own["known_sum"] += RULES.values[card]
             sights["unseen"][0, rank] -= 1
     own["public"] = own["known"] = own["public"] | 15
-    leads = searcher.leads(sights, logits, legal, random)[0]
+    leads = searcher.leads(sights, logits, legal)[0]
     assert (leads[blunder], leads[draw] > 5) == (0, True)
 
 
 @pytest.mark.parametrize("objective", ["margin", "match"])
 def test_a_distilling_run_resumes_exactly_since_its_teacher_stays_the_start(objective):
-    settings = PpoSettings(distil=2, tables=16, batch=512, minibatches=2, learning_rate=0.001)
-    options = {"seed": 0, "device": torch.device("cpu"), "objective": objective}
-    first, second = (PpoLearner(RULES, settings, start=champion(), **options) for _ in range(2))
-    first.iterate(0)
-    assert first.state()["rollout.leads"].any()
+    settings = {"distil": 2, "tables": 16, "batch": 512, "minibatches": 2, "learning_rate": 0.001}
+    first, second = (learner_for(RULES, settings, network=champion(), objective=objective) for _ in range(2))
+    update(first)
+    assert first.state_dict()["collector"]["columns"]["leads"].any()
     assert_resumes_exactly(first, second)
 
 

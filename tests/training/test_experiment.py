@@ -19,7 +19,7 @@ from golf_training import load_config
 from golf_training.experiments.comparison import RunResult, compare
 from golf_training.experiments.experiment import run_experiment
 from golf_training.experiments.trials import Outcome
-from golf_training.ppo.learner import PpoLearner
+from golf_training.ppo.ppo import Ppo
 from small_runs import GOLF, SMALL, checkpoints, contents, final_weights, start, wait_until
 
 CONFIG = {**SMALL, "steps": 2000, "evaluation_steps": 1000, "checkpoint_steps": 1000}
@@ -273,14 +273,14 @@ def test_curves_that_followed_the_clock_are_read_at_the_same_steps():
 
 
 def test_a_run_that_diverges_is_reported_and_the_rest_go_on(tmp_path, monkeypatch):
-    iterate = PpoLearner.iterate
+    iterate = Ppo.iterate
 
     def diverging(learner, progress):
         if learner.settings.width == 8:
             raise FloatingPointError("the loss is not finite")
         return iterate(learner, progress)
 
-    monkeypatch.setattr(PpoLearner, "iterate", diverging)
+    monkeypatch.setattr(Ppo, "iterate", diverging)
     with pytest.warns(UserWarning, match="1 of 2 runs failed"):
         run_experiment(CONFIG, tmp_path, overrides=["experiment.seeds=1", "steps=1"])
     assert ["diverged" in run["error"] for run in rows_of(tmp_path / "runs.csv")] == [True, False]

@@ -9,28 +9,22 @@ from golf_agents.bot_file.folding import encoded, rule_numbers
 from golf_agents.bot_file.writing import weights_of
 from golf_agents.bots.generalist import READS, generalist_file
 from golf_env import GolfError, Rules, load_rules
-from golf_env.observers import observer_for
 from golf_training import load_config
 from golf_training.networks import SlotNetwork
 from golf_training.networks.bot import NetworkBot
-from golf_training.ppo.first_network import first_network
-from golf_training.ppo.gatherer import Task
-from golf_training.ppo.house_rules import draw_like, draw_rules
-from golf_training.ppo.learner import PpoLearner
-from golf_training.ppo.part import Part
-from golf_training.ppo.settings import PpoSettings
-from golf_training.ppo.teachers import teacher_for
+from golf_training.recipes.drawn_rules import draw_like, draw_rules
+from golf_training.recipes.imitation import teacher_for
+from golf_training.recipes.learner import HouseRulesPpo
+from golf_training.recipes.settings import RecipeSettings
 from golf_training.runs.plan import Plan
 from golf_training.runs.start import start_network
-from small_runs import assert_resumes_exactly
+from small_runs import assert_resumes_exactly, learner_for, update
 
-CPU = torch.device("cpu")
 SMALL = {"width": 32, "slot_width": 16, "tables": 96, "batch": 2048, "minibatches": 8}
 
 
-def learner_of(rules="classic6", threads=1, observer=None, **settings):
-    settings = PpoSettings(**SMALL, **settings)
-    return PpoLearner(load_rules(rules), settings, seed=0, device=CPU, threads=threads, observer=observer)
+def learner_of(rules="classic6", observation="features", **settings):
+    return learner_for(rules, SMALL | settings, observation=observation)
 
 
 def test_the_draw_changes_every_option_of_a_deal_but_powers_and_sets():
@@ -53,13 +47,13 @@ def test_a_run_draws_only_rules_that_may_be_knocked_in_if_its_own_may(rules, end
 def test_going_on_from_the_generalist_has_gentler_defaults_which_a_config_overrides():
     tuned = load_config("knock4", ["start_from=generalist", "ppo.entropy=0.06"]).ppo
     assert (tuned.learning_rate, tuned.entropy) == (0.003, 0.06)
-    assert load_config("knock4", ["start_from=champion"]).ppo == PpoSettings()
+    assert load_config("knock4", ["start_from=champion"]).ppo == RecipeSettings()
 
 
-def test_a_run_on_house_rules_resumes_exactly_with_any_number_of_threads():
+def test_a_run_on_house_rules_resumes_exactly():
     options = dict.fromkeys(["rule_gates", "rule_terms", "cancel_luck"], True)
-    first, second = (learner_of(threads=threads, house_rules=3, **options) for threads in (1, 2))
-    first.iterate(0)
+    first, second = (learner_of(house_rules=3, **options) for _ in range(2))
+    update(first)
     assert_resumes_exactly(first, second, updates=2)
 
 
@@ -70,13 +64,12 @@ def test_a_run_starts_from_the_whole_generalist_only_if_it_plays_many_rules(hous
 
 
 def test_each_set_of_rules_pulls_as_hard_as_its_advantages_spread():
-    rules, settings = load_rules("classic6"), PpoSettings(**SMALL, house_rules=3)
-    network = first_network(rules, settings, None, "margin", None)
-    part = Part(network, Task(settings, (0, 0), None, "margin", shares=3), range(3))
-    part.gather(part.weights.vector, 1)
-    lengths = [float(gradient.norm()) for gradient in part.gradients(part.weights.vector, 0, 0).values()]
-    assert lengths == pytest.approx([share.spread for share in part._shares.values()], rel=1e-4)
-    assert max(lengths) > 1.1 * min(lengths)
+    for variant in ("classic6", "skyjo"):
+        learner = learner_of(variant)
+        gradient = HouseRulesPpo.gradient(learner, next(learner.minibatches(learner.collect())), 0)
+        assert float(torch.nn.utils.get_total_norm(gradient)) == pytest.approx(
+            float(learner.metrics["advantage_std"]), rel=1e-4
+        )
 
 
 @pytest.mark.parametrize("variant", ["classic6", "knock6"])
@@ -90,15 +83,15 @@ def test_the_shipped_generalist_uses_what_options_mean_together(variant):
 def test_weight_decay_shrinks_the_hidden_layers_and_no_bias():
     plain, decayed = (learner_of(weight_decay=decay, learning_rate=0.01) for decay in (0, 1))
     for learner in (plain, decayed):
-        learner.iterate(0)
-    after, without = (learner.network.trunk.state_dict() for learner in (decayed, plain))
+        update(learner, 0)
+    after, without = (learner.module.trunk.state_dict() for learner in (decayed, plain))
     kept = {name: float(after[name].norm() / without[name].norm()) for name in after}
     assert kept == pytest.approx({"weight": 0.99**8, "bias": 1}, abs=0.02)
 
 
 def test_house_rules_need_the_slot_network():
     with pytest.raises(GolfError, match=r"ppo\.house_rules"):
-        learner_of(house_rules=2, observer=observer_for(load_rules("classic6"), "raw"))
+        learner_of(house_rules=2, observation="raw")
 
 
 def test_imitating_the_champion_teaches_faster_than_self_play():
@@ -106,8 +99,8 @@ def test_imitating_the_champion_teaches_faster_than_self_play():
     for imitation in (1, 0):
         learner = learner_of("classic9", imitation=imitation)
         for _ in range(12):
-            learner.iterate(0)
-        bots.append(NetworkBot(learner.network))
+            update(learner, 0)
+        bots.append(NetworkBot(learner.module))
     result = golf_agents.evaluate(*bots, "classic9", deals=400)
     assert result.margin > result.margin_ci95
 

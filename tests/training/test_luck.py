@@ -4,23 +4,19 @@ import torch
 
 from golf_agents import load
 from golf_env import GolfError, load_rules
+from golf_env.moves import action_of
 from golf_env.observers import observer_for
 from golf_env.tables import Tables
 from golf_training import load_config
 from golf_training.export.model import network_of
-from golf_training.ppo.advantages import NO_DECISION
-from golf_training.ppo.learner import PpoLearner
-from golf_training.ppo.luck import Luck
-from golf_training.ppo.rollout import Rollout
-from golf_training.ppo.settings import PpoSettings
-from golf_training.ppo.share import gather_share
-from small_runs import assert_resumes_exactly
+from golf_training.recipes.luck import UnseenCards, draw_luck
+from small_runs import assert_resumes_exactly, learner_for, update
 
 
 def last_movers_margins(rules, deals, player="heuristic"):
     """What really came of a bot's deals, and the means over the unseen cards."""
     tables, bot = Tables(rules, deals, seed=0), load(player, rules, seed=0)
-    luck, real, means = Luck(tables, observer_for(rules)), [], []
+    luck, real, means = UnseenCards(tables), [], []
     tables.deal(tables.rows)
     while len(rows := np.flatnonzero(~tables.public["over"])):
         movers = tables.movers(rows)
@@ -53,38 +49,46 @@ def test_where_every_card_was_seen_the_mean_is_the_margin():
     np.testing.assert_allclose(means, real, atol=1e-4)
 
 
-def test_a_lucky_draw_is_credited_to_its_seat_and_shared_against_the_others():
-    rules = load_rules("classic6", players=3)
-    tables, observer = Tables(rules, 3, seed=0), observer_for(rules)
-    tables.deal(tables.rows)
-    tables.public["mover"] = [0, 2, 1]
-    observations = np.zeros((3, observer.size), np.float32)
+def test_a_draws_luck_is_its_gain_beyond_the_expected_one():
+    observer = observer_for(load_rules("classic6"))
+    observations = torch.zeros(3, observer.size)
     for name, column in {"drawn": [1, 1, 0], "offer_gain": [6, 0, 9], "draw_gain": [1, 3, 1]}.items():
-        observations[:, observer.names.index(f"deal.{name}")] = column
-    decisions, luck = np.array([[0, 1, 2], [3, NO_DECISION, 4], [5, 6, 7]]), np.zeros(8, np.float32)
-    Luck(tables, observer).credit_draws(tables.rows, observations, decisions, luck)
-    assert luck.tolist() == [4, -2, -2, 2, -4, 0, 0, 0]  # 5 and -3, less their mean
+        observations[:, observer.names.index(f"deal.{name}")] = torch.tensor(column)
+    assert draw_luck(observations, observer).tolist() == [4, -4, 0]  # 5 and -3, less their mean
+
+
+def test_a_lucky_draw_is_credited_to_its_seat_and_shared_against_the_others():
+    settings = {"tables": 8, "batch": 2000, "cancel_luck": True, "other_counts": 0}
+    learner = learner_for(load_rules("classic6", players=3), settings)
+    rollout, observer = learner.collect(), learner.module.observer
+    drew = rollout["action"] == action_of(observer.rules, "draw")
+    surplus = rollout.at_next(draw_luck(rollout["observation"], observer))
+    assert np.corrcoef(rollout["luck"][drew], surplus[drew])[0, 1] > 0.3
+    assert abs(rollout["luck"].sum()) < 1e-4 * rollout["luck"].abs().sum()
 
 
 @pytest.mark.parametrize("variant", ["classic6", "knock6"])
 def test_advantages_are_much_less_noisy_without_the_luck(variant):
-    network, noise = network_of(load("generalist", load_rules(variant, players=2))), {}
+    rules, noise = load_rules(variant, players=2), {}
     for cancel_luck in (False, True):
-        settings = PpoSettings(tables=64, batch=8192, cancel_luck=cancel_luck)
-        rollout = Rollout(network, settings, np.random.SeedSequence(0))
-        share = gather_share(rollout, settings, np.random.default_rng(0))
-        noise[cancel_luck] = np.var(share.batch.returns - rollout.experience.columns["values"])
+        settings = {"tables": 64, "batch": 8192, "cancel_luck": cancel_luck}
+        learner = learner_for(rules, settings, network=network_of(load("generalist", rules)))
+        noise[cancel_luck] = update(learner)["advantage_std"] ** 2
     assert noise[True] < 0.7 * noise[False]
 
 
 def test_a_run_resumes_exactly_with_the_luck_of_its_deals_in_progress():
-    settings = PpoSettings(width=16, slot_width=8, tables=32, batch=1024, minibatches=2, cancel_luck=True)
-    first, second = (
-        PpoLearner(load_rules("classic6"), settings, seed=0, device=torch.device("cpu"), objective="match")
-        for _ in range(2)
-    )
-    first.iterate(0)
-    assert first.state()["rollout.luck"].any()
+    settings = {
+        "width": 16,
+        "slot_width": 8,
+        "tables": 32,
+        "batch": 1024,
+        "minibatches": 2,
+        "cancel_luck": True,
+    }
+    first, second = (learner_for("classic6", settings, objective="match") for _ in range(2))
+    update(first)
+    assert first.state_dict()["collector"]["columns"]["luck"].any()
     assert_resumes_exactly(first, second)
 
 

@@ -4,7 +4,7 @@ import pytest
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_env import load_rules
 from golf_env.match import Matches, Results
-from golf_training.ppo.standings import Standings
+from golf_training.recipes.match_objective import MatchModel
 
 
 def reward(totals, scores, deals_left, rules="knock4", over=None):
@@ -16,7 +16,7 @@ def reward(totals, scores, deals_left, rules="knock4", over=None):
     margins = np.float32(scores[:, ::-1] - scores)
     is_over = np.array([deals_left == 0 if over is None else over])
     results = Results(margins, scores, scores + totals, np.array([False]), is_over)
-    return Standings(rules).rewards(tables, tables.rows, results)[0, 0]
+    return MatchModel(rules).rewards(tables, tables.rows, results)[0, 0]
 
 
 def test_early_in_a_level_match_a_deal_is_worth_about_its_margin():
@@ -44,7 +44,7 @@ def test_drawn_standings_are_of_unfinished_matches_and_often_of_late_ones(name):
     rules = load_rules(name)
     tables, standings, bot = (
         Matches(rules, 2000, seed=0, episode="deal"),
-        Standings(rules),
+        MatchModel(rules),
         HeuristicBot(rules),
     )
     tables.deal(tables.rows)

@@ -14,7 +14,7 @@ import golf_agents
 from golf_env import GolfError
 from golf_training import train
 from golf_training.export import checkpoint as loader
-from golf_training.ppo.learner import PpoLearner
+from golf_training.ppo.ppo import Ppo
 from golf_training.runs.interrupts import Interrupted
 from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, contents, final_weights, start, wait_until
 
@@ -41,14 +41,14 @@ def keep_checkpoints(run, count):
 
 def before_update(monkeypatch, steps, fault):
     """Calls `fault` with the learner before each update that starts at `steps` or later."""
-    iterate = PpoLearner.iterate
+    iterate = Ppo.iterate
 
     def disturbed(learner, progress):
         if learner.steps >= steps:
             fault(learner)
         return iterate(learner, progress)
 
-    monkeypatch.setattr(PpoLearner, "iterate", disturbed)
+    monkeypatch.setattr(Ppo, "iterate", disturbed)
 
 
 @posix_only
@@ -129,7 +129,7 @@ def test_a_run_plays_its_last_good_checkpoint(unfinished):
 
 def test_a_loss_that_is_not_finite_gets_a_message_and_is_never_saved(unfinished, monkeypatch):
     before = contents(unfinished / "checkpoints")
-    before_update(monkeypatch, 1, lambda learner: next(learner.network.parameters()).data.fill_(torch.nan))
+    before_update(monkeypatch, 1, lambda learner: next(learner.module.parameters()).data.fill_(torch.nan))
     with pytest.raises(GolfError, match=r"not finite.*learning_rate"):
         train(SMALL, unfinished, resume=True)
     assert contents(unfinished / "checkpoints") == before

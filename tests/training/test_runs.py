@@ -15,7 +15,7 @@ from golf_agents.runs import Run
 from golf_env import GolfError, load_rules
 from golf_training import train
 from golf_training.export import checkpoint as loader
-from golf_training.ppo.learner import PpoLearner
+from golf_training.ppo.ppo import Ppo
 from golf_training.runs import loop
 from golf_training.runs.checkpoints import KEPT
 from small_runs import EVERY_UPDATE, SMALL, checkpoints, contents, final_weights
@@ -164,7 +164,7 @@ def test_a_device_that_ray_cannot_hand_out_is_refused(tmp_path, device):
 
 
 def test_torch_running_out_of_memory_gets_advice(tmp_path, monkeypatch):
-    monkeypatch.setattr(PpoLearner, "iterate", lambda *_: torch.empty(2**58))
+    monkeypatch.setattr(Ppo, "iterate", lambda *_: torch.empty(2**58))
     with pytest.raises(GolfError, match="out of memory; lower"):
         train(SMALL, tmp_path)
 

@@ -8,11 +8,31 @@ from golf_training.runs.training import Result, train
 
 if TYPE_CHECKING:
     from golf_training.best_response.response import exploit
+    from golf_training.collector import Collector, Rollout
     from golf_training.export.to_bot import to_bot
+    from golf_training.learner import Learner, Task
 
-__all__ = ["Config", "Result", "exploit", "load_config", "to_bot", "train"]
+__all__ = [
+    "Collector",
+    "Config",
+    "Learner",
+    "Result",
+    "Rollout",
+    "Task",
+    "exploit",
+    "load_config",
+    "to_bot",
+    "train",
+]
 
-_NEED_TORCH = {"exploit": "best_response.response", "to_bot": "export.to_bot"}
+_NEED_TORCH = {
+    "Collector": "collector",
+    "Rollout": "collector",
+    "Learner": "learner",
+    "Task": "learner",
+    "exploit": "best_response.response",
+    "to_bot": "export.to_bot",
+}
 
 
 def __getattr__(name: str) -> object:

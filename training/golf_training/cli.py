@@ -53,11 +53,16 @@ def train(
     ] = None,
     overrides: Overrides = None,
     network: OwnNetwork = None,
+    learner: Annotated[
+        str | None, typer.Option(metavar="py:MODULE:NAME", help="Your subclass of golf_training.Learner.")
+    ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
 ) -> None:
     """Train a bot. Its run folder is then a BOT for the other commands."""
     try:
-        result = training.train(config, out, network=network, overrides=overrides or (), resume=resume)
+        result = training.train(
+            config, out, network=network, learner=learner, overrides=overrides or (), resume=resume
+        )
     except Interrupted as stop:
         say(str(stop), err=True)
         raise typer.Exit(stop.exit_status) from None

@@ -1,28 +1,90 @@
-"""What the training loop needs of an algorithm."""
+"""What a run needs of any algorithm, and what it gives one."""
 
-from collections.abc import Callable
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
-from torch import Tensor
+import numpy as np
+import torch
+from torch import nn
 
+import golf_env
+from golf_agents import Bot
+from golf_env import Batch, Rules
+from golf_env.observers import Observer, observer_for
 from golf_training.networks import Network
 
-Average = Callable[[Tensor], None]
-"""Replaces a tensor, in place, by its mean over all workers."""
+CPU = torch.device("cpu")
 
 
-class Learner(Protocol):
-    steps: int
-    """The decisions that this worker has learned from."""
+@dataclass(frozen=True)
+class Task:
+    """What a learner is to learn. Most fields are keys of the config."""
+
+    rules: Rules
+    settings: dict[str, Any] = field(default_factory=dict)
+    """The config's `settings`; for an algorithm of ours, its section."""
+    seed: int = 0
+    device: torch.device = CPU
+    observation: str = "features"
+    history_length: int | None = None
+    objective: str = "margin"
+    bots: Mapping[str, Bot] = field(default_factory=dict)
+    """The opponents that the config names, by key, such as `opponent`."""
+    network: Network | None = None
+    """That of `start_from` or `--network`. Without one, the learner makes its own."""
+    rank: int = 0
+    world_size: int = 1
+    """How many copies of a `data_parallel` learner there are, each in a process and with a `rank`."""
 
     @property
-    def network(self) -> Network:
-        """What a checkpoint's bot plays with."""
+    def observer(self) -> Observer:
+        return observer_for(self.rules, self.observation, self.history_length)
 
+    def batch(self, tables: int, **options: Any) -> Batch:
+        """`golf_env.batch` for this task, with this rank's own cards. Against a bot it is on the CPU."""
+        opponent = self.bots.get("opponent")
+        usual: dict[str, Any] = {
+            "device": str(self.device) if self.device.type == "cuda" and not opponent else "cpu",
+            "record": opponent is not None and (opponent.needs_views or opponent.history_length > 0),
+            "shared_buffers": True,
+        }
+        seed = np.random.SeedSequence([self.seed, self.rank])
+        return golf_env.batch(self.rules, tables, seed, **usual | self.observer.as_json() | options)
+
+    def average_gradients(self, module: nn.Module) -> None:
+        """Replaces each gradient by its mean over all ranks, in one exchange. A missing one counts as 0."""
+        if self.world_size > 1:
+            learned = [parameter for parameter in module.parameters() if parameter.requires_grad]
+            parts = [torch.zeros_like(each) if each.grad is None else each.grad for each in learned]
+            torch.distributed.all_reduce(flat := nn.utils.parameters_to_vector(parts) / self.world_size)
+            for parameter, mean in zip(
+                learned, flat.split_with_sizes([*map(torch.numel, parts)]), strict=True
+            ):
+                parameter.grad = mean.view_as(parameter)
+
+
+class Learner(ABC):
+    """An algorithm. A run keeps its `module` and `steps`, and seeds torch, NumPy and `random` for it."""
+
+    module: nn.Module
+    """What checkpoints play and export: a module as `to_bot` takes it."""
+    steps: int = 0
+    """The decisions learned from so far."""
+    data_parallel: ClassVar[bool] = False
+    """Whether copies of it can share a run, by `Task.average_gradients`."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+    @abstractmethod
     def iterate(self, progress: float) -> dict[str, float]:
-        """Plays and learns for a moment, and returns figures to log. `progress` runs from 0 to 1."""
+        """Plays and learns for a moment, and returns metrics to log. `progress` runs from 0 to 1."""
 
-    def state(self) -> dict[str, Tensor]:
-        """Everything that `restore` needs to go on as if there had been no pause."""
+    @abstractmethod
+    def state_dict(self) -> dict[str, Any]:
+        """All else that resuming needs: nested dicts and lists of tensors, arrays and plain values."""
 
-    def restore(self, state: dict[str, Tensor]) -> None: ...
+    @abstractmethod
+    def load_state_dict(self, state: dict[str, Any]) -> None: ...

@@ -13,7 +13,7 @@ from golf_agents.bot import BotError
 from golf_env import OBSERVATION_VERSION, GolfError, Rules, load_rules
 from golf_env.observers import Observer, observer_for
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 MANIFEST, NETWORK, STATE, BOT = "checkpoint.json", "network.safetensors", "state.safetensors", "bot.onnx"
 RUN_RECORD, CHECKPOINTS = "run.json", "checkpoints"
@@ -33,7 +33,7 @@ class Manifest(BaseModel):
 
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     steps: Count
     """Its point in the run, and the name of its folder."""
     overshoot: Annotated[int, Field(ge=0)] = 0

@@ -46,16 +46,10 @@ def pace(opponent: Bot | None) -> int:
     return 2000 if opponent is not None and opponent.needs_views else 50_000
 
 
-def settings_for(budget: Budget, share: float, opponent: Bot | None) -> PpoSettings:
+def settings_for(budget: Budget, share: float, opponent: Bot | None) -> dict[str, float]:
     """Settings that spend that share of the budget on one number of players, with whole views."""
     usual = PpoSettings()
     steps = share * (budget.steps or (budget.seconds or 0) * pace(opponent))
     batch = int(min(max(steps / UPDATES, min(2 * MINIBATCH, pace(opponent)), 64), usual.batch))
-    return PpoSettings(
-        batch=batch,
-        tables=min(max(batch // 8, 8), usual.tables),
-        minibatches=max(batch // MINIBATCH, 4),
-        other_counts=0,
-        least_views=0,
-        random_openings=0,
-    )
+    tables = min(max(batch // 8, 8), usual.tables)
+    return {"batch": batch, "tables": tables, "minibatches": max(batch // MINIBATCH, 4)}

@@ -21,13 +21,13 @@ from golf_env.rules.compare import differences
 from golf_env.tables import checked_seed
 from golf_training.best_response.budget import BOLD, CAREFUL, SECONDS, Budget, pace, settings_for
 from golf_training.export.model import network_of
+from golf_training.learner import Task
 from golf_training.networks import Network
 from golf_training.networks.adapt import adapted
 from golf_training.networks.bot import NetworkBot
-from golf_training.ppo.learner import PpoLearner
+from golf_training.recipes.learner import RecipePpo
 from golf_training.runs.faults import memory_explained
-from golf_training.runs.worker import device_named
-from golf_training.torch_settings import torch_set_up
+from golf_training.torch_settings import compile_timer, device_named, seeded, torch_set_up
 
 SHARES = {"scratch": 0.5, "self-play": 0.5}
 SHARES_WITH_WEIGHTS = {"scratch": 0.15, "self-play": 0.15, "own weights, bold": 0.2, "own weights": 0.5}
@@ -158,23 +158,25 @@ class _Trainer:
     ) -> None:
         self.steps, self._spent, self._seed = 0, 0.0, seed
         self._rules, self._budget, self._device, self._progress = rules, budget, device, progress
-        settings = settings_for(Budget(steps=1), 1, None)
-        PpoLearner(rules, settings, seed=0, device=device).iterate(0)  # Compiles before any clock starts.
 
     def train(
         self, start: Network | None, opponent: Bot | None, share: float, changes: Mapping[str, float] = {}
     ) -> Network:
         """Trains against `opponent`, or without one by self-play, for that share of the budget."""
-        settings = settings_for(self._budget, share, opponent).model_copy(update=changes)
+        settings = settings_for(self._budget, share, opponent) | dict(changes)
         self._seed += 1
-        learner = PpoLearner(
-            self._rules, settings, seed=self._seed, device=self._device, start=start, opponent=opponent
-        )
-        began, spent = time.monotonic(), 0.0
-        while spent < share:
-            learner.iterate(spent / share)
-            spent = self._budget.spent(time.monotonic() - began, learner.steps)
-            self._progress(self._spent + min(spent, share), 1)
+        bots = {"opponent": opponent} if opponent else {}
+        with seeded(self._seed):
+            learner = RecipePpo(
+                Task(self._rules, settings, self._seed, self._device, bots=bots, network=start)
+            )
+            began, spent = time.monotonic(), 0.0
+            while spent < share:
+                with compile_timer() as compiling:
+                    learner.iterate(spent / share)
+                began += sum(compiling)
+                spent = self._budget.spent(time.monotonic() - began, learner.steps)
+                self._progress(self._spent + min(spent, share), 1)
         self._spent += share
         self.steps += learner.steps
-        return learner.network
+        return learner.module

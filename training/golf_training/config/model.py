@@ -1,17 +1,18 @@
 """A config's keys, and how they must agree with each other."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from golf_agents.names import parse_name
 from golf_env import GolfError, Rules
 from golf_env.limits import MAX_HISTORY, MAX_THREADS
 from golf_env.observers import Observer, observer_for
-from golf_training.experiments.settings import ExperimentSettings, SweepSettings
-from golf_training.ppo.settings import PpoSettings
+from golf_training.config.studies import ExperimentSettings, SweepSettings
+from golf_training.recipes.settings import RecipeSettings
 from golf_training.sb3.settings import Sb3Settings
+from golf_training.section import Section
 
 DEFAULT_SECONDS = 100.0
 MAX_WORKERS = 1024
@@ -56,27 +57,37 @@ class _Options(BaseModel):
     evaluation_deals: Annotated[int, Field(ge=100, le=10_000_000)] = 2000
     """The deals in each evaluation."""
     device: Annotated[str, Field(pattern=r"(?i)^(auto|cpu|mps|cuda(:\d{1,3})?)$")] = "auto"
-    """auto, cpu, cuda, cuda:N or mps. auto takes a CUDA GPU if there is one."""
+    """auto, cpu, cuda, cuda:N or mps. auto is the CPU, since no GPU has been measured to be faster."""
     threads: Annotated[int, Field(ge=1, le=MAX_THREADS)] | Literal["auto"] = 1
     """The threads of each worker. auto takes this machine's cores, up to 4."""
     workers: Annotated[int, Field(ge=1, le=MAX_WORKERS)] = 1
     """Processes that learn together. More than one needs Ray."""
     address: Annotated[str, Field(min_length=1)] | None = None
     """The Ray cluster to run on, as HOST:PORT or auto. Without it, Ray starts on this machine if needed."""
-    ppo: PpoSettings = PpoSettings()
+    ppo: RecipeSettings = RecipeSettings()
     """The settings of `algorithm: ppo`."""
     sb3: Sb3Settings = Sb3Settings()
     """The settings of `algorithm: sb3`."""
+    settings: dict[str, JsonValue] = {}
+    """Plain data for a learner of your own."""
     sweep: SweepSettings | None = None
     """What `golf sweep` searches."""
     experiment: ExperimentSettings | None = None
     """What `golf experiment` compares."""
 
+    @property
+    def section(self) -> Section:
+        """The settings of the `algorithm`."""
+        return cast(Section, getattr(self, self.algorithm))
+
+    def with_section(self, section: Section) -> Self:
+        return self.model_copy(update={self.algorithm: section})
+
     def bots(self) -> dict[str, str]:
         """The BOTs that the config names, by key."""
-        pool = self.sb3.opponents if self.algorithm == "sb3" else ()
+        pool = getattr(self.section, "opponents", ())
         named = {"start_from": self.start_from, "opponent": self.opponent}
-        named |= {f"sb3.opponents.{place}": name for place, name in enumerate(pool)}
+        named |= {f"{self.algorithm}.opponents.{place}": name for place, name in enumerate(pool)}
         return {key: name for key, name in named.items() if name is not None}
 
 
@@ -96,7 +107,7 @@ class Config(_Options):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if problem := contradiction(self):
+        if problem := contradiction(self) or self.section.contradiction(self):
             raise ValueError(problem)
         return self
 
@@ -113,7 +124,7 @@ class Config(_Options):
         named = {**self.bots(), **bots}
         changes: dict[str, Any] = {key: named.pop(key) for key in ("start_from", "opponent") if key in named}
         if named:
-            changes["sb3"] = self.sb3.model_copy(update={"opponents": tuple(named.values())})
+            changes[self.algorithm] = self.section.model_copy(update={"opponents": tuple(named.values())})
         return self.model_copy(update=changes)
 
     def progress(self, steps: int, seconds: float) -> float:
@@ -122,15 +133,18 @@ class Config(_Options):
 
     def as_file(self) -> dict[str, Any]:
         """The content of a config file that states everything, and so depends on no default."""
-        content = self.model_dump(mode="json", exclude={"rules", *ALGORITHMS} - {self.algorithm})
+        content = self.model_dump(
+            mode="json", exclude={"rules", *ALGORITHMS} - {self.algorithm}, exclude_none=True
+        )
         if not self.steps:
             content["seconds"] = self.seconds or DEFAULT_SECONDS
         if self.evaluation_steps:
             del content["evaluation_seconds"]
         if self.checkpoint_steps:
             del content["checkpoint_seconds"]
-        stated = {key: value for key, value in content.items() if value is not None}
-        return {"rules": self.rules.as_file(), **stated}
+        if not self.settings:
+            del content["settings"]
+        return {"rules": self.rules.as_file(), **content}
 
 
 def json_schema() -> dict[str, Any]:
@@ -144,20 +158,6 @@ def contradiction(options: _Options) -> str | None:
     for unused in set(ALGORITHMS) - {options.algorithm}:
         if getattr(options, unused).model_fields_set:
             return f"{unused}: this section is for `algorithm: {unused}`; remove it, or choose that algorithm"
-    if options.algorithm == "sb3" and options.workers > 1:
-        return "workers: `algorithm: sb3` runs in one process; use `algorithm: ppo` for more"
-    if options.algorithm == "ppo":
-        ppo = options.ppo
-        if ppo.tables < options.workers:
-            return f"ppo.tables: {ppo.tables} are too few to share among {options.workers} workers"
-        if ppo.batch < 2 * ppo.minibatches * options.workers:
-            return "ppo.batch: it leaves a worker under two decisions a minibatch; raise it"
-        if ppo.house_rules and options.opponent:
-            return "ppo.house_rules: drawn rules are learned by self-play; remove this key, or opponent"
-        if ppo.distil and (options.opponent or ppo.house_rules or ppo.imitation):
-            return "ppo.distil: it goes with none of opponent, ppo.house_rules and ppo.imitation; remove one"
-    if options.algorithm == "sb3" and options.objective == "match":
-        return "objective: `algorithm: sb3` learns the margin only; use `algorithm: ppo` for matches"
     for key, bot in options.bots().items():
         try:
             if parse_name(bot).runs_code:

@@ -10,6 +10,7 @@ from golf_env import GolfError, Rules
 from golf_env.documents import read_document
 from golf_env.documents.spelling import find_name, plain
 from golf_env.rules import VARIANTS
+from golf_training.config.model import ALGORITHMS
 
 _IN_PLACE_OF = {
     f"{prefix}{unit}": f"{prefix}{other}"
@@ -45,7 +46,7 @@ def anchored(content: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             result[key] = value.as_file() if isinstance(value, Rules) else _anchored_rules(value, folder)
         elif key in ("start_from", "opponent", "opponents"):
             result[key] = _anchored_bots(value, folder)
-        elif key == "sb3" and isinstance(value, Mapping):
+        elif key in ALGORITHMS and isinstance(value, Mapping):
             result[key] = anchored(value, folder)
     return result
 

@@ -15,7 +15,6 @@ from golf_env.observers import observer_for
 from golf_env.rules import VARIANTS
 from golf_training.config.model import Config, ConfigFile, contradiction
 from golf_training.config.overrides import anchored, changed, looks_like_path, nested
-from golf_training.ppo.settings import TUNING, PpoSettings
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | Config
 
@@ -59,15 +58,17 @@ def read_config(config: ConfigLike, overrides: Sequence[str] = ()) -> ConfigFile
 
 def resolve(written: ConfigFile, source: str) -> Config:
     """Reads the rules, and checks the keys against each other."""
-    if problem := contradiction(written) or contradiction(written := _tuned(written)):
+    if problem := contradiction(written):
         raise GolfError(f"{source}: {problem}")
+    if written.start_from:
+        written = written.with_section(written.section.for_start(parse_name(written.start_from).kind))
+    options = {key: getattr(written, key) for key in written.model_fields_set - {"rules", "players"}}
     try:
         rules = load_rules(written.rules, **({} if written.players is None else {"players": written.players}))
-        observer = observer_for(rules, written.observation, written.history_length)
-        if written.ppo.house_rules and (rules.powers or rules.exchange_sets):
-            raise GolfError("ppo.house_rules: drawn rules have no powers or sets; remove this key")
-        if written.ppo.cancel_luck and (rules.powers or rules.exchange_sets or observer.is_raw):
-            raise GolfError("ppo.cancel_luck: it needs the features, and no powers or sets; remove this key")
+        observer_for(rules, written.observation, written.history_length)
+        config = Config.model_construct(rules=rules, **options)
+        if problem := config.section.contradiction(config):
+            raise GolfError(problem)
     except GolfError as error:
         raise GolfError(f"{source}: {error}") from None
     for clock, steps in (
@@ -76,8 +77,7 @@ def resolve(written: ConfigFile, source: str) -> Config:
     ):
         if clock in written.model_fields_set and getattr(written, steps):
             warnings.warn(f"{source}: {clock} is unused, since {steps} takes its place", stacklevel=2)
-    options = {key: getattr(written, key) for key in written.model_fields_set - {"rules", "players"}}
-    return Config(rules=rules, **options)
+    return config
 
 
 def stored_config(content: Mapping[str, Any], source: str) -> Config:
@@ -95,18 +95,6 @@ def name_of(config: ConfigLike) -> str:
 def folder_of(config: ConfigLike) -> Path:
     """Where the paths in a config start from."""
     return Path(config).absolute().parent if _is_file(config) else Path.cwd()
-
-
-def _tuned(written: ConfigFile) -> ConfigFile:
-    """With the learner's defaults for going on from the generalist, if it does."""
-    if (
-        written.algorithm == "ppo"
-        and written.start_from
-        and parse_name(written.start_from).kind == "generalist"
-    ):
-        stated = written.ppo.model_dump(exclude_unset=True)
-        return written.model_copy(update={"ppo": PpoSettings.model_validate(TUNING | stated)})
-    return written
 
 
 def _is_file(config: ConfigLike) -> TypeGuard[str | os.PathLike[str]]:

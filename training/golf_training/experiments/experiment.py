@@ -18,10 +18,10 @@ from golf_agents.stopping import STOPPED, giving
 from golf_env import GolfError
 from golf_env.locks import locked
 from golf_training.config import Config, ConfigFile, ConfigLike, folder_of, name_of, read_config
+from golf_training.config.studies import ExperimentSettings
 from golf_training.experiments.comparison import Comparison, RunResult, compare
 from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
 from golf_training.experiments.results import FILES, write_results
-from golf_training.experiments.settings import ExperimentSettings
 from golf_training.experiments.trials import Outcome, Trial, as_trial, run_trials
 from golf_training.runs.folder import RunFolder
 from golf_training.runs.plan import NetworkLike, Plan

@@ -20,8 +20,8 @@ from golf_env.locks import locked
 from golf_env.outputs import rewrite_output, spare_of
 from golf_env.rules.loading import short_form
 from golf_training.config import Config, ConfigFile, ConfigLike, name_of, read_config, resolve
+from golf_training.config.studies import Range, SweepSettings
 from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
-from golf_training.experiments.settings import Range, SweepSettings
 from golf_training.experiments.trials import Trial, as_trial, run_trials
 from golf_training.runs.plan import NetworkLike, Plan
 from golf_training.runs.training import checked, default_folder

@@ -12,7 +12,6 @@ def load(path: Path) -> bytes:
     if BOT in checkpoint.files:
         return checkpoint.files[BOT]
 
-    from golf_training.export.model import to_onnx
-    from golf_training.runs.weights import network_in
+    from golf_training.export.model import network_in, to_onnx
 
     return to_onnx(network_in(checkpoint))

@@ -5,14 +5,23 @@ from typing import Any
 
 from golf_env import GolfError, Rules
 from golf_env.observers import Observer
+from golf_env.rules.scoring import points_per_unit
 from golf_training.networks.base import Network
 from golf_training.networks.flat import FlatNetwork
 from golf_training.networks.own import OWN
 from golf_training.networks.slots import SlotNetwork
 
-__all__ = ["FlatNetwork", "Network", "SlotNetwork", "build_network"]
+__all__ = ["FlatNetwork", "Network", "SlotNetwork", "build_network", "default_network"]
 
 _KINDS: dict[str, type[Network]] = {"slots": SlotNetwork, "flat": FlatNetwork}
+
+
+def default_network(observer: Observer, width: int, slot_width: int) -> Network:
+    """The slot network for the features, and two plain layers for the raw observation."""
+    rules, widths = observer.rules, [width, width]
+    if observer.is_raw:
+        return FlatNetwork(rules, observer, actor=widths, critic=widths, points=points_per_unit(rules))
+    return SlotNetwork(rules, observer, width=width, slot_width=slot_width)
 
 
 def build_network(rules: Rules, shape: Mapping[str, Any], observer: Observer | None = None) -> Network:

@@ -44,9 +44,9 @@ class Network(nn.Module):
         return outputs
 
     @contextmanager
-    def steady(self) -> Iterator[None]:
+    def inference_mode(self) -> Iterator[None]:
         """For many calls between which the weights stay as they are, and no gradient is needed."""
-        with torch.inference_mode():
+        with torch.no_grad():
             yield
 
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:

@@ -22,7 +22,7 @@ class NetworkBot(Bot):
         return self.pick(self.judge(decisions).probabilities)
 
     def judge(self, decisions: Decisions) -> Judgement:
-        with torch.inference_mode():
+        with self.network.inference_mode():
             seen = self.network.see(decisions)
             parts = zip(*(torch.split(tensor, ROWS_AT_ONCE) for tensor in seen.values()), strict=True)
             outputs = [self.network.read(dict(zip(seen, part, strict=True))) for part in parts]

@@ -45,6 +45,11 @@ class OwnNetwork(Network):
         logits, value = outputs if self.has_value else (outputs, torch.zeros_like(outputs[:, 0]))
         return logits.float().contiguous(), value.float().reshape(-1)
 
+    @contextmanager
+    def inference_mode(self) -> Iterator[None]:
+        with super().inference_mode(), self.evaluating():
+            yield
+
     def example(self) -> Seen:
         """The first decisions of a few deals."""
         tables = Tables(self.rules, EXAMPLE_ROWS, seed=0, record=True)

@@ -36,7 +36,7 @@ class SlotNetwork(Network):
 
     ties: Tensor
     rule_numbers: Tensor
-    _steady_layers: Layers | None = None
+    _cached_layers: Layers | None = None
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class SlotNetwork(Network):
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         wiring, size, slots = self.wiring, len(observations), self.rules.slots
-        layers = self._steady_layers or self._layers()
+        layers = self._cached_layers or self._layers()
 
         def layer(name: str) -> tuple[Tensor, Tensor]:
             return layers[f"{name}.weight"], layers[f"{name}.bias"]
@@ -115,13 +115,13 @@ class SlotNetwork(Network):
         return torch.cat([part.T for part in logits], 1), margin[0] * self.points_per_unit
 
     @contextmanager
-    def steady(self) -> Iterator[None]:
-        with super().steady():
-            self._steady_layers = self._layers()
+    def inference_mode(self) -> Iterator[None]:
+        with super().inference_mode():
+            self._cached_layers = self._layers()
             try:
                 yield
             finally:
-                self._steady_layers = None
+                self._cached_layers = None
 
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         return trace_slots(graph, self.wiring, observations)

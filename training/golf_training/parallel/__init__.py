@@ -1,1 +1,1 @@
-"""Work in several processes: learning on this machine's cores or on Ray Train, and jobs side by side."""
+"""Work in several processes, of this machine or of a Ray cluster: one run's workers, or jobs side by side."""

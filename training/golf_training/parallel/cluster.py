@@ -4,7 +4,6 @@ import logging
 import os
 import signal
 import socket
-import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -12,12 +11,11 @@ from urllib.parse import urlsplit
 
 from golf_env import GolfError
 
-_ALWAYS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0"}
+_ALWAYS = {"RAY_USAGE_STATS_ENABLED": "0"}
 _LOCAL = {
     # Despite its name, this is the switch that keeps Ray to loopback on every system.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_worker_niceness": "0",  # At Ray's usual low priority, any busy program starves the workers.
-    **{"linux": {"GLOO_SOCKET_IFNAME": "lo"}, "darwin": {"GLOO_SOCKET_IFNAME": "lo0"}}.get(sys.platform, {}),
 }
 _OBJECT_STORE_BYTES = 512 * 2**20
 """Ray's default is a third of all memory. Only checkpoints and bots pass through it."""
@@ -68,14 +66,15 @@ def check_ray_device(device: str) -> None:
 
 
 def gpus(device: str, least: int) -> int:
-    """The cluster's GPUs, if `device` allows them and there are at least `least`; otherwise 0."""
+    """The cluster's GPUs under `device: cuda`, which needs at least `least`; otherwise 0."""
     import ray
 
     check_ray_device(device)
-    found = 0 if device.lower() == "cpu" else int(ray.cluster_resources().get("GPU", 0))
-    if device.lower() == "cuda" and found < least:
+    if device.lower() != "cuda":
+        return 0
+    if (found := int(ray.cluster_resources().get("GPU", 0))) < least:
         raise GolfError(f"device: the cluster has fewer than the {least} GPUs needed; use `auto` or `cpu`")
-    return found if found >= least else 0
+    return found
 
 
 @contextmanager

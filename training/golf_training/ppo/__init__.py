@@ -1,1 +1,1 @@
-"""Self-play PPO on the batch engine."""
+"""Self-play PPO. `ppo.py` is the whole algorithm."""

@@ -19,22 +19,23 @@ from golf_env.files import write_together
 from golf_training.config import Config, stored_config
 from golf_training.runs.checkpoints import set_aside_after
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _LIBRARIES = ("golf-env", "torch", "numpy", "numba", "stable-baselines3", "sb3-contrib", "ray")
 
 
 class _RunRecord(BaseModel):
-    """The content of `run.json`. Format 1 lacks the fields that have a default."""
+    """The content of `run.json`. Earlier formats may lack the fields that have a default."""
 
     model_config = ConfigDict(strict=True, extra="forbid")
 
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     observation: int
     config: dict[str, Any]
     sha256: dict[str, str] = {}
     """Of the copies of the config's bots, by key."""
     own_network: bool = False
+    own_learner: bool = False
     starts: list[dict[str, Any]]
 
 
@@ -42,20 +43,24 @@ class RunFolder(Run):
     def config(self) -> Config:
         return stored_config(self._record().config, str(self.record_path))
 
-    def record(self, config: Config, models: Mapping[str, bytes], network: str | None) -> None:
-        """Notes the config, and when and with which libraries and `network` this process took the run up.
+    def record(
+        self, config: Config, models: Mapping[str, bytes], network: str | None, learner: str | None
+    ) -> None:
+        """Notes the config, and when and with which libraries and own code this process took the run up.
 
         It also copies the trained bots that the config names, since the originals may change or go.
         """
         starts = self._record().starts if self.record_path.exists() else []
         start = {"time": datetime.now(UTC).isoformat(timespec="seconds"), "versions": _versions()}
+        own = {"network": network, "learner": learner}
         record = _RunRecord(
-            format=2,
+            format=3,
             observation=OBSERVATION_VERSION,
             config=config.as_file(),
             sha256={key: sha256(model).hexdigest() for key, model in models.items()},
             own_network=network is not None,
-            starts=[*starts, start | ({"network": network} if network else {})],
+            own_learner=learner is not None,
+            starts=[*starts, start | {key: name for key, name in own.items() if name}],
         )
         copies = {self.copy_path(key): model for key, model in models.items()}
         write_together({**copies, self.record_path: record.model_dump_json(indent=2).encode()})
@@ -67,13 +72,17 @@ class RunFolder(Run):
     def copy_path(self, key: str) -> Path:
         return self.path / f"{key}.onnx"
 
-    def check_inputs(self, models: Mapping[str, bytes], *, own_network: bool) -> None:
-        """Refuses other bots, or another kind of network, than the run began with."""
+    def check_inputs(self, models: Mapping[str, bytes], *, own_network: bool, own_learner: bool) -> None:
+        """Refuses other bots, or another kind of network or learner, than the run began with."""
         record = self._record()
-        if record.own_network and not own_network:
-            raise GolfError(f"{self.path} trains your own network; name it again with --network or network=")
-        if own_network and not record.own_network:
-            raise GolfError(f"{self.path} trains the built-in network; leave out --network or network=")
+        for name, was, now in (
+            ("network", record.own_network, own_network),
+            ("learner", record.own_learner, own_learner),
+        ):
+            if was and not now:
+                raise GolfError(f"{self.path} trains your own {name}; name it again with --{name} or {name}=")
+            if now and not was:
+                raise GolfError(f"{self.path} trains the built-in {name}; leave out --{name} or {name}=")
         for key, digest in record.sha256.items():
             if sha256(models.get(key, b"")).hexdigest() != digest:
                 raise GolfError(

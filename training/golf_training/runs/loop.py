@@ -6,14 +6,13 @@ import warnings
 from golf_agents import evaluate
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.runs import Checkpoint, CurvePoint
-from golf_training.learner import Learner
 from golf_training.networks.bot import NetworkBot
-from golf_training.networks.own import OWN
 from golf_training.runs.checkpoints import write_checkpoint
 from golf_training.runs.display import Display
 from golf_training.runs.folder import RunFolder
 from golf_training.runs.interrupts import Interrupted, signals_noted
 from golf_training.runs.plan import Plan
+from golf_training.runs.ranks import Ranks
 from golf_training.runs.schedule import Schedule
 from golf_training.runs.tensorboard import Board
 from golf_training.runs.weights import checkpoint_files, restore
@@ -24,71 +23,67 @@ EVALUATION_SEED = 1_000_003
 
 
 class Loop:
-    """Takes `learner` from a checkpoint, or from the start, to the end of the budget."""
+    """Takes the learner from a checkpoint, or from the start, to the end of the budget."""
 
     def __init__(
-        self, plan: Plan, learner: Learner, run: RunFolder, start: Checkpoint | None, display: Display
+        self, plan: Plan, ranks: Ranks, run: RunFolder, start: Checkpoint | None, display: Display
     ) -> None:
-        self._config, self._learner, self._run, self._display = plan.config, learner, run, display
-        self._threads = plan.threads
+        self._config, self._ranks, self._run, self._display = plan.config, ranks, run, display
         self.signals: list[int] = []
         self._seconds = start.manifest.seconds if start else 0.0
         if start:
-            restore(learner, start)
-        run.record(plan.config, plan.models, plan.network_name)
-        run.rewind(learner.steps)
-        self._board = Board(run.path, learner.steps + 1 if start else 0)
+            restore(ranks, start)
+        run.record(plan.config, plan.models, plan.network_name, plan.learner_name)
+        run.rewind(ranks.steps)
+        self._board = Board(run.path, ranks.steps + 1 if start else 0)
 
     def run(self) -> None:
         """Raises `Interrupted`, after saving, if a signal asks it to stop."""
-        config, learner = self._config, self._learner
+        config, ranks = self._config, self._ranks
         evaluations = Schedule(config, config.evaluation_steps, config.evaluation_seconds, self._seconds)
         checkpoints = Schedule(config, config.checkpoint_steps, config.checkpoint_seconds, self._seconds)
         with signals_noted(self.signals), self._display.learning():
             first = self._evaluate(0)  # This also compiles, before the clock starts.
-            if not learner.steps:
+            if not ranks.steps:
                 self._report(first)
-            origin = time.monotonic() - self._seconds
+            self._origin = time.monotonic() - self._seconds
             while True:
-                before = learner.steps
-                finished = self._update(origin)
-                if point := evaluations.due(before, learner.steps, self._seconds):
+                before = ranks.steps
+                finished = self._update()
+                if point := evaluations.due(before, ranks.steps, self._seconds):
                     self._report(self._evaluate(point))
-                    evaluations.done(time.monotonic() - origin)
+                    evaluations.done(time.monotonic() - self._origin)
                 stopping = bool(self.signals)
-                point = checkpoints.due(before, learner.steps, self._seconds)
+                point = checkpoints.due(before, ranks.steps, self._seconds)
                 if point or stopping:
-                    self._save(point or learner.steps, last=finished or stopping)
-                    checkpoints.done(time.monotonic() - origin)
+                    self._save(point or ranks.steps, last=finished or stopping)
+                    checkpoints.done(time.monotonic() - self._origin)
                 if finished:
                     return
                 if stopping:
                     advice = f"Go on with: {self._run.resume_command}"
-                    raise Interrupted(
-                        f"Stopped and saved at step {learner.steps:,}. {advice}", self.signals[0]
-                    )
+                    raise Interrupted(f"Stopped and saved at step {ranks.steps:,}. {advice}", self.signals[0])
 
-    def _update(self, origin: float) -> bool:
-        """Returns whether the budget is spent. The run's clock started at `origin`."""
-        config, learner = self._config, self._learner
-        before, began = learner.steps, time.monotonic()
-        while learner.steps == before:  # A small batch may hold no decision whose outcome is known yet.
-            figures = learner.iterate(config.progress(before, self._seconds))
-        self._seconds = time.monotonic() - origin
-        speed = (learner.steps - before) / max(origin + self._seconds - began, 1e-6)
-        progress = config.progress(learner.steps, self._seconds)
-        self._board.add("train", learner.steps, {**figures, "steps_per_second": speed})
-        self._display.advance(progress, learner.steps, speed)
+    def _update(self) -> bool:
+        """Returns whether the budget is spent."""
+        config, ranks, began = self._config, self._ranks, time.monotonic() - self._origin
+        update = ranks.iterate(config.progress(ranks.steps, self._seconds))
+        self._origin += update.compile_seconds
+        self._seconds = time.monotonic() - self._origin
+        speed = update.steps / max(self._seconds - began, 1e-6)
+        progress = config.progress(ranks.steps, self._seconds)
+        self._board.add("train", ranks.steps, {**update.metrics, "steps_per_second": speed})
+        self._display.advance(progress, ranks.steps, speed)
         return progress == 1
 
     def _evaluate(self, steps: int) -> CurvePoint:
-        config, bot = self._config, NetworkBot(self._learner.network)
+        config, bot = self._config, NetworkBot(self._ranks.network)
         rules, seed = config.rules, EVALUATION_SEED + config.seed
         # Torch's threads spin while they wait. On shared cores, that makes a small network many times slower.
-        with torch_threads(self._threads if bot.network.shape["kind"] == OWN else 1):
+        with torch_threads(1):
             result = evaluate(bot, HeuristicBot(rules), rules, deals=config.evaluation_deals, seed=seed)
-        figures = {"margin": result.margin, "margin_ci95": result.margin_ci95}
-        return CurvePoint(steps=steps, seconds=self._seconds, deals=result.deals, **figures)
+        metrics = {"margin": result.margin, "margin_ci95": result.margin_ci95}
+        return CurvePoint(steps=steps, seconds=self._seconds, deals=result.deals, **metrics)
 
     def _report(self, point: CurvePoint) -> None:
         self._run.add_point(point)
@@ -96,7 +91,7 @@ class Loop:
         self._display.show(point)
 
     def _save(self, steps: int, *, last: bool) -> None:
-        files = checkpoint_files(self._learner, self._config, steps, self._seconds)
+        files = checkpoint_files(self._ranks, self._config, steps, self._seconds)
         try:
             write_checkpoint(self._run, steps, files)
         except PermissionError as error:

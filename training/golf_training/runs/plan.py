@@ -16,22 +16,37 @@ from golf_training.runs.folder import RunFolder
 
 NetworkLike = Callable[[Rules], Any] | str
 """A function from rules to a torch module, or its name as `py:MODULE:NAME`."""
+LearnerLike = type[Any] | str
+"""A subclass of `Learner`, or its name as `py:MODULE:NAME`."""
 
 AUTO_THREADS = 4
-"""The most that `threads: auto` takes. The optimiser's steps are not shared, so a third pair gains little."""
+"""The most that `threads: auto` takes. The optimiser's steps are not shared, so further ones gain little."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plan:
     config: Config
-    """Its `threads` is a number."""
+    """Its `threads` is a number, and its section has the defaults that suit the network."""
     models: dict[str, bytes]
     """The files of the trained bots that the config names, by key."""
     network: NetworkLike | None = None
     """The user's own, in place of the learner's."""
+    learner: LearnerLike | None = None
+    """The user's own, in place of the config's algorithm."""
+
+    def __post_init__(self) -> None:
+        if self.learner is None:
+            section = self.config.section.for_network(is_own=self.network is not None)
+            self.config = self.config.with_section(section)
 
     @classmethod
-    def of(cls, config: Config, network: NetworkLike | None = None, run: RunFolder | None = None) -> Self:
+    def of(
+        cls,
+        config: Config,
+        network: NetworkLike | None = None,
+        run: RunFolder | None = None,
+        learner: LearnerLike | None = None,
+    ) -> Self:
         """Loads and checks the config's bots. A `run` that is resumed has its own copies of them."""
         if network is not None and config.start_from:
             raise GolfError("start_from: your network takes its place; remove it, and load weights in `make`")
@@ -41,11 +56,15 @@ class Plan:
             if model := model_of(key, source, config):
                 models[key] = model
         if run:
-            run.check_inputs(models, own_network=network is not None)
+            run.check_inputs(models, own_network=network is not None, own_learner=learner is not None)
+        if config.settings and learner is None:
+            raise GolfError("settings: this key is for a learner of your own; add --learner, or remove it")
+        if learner and config.section != type(config.section)():
+            raise GolfError(f"{config.algorithm}: your learner reads only `settings`; move these keys there")
         if config.threads == "auto":
             share = 1 if config.address else usable_cores() // config.workers
             config = config.model_copy(update={"threads": min(max(share, 1), AUTO_THREADS)})
-        return cls(config, models, network)
+        return cls(config, models, network, learner)
 
     @property
     def threads(self) -> int:
@@ -53,9 +72,11 @@ class Plan:
 
     @property
     def network_name(self) -> str | None:
-        if self.network is None or isinstance(self.network, str):
-            return self.network
-        return getattr(self.network, "__qualname__", type(self.network).__name__)
+        return _name_of(self.network)
+
+    @property
+    def learner_name(self) -> str | None:
+        return _name_of(self.learner)
 
     def opponent(self, key: str) -> Bot:
         """The bot that a key of the config names."""
@@ -65,10 +86,16 @@ class Plan:
         return load(name, rules)
 
 
+def _name_of(code: object) -> str | None:
+    if code is None or isinstance(code, str):
+        return code
+    return getattr(code, "__qualname__", type(code).__name__)
+
+
 def model_of(key: str, name: str | Path, config: Config) -> bytes | None:
     """The file of the bot, if it is a trained one. Weights to start from may have learned any rules."""
     starts = key == "start_from"
-    if starts and config.ppo.house_rules and parse_name(name).kind == "generalist":
+    if starts and config.section.plays_other_rules and parse_name(name).kind == "generalist":
         return generalist_file(config.rules, whole=True)
     try:
         bot = load(name, None if starts and parse_name(name).detail else config.rules)

@@ -8,17 +8,21 @@ from typing import Any
 from golf_agents.names import parse_name
 from golf_agents.runs import Checkpoint, DamagedCheckpointError
 from golf_env import GolfError
-from golf_training.config import Config, ConfigFile, resolve, stored_config
+from golf_training.config import ALGORITHMS, Config, ConfigFile, resolve, stored_config
 from golf_training.config.overrides import changed
 from golf_training.runs.folder import RunFolder
-from golf_training.runs.plan import NetworkLike, Plan, model_of
+from golf_training.runs.plan import LearnerLike, NetworkLike, Plan, model_of
 
 RESOURCES = ("device", "threads", "address", "checkpoint_seconds", "checkpoint_steps")
 MAY_CHANGE = (*RESOURCES, "seconds", "steps", "evaluation_seconds", "evaluation_steps", "evaluation_deals")
 
 
 def resumed_plan(
-    run: RunFolder, written: ConfigFile, network: NetworkLike | None, may_change: Collection[str] = MAY_CHANGE
+    run: RunFolder,
+    written: ConfigFile,
+    network: NetworkLike | None,
+    may_change: Collection[str] = MAY_CHANGE,
+    learner: LearnerLike | None = None,
 ) -> Plan:
     """The run's own config, with what `written` states. Defaults never count: they may have changed."""
     stored = run.config()
@@ -41,7 +45,7 @@ def resumed_plan(
             f"{run.path} was started with another config: {found}. Resume it as it was"
             f" ({run.resume_command}), or start a new run from its weights with {run.start_from_option}"
         )
-    return Plan.of(config, network, run)
+    return Plan.of(config, network, run, learner)
 
 
 def starting_point(run: RunFolder, plan: Plan) -> Checkpoint | None:
@@ -72,7 +76,7 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "
         was, now = old.get(key), new.get(key)
         if isinstance(was, Mapping) and isinstance(now, Mapping):
             yield from _differences(was, now, f"{prefix}{key}.")
-        elif was != now and not (key in ("ppo", "sb3") and not prefix):
+        elif was != now and not (key in ALGORITHMS and not prefix):
             yield f"{prefix}{key} was {was} and is now {now}"
 
 

@@ -22,8 +22,8 @@ class Board:
         self._write(Event(file_version="brain.Event:2"))
         self._write(Event(step=first_step, session_log=SessionLog(status=SessionLog.START)))
 
-    def add(self, group: str, steps: int, figures: Mapping[str, float]) -> None:
-        values = [Summary.Value(tag=f"{group}/{name}", simple_value=value) for name, value in figures.items()]
+    def add(self, group: str, steps: int, metrics: Mapping[str, float]) -> None:
+        values = [Summary.Value(tag=f"{group}/{name}", simple_value=value) for name, value in metrics.items()]
         self._write(Event(step=steps, summary=Summary(value=values)))
 
     def _write(self, event: Event) -> None:

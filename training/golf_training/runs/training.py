@@ -1,7 +1,9 @@
 """`train`: from a config to a run folder."""
 
 import os
+import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -11,11 +13,16 @@ from golf_agents.runs import Checkpoint, DamagedCheckpointError, read_checkpoint
 from golf_env import GolfError
 from golf_env.locks import locked
 from golf_training.config import DEFAULT_SECONDS, Config, ConfigLike, name_of, read_config, resolve
+from golf_training.parallel.cluster import connect
 from golf_training.runs.display import Display
 from golf_training.runs.faults import faults_explained
 from golf_training.runs.folder import RunFolder
-from golf_training.runs.plan import NetworkLike, Plan
+from golf_training.runs.interrupts import Interrupted
+from golf_training.runs.plan import LearnerLike, NetworkLike, Plan
 from golf_training.runs.resuming import resumed_plan, starting_point
+
+MAX_RESTARTS = 3
+"""How often in a row workers may be lost, with no new checkpoint in between."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ def train(
     out: str | os.PathLike[str] | None = None,
     *,
     network: NetworkLike | None = None,
+    learner: LearnerLike | None = None,
     overrides: Sequence[str] = (),
     resume: bool = False,
     quiet: bool = False,
@@ -43,8 +51,9 @@ def train(
     """Trains a bot in the folder `out`, by default a new one under `runs/`.
 
     `config` is a file's path, a variant's name or a dict; with `resume` it may be the run's folder.
-    `network` makes your own torch module from the rules; give it again to resume. `overrides` are
-    `KEY=VALUE` texts. Ctrl-C and SIGTERM save the run and raise `KeyboardInterrupt`.
+    `network` makes your own torch module from the rules, and `learner` is your own subclass of `Learner`;
+    give them again to resume. `overrides` are `KEY=VALUE` texts.
+    Ctrl-C and SIGTERM save the run and raise `KeyboardInterrupt`.
     """
     source = name_of(config)
     if resume and isinstance(config, str | os.PathLike) and _is_run(config, out):
@@ -57,17 +66,17 @@ def train(
             )
     run = RunFolder(Path(out) if out else default_folder(source, existing=resume))
     # A new run is checked before its folder is made, so that a mistake leaves nothing behind.
-    new = None if run.exists() else checked(Plan.of(resolve(written, source), network))
+    new = None if run.exists() else checked(Plan.of(resolve(written, source), network, learner=learner))
     with locked(run.path):
         if new and not run.exists():
             return carry_out(new, run, Display(quiet=quiet))
         if resume:
-            return carry_out(resumed_plan(run, written, network), run, Display(quiet=quiet))
+            return carry_out(resumed_plan(run, written, network, learner=learner), run, Display(quiet=quiet))
         raise GolfError(f"{run.path} already holds a run; add --resume to go on, or choose another --out")
 
 
 def checked(plan: Plan) -> Plan:
-    from golf_training.runs.worker import check_plan
+    from golf_training.runs.checking import check_plan
 
     check_plan(plan)
     return plan
@@ -108,24 +117,35 @@ def _is_run(config: str | os.PathLike[str], out: str | os.PathLike[str] | None) 
 
 
 def _learn(plan: Plan, run: RunFolder, start: Checkpoint | None, display: Display) -> None:
+    """Losing a worker is like being killed and resumed: new ones go on from the last checkpoint."""
+    from golf_training.parallel.group import WorkerLostError
     from golf_training.runs.loop import Loop
-    from golf_training.runs.worker import build_learner, device_named
-    from golf_training.torch_settings import torch_set_up
+    from golf_training.runs.ranks import ranks_for
 
+    display.say(_announcement(plan, run, start))
+    restarts = 0
+    with connect(plan.config.address) if plan.config.uses_ray else nullcontext():
+        while True:
+            loop = None
+            try:
+                with ranks_for(plan) as ranks:
+                    return (loop := Loop(plan, ranks, run, start, display)).run()
+            except WorkerLostError as error:
+                previous, start = start, starting_point(run, plan)
+                steps = start.manifest.steps if start else 0
+                if loop and loop.signals:  # The signal reached the workers too.
+                    message = f"Stopped, with the workers. --resume goes on from step {steps:,}."
+                    raise Interrupted(message, loop.signals[0]) from None
+                restarts = restarts + 1 if start == previous else 1
+                if restarts > MAX_RESTARTS:
+                    raise GolfError(f"workers failed {restarts} times in a row: {error}") from None
+                warnings.warn(f"a worker was lost; restarting all from step {steps:,}", stacklevel=2)
+
+
+def _announcement(plan: Plan, run: RunFolder, start: Checkpoint | None) -> str:
     config = plan.config
-    display.say(_announcement(config, run, start))
-    with torch_set_up(plan.threads):
-        if config.uses_ray:
-            from golf_training.parallel.restarts import learn_on_ray
-
-            learn_on_ray(plan, run, start, display)
-        else:
-            Loop(plan, build_learner(plan, device_named(config.device)), run, start, display).run()
-
-
-def _announcement(config: Config, run: RunFolder, start: Checkpoint | None) -> str:
     budget = f"{config.steps:,} steps" if config.steps else f"{config.seconds or DEFAULT_SECONDS:g} seconds"
-    task = f"{config.algorithm} on {game_name(config.rules)}, {budget}"
+    task = f"{plan.learner_name or config.algorithm} on {game_name(config.rules)}, {budget}"
     if start:
         return f"Resuming {run.path} from step {start.manifest.steps:,}: {task}."
     return f"Training {run.path}: {task}."

@@ -1,64 +1,112 @@
-"""Builds a learner, in this process or in one of Ray's."""
+"""One copy of a run's learner: in this process, in another, or on Ray."""
 
-from typing import Any
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 import torch
+from safetensors.torch import load
 
+from golf_agents.user_code import blamed_on, import_named
 from golf_env import GolfError
-from golf_training.config import Config
-from golf_training.learner import Learner
-from golf_training.parallel.cluster import check_ray_device
-from golf_training.ppo.learner import PpoLearner
-from golf_training.ppo.settings import for_warming_up
-from golf_training.runs.faults import memory_explained
+from golf_env.documents.spelling import shown
+from golf_training.learner import Learner, Task
+from golf_training.networks import Network
+from golf_training.networks.own import OwnNetwork
+from golf_training.runs.packing import packed, packed_tensors, unpacked
 from golf_training.runs.plan import Plan
-from golf_training.runs.start import check_start, start_network
-from golf_training.sb3.settings import Sb3Settings
+from golf_training.runs.start import start_network
+from golf_training.torch_settings import compile_timer, device_named, seeded, torch_set_up
 
 
-def device_named(name: str) -> torch.device:
-    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    if name.lower() == "auto":
-        return torch.device("cuda" if gpus else "cpu")
-    kind, _, index = name.lower().partition(":")
-    if (kind == "cuda" and int(index or 0) >= gpus) or (
-        kind == "mps" and not torch.backends.mps.is_available()
-    ):
-        raise GolfError(f"device: torch {torch.__version__} finds no {name} here; use `auto` or `cpu`")
-    return torch.device(kind, int(index)) if index else torch.device(kind)
+class Update(NamedTuple):
+    metrics: dict[str, float]
+    steps: int
+    compile_seconds: float
 
 
-def check_plan(plan: Plan) -> None:
-    """Finds out whether the device and the first network can be had."""
-    if plan.config.uses_ray:
-        check_ray_device(plan.config.device)
-    else:
-        device_named(plan.config.device)
-    with memory_explained():
-        check_start(plan)
+class Worker:
+    """Every random choice follows from the seed, the rank and the steps so far, so no stream needs saving."""
+
+    def __init__(self, plan: Plan, device: str, threads: int = 1, rank: int = 0, world_size: int = 1) -> None:
+        config, self._own_name, self._threads = plan.config, plan.learner_name, threads
+        with torch_set_up(1), seeded(config.seed):
+            self._task = Task(
+                config.rules,
+                dict(config.settings) if plan.learner else config.section.model_dump(),
+                config.seed,
+                device_named(device),
+                config.observation,
+                config.history_length,
+                config.objective,
+                {key: plan.opponent(key) for key in config.bots() if key != "start_from"},
+                start_network(plan),
+                rank,
+                world_size,
+            )
+            make = _own_learner(plan.learner) if plan.learner else resolve_name(config.section.learner)
+            with self._blame():
+                self.learner: Learner = make(self._task)
+
+    @property
+    def network(self) -> Network:
+        """The learner's module, as checkpoints play it."""
+        if (module := getattr(self.learner, "module", None)) is None:
+            raise GolfError(f"{self._own_name} has no `module`; set it to a torch module in __init__")
+        if isinstance(module, Network):
+            return module
+        network = OwnNetwork(self._task.rules, self._task.observer, module, needs_value=False)
+        if self._task.objective == "match":
+            network.heed_match()
+        return network
+
+    def iterate(self, progress: float, steps: int, attempt: int) -> Update:
+        """`steps` are those of all ranks so far, and the update has the new ones of this rank."""
+        task, learner = self._task, self.learner
+        learner.steps = steps
+        with (
+            torch_set_up(self._threads),
+            seeded(task.seed, task.rank, steps, attempt),
+            compile_timer() as compiling,
+        ):
+            with self._blame():
+                metrics = learner.iterate(progress)
+            if task.world_size > 1:  # Such as running statistics, which no gradient keeps equal.
+                for name, buffer in learner.module.named_buffers():
+                    if name in learner.module.state_dict():
+                        torch.distributed.broadcast(buffer, 0)
+        if not all(parameter.isfinite().all() for parameter in learner.module.parameters()):
+            raise FloatingPointError("the weights are not finite")
+        try:
+            numbers = {str(name): float(value) for name, value in metrics.items()}
+        except (AttributeError, TypeError, ValueError):
+            raise GolfError(
+                f"{self._own_name}.iterate returned {shown(metrics)}; return a dict of numbers"
+            ) from None
+        return Update(numbers, int(learner.steps) - steps, sum(compiling))
+
+    def weights(self) -> bytes:
+        return packed_tensors(self.network.state_dict())
+
+    def load_weights(self, weights: bytes) -> None:
+        self.network.load_state_dict(load(weights))
+
+    def state(self) -> bytes:
+        with self._blame():
+            return packed(self.learner.state_dict())
+
+    def load_state(self, state: bytes, steps: int) -> None:
+        self.learner.steps = steps
+        with self._blame():
+            self.learner.load_state_dict(unpacked(state))
+
+    def _blame(self) -> AbstractContextManager[None]:
+        return blamed_on(self._own_name) if self._own_name else nullcontext()
 
 
-def build_learner(plan: Plan, device: torch.device, **team: Any) -> Learner:
-    """A learner that has nothing left to compile. `team` is its place among several workers."""
-    config = plan.config
-    _warm_up(config, device)
-    opponent = plan.opponent("opponent") if config.opponent else None
-    if pool := [plan.opponent(key) for key in config.bots() if key.startswith("sb3.")]:
-        config = config.model_copy(update={"sb3": config.sb3.model_copy(update={"opponents": pool})})
-    return _learner(config, device, start=start_network(plan), opponent=opponent, **team)
-
-
-def _warm_up(config: Config, device: torch.device) -> None:
-    """Runs every kernel once, on a small learner that is thrown away."""
-    small = {"threads": 1, "ppo": for_warming_up(config.ppo), "sb3": Sb3Settings(tables=8, n_steps=32)}
-    _learner(config.model_copy(update=small), device).iterate(0)
-
-
-def _learner(config: Config, device: torch.device, **options: Any) -> Learner:
-    options |= {"seed": config.seed, "device": device, "observer": config.observer}
-    if config.algorithm == "sb3":
-        from golf_training.sb3.learner import Sb3Learner
-
-        return Sb3Learner(config.rules, config.sb3, **options)
-    threads = int(config.threads)
-    return PpoLearner(config.rules, config.ppo, objective=config.objective, threads=threads, **options)
+def _own_learner(learner: Any) -> Callable[[Task], Learner]:
+    found = import_named(learner) if isinstance(learner, str) else learner
+    if not (isinstance(found, type) and issubclass(found, Learner)):
+        raise GolfError(f"learner: give a subclass of golf_training.Learner, not {shown(found)}")
+    return found

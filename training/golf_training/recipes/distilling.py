@@ -8,8 +8,11 @@ from golf_env.arrays import Floats, Ints, Masks, Records
 from golf_env.rules.scoring import unit_of
 from golf_training.networks import Network
 from golf_training.networks.bot import NetworkBot
-from golf_training.ppo.standings import Standings
+from golf_training.recipes.match_objective import MatchModel
+from golf_training.torch_settings import numpy_generator
 
+DISTILLING_WEIGHT = 20.0
+"""A search's findings are far less noisy than PPO's advantages."""
 LATE = 2
 """A decision is searched once the mover has no more cards face down. Earlier ones cost more and gain less."""
 LOGITS_A_UNIT = 20
@@ -17,14 +20,14 @@ LOGITS_A_UNIT = 20
 
 
 class Searcher:
-    """With `standings`, a deal that belongs to a match is judged by what it does for the match."""
+    """With `match_model`, a deal that belongs to a match is judged by what it does for the match."""
 
-    def __init__(self, network: Network, guesses: int, standings: Standings | None) -> None:
-        self._bot, self._guesses, self._standings = NetworkBot(network), guesses, standings
+    def __init__(self, network: Network, guesses: int, match_model: MatchModel | None) -> None:
+        self._bot, self._guesses, self._match_model = NetworkBot(network), guesses, match_model
 
-    def leads(self, sights: Records, logits: Floats, legal: Masks, random: np.random.Generator) -> Floats:
+    def leads(self, sights: Records, logits: Floats, legal: Masks) -> Floats:
         """By decision and action, what to add to its logit for its lead over the likeliest move."""
-        rules, leads = self._bot.rules, np.zeros_like(logits)
+        rules, leads, random = self._bot.rules, np.zeros_like(logits), numpy_generator()
         hands = sights["hands"][np.arange(len(sights)), sights["seat"]]
         is_late = np.bitwise_count(hands["present"] & ~hands["public"]) <= LATE
         if len(rows := np.flatnonzero(is_late & (legal.sum(1) > 1))):
@@ -41,7 +44,7 @@ class Searcher:
         tables = ImaginedTables(self._bot.rules, guesses.ravel())
         seats, in_match = tables.movers(tables.rows), tables.match["deals"] > 1
         margins = margins_ahead(tables, actions.repeat(self._guesses), self._bot, HORIZON)
-        if self._standings and len(rows := np.flatnonzero(tables.public["over"] & in_match)):
-            rewards = self._standings.rewards(tables, rows, tables.settle(rows))
+        if self._match_model and len(rows := np.flatnonzero(tables.public["over"] & in_match)):
+            rewards = self._match_model.rewards(tables, rows, tables.settle(rows))
             margins[rows] = rewards[np.arange(len(rows)), seats[rows]]
         return np.asarray(margins.reshape(guesses.shape).mean(1), np.float32)

@@ -1,6 +1,7 @@
 """`cancel_luck`: takes out of the rewards two kinds of luck whose mean is zero, so no best move changes."""
 
 import numpy as np
+from torch import Tensor
 
 from golf_env.arrays import Floats, Ints, Records
 from golf_env.engine.cards import roll
@@ -13,27 +14,30 @@ from golf_env.engine.structs import Reward, Spec, Table
 from golf_env.limits import MAX_CARDS
 from golf_env.observers import Observer
 from golf_env.tables import Tables
-from golf_training.ppo.advantages import NO_DECISION
 
 SHOWINGS = 16
 MARGIN = int(Reward.MARGIN)
 
 
-class Luck:
-    """At some tables whose rules have no powers or sets, for a learner that reads the features."""
+def draw_luck(observations: Tensor, observer: Observer) -> Tensor:
+    """How much more than expected each mover's drawn card gains, or 0 where it holds none."""
+    names = "deal.drawn", "deal.offer_gain", "deal.draw_gain"
+    has_drawn, gain, expected = (observations[:, observer.names.index(name)] for name in names)
+    surplus = has_drawn * (gain - expected)
+    # The cards that others keep face down leave the stock a little worse than it looks, so the mean goes.
+    return surplus - has_drawn * surplus.sum() / has_drawn.sum().clamp(min=1)
 
-    def __init__(self, tables: Tables, observer: Observer) -> None:
-        self._tables = tables
-        names = "deal.drawn", "deal.offer_gain", "deal.draw_gain"
-        self._columns = np.array([observer.names.index(name) for name in names], np.int64)
-        self._seen = np.zeros(tables.public["hands"].shape, np.int64)
 
-    def credit_draws(self, rows: Ints, observations: Floats, decisions: Ints, luck: Floats) -> None:
-        """Adds to `luck` how much more than expected the cards just drawn gain in each seat's margin.
+def without_luck(td_errors: Tensor, luck: Tensor) -> Tensor:
+    """Less the multiple of `luck` that best explains them: an early gain is not kept to the end."""
+    return td_errors - luck * (td_errors @ luck / (luck @ luck + 1e-9))
 
-        `observations` are the movers' at those tables, and `decisions` the seats' latest positions in `luck`.
-        """
-        _credit_draws(self._tables.state, rows, observations, self._columns, decisions, luck)
+
+class UnseenCards:
+    """At some tables whose rules have no powers or sets."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables, self._seen = tables, np.zeros(tables.public["hands"].shape, np.int64)
 
     def note_seen(self) -> None:
         """Before each move, since the one that ends a deal shows every card."""
@@ -45,35 +49,6 @@ class Luck:
         margins = np.zeros((len(rows), SHOWINGS, tables.public["players"].max()), np.float32)
         _pay_showings(tables.specs, tables.state, rows, self._seen, pool, margins)
         return np.asarray(margins.mean(axis=1))
-
-
-def without_luck(rewards: Floats, surprises: Floats, luck: Floats) -> Floats:
-    """Less the multiple of `luck` that best explains the surprises: an early gain is not kept to the end."""
-    return np.asarray(rewards - luck * (surprises @ luck / (luck @ luck + 1e-9)), np.float32)
-
-
-@kernel
-def _credit_draws(
-    tables: Records, rows: Ints, observations: Floats, columns: Ints, decisions: Ints, luck: Floats
-) -> None:
-    # The cards that others keep face down leave the stock a little worse than it looks, so the mean goes.
-    total = draws = 0.0
-    for index in range(len(rows)):
-        total += _surplus(observations[index], columns)
-        draws += observations[index, columns[0]]
-    for index, row in enumerate(rows):
-        if observations[index, columns[0]]:
-            public, surplus = tables[row].public, _surplus(observations[index], columns) - total / draws
-            for seat in range(public.players):
-                share = 1.0 if seat == public.mover else -1 / (public.players - 1)
-                if decisions[index, seat] != NO_DECISION:
-                    luck[decisions[index, seat]] += share * surplus
-
-
-@compiled
-def _surplus(observation: Floats, columns: Ints) -> float:
-    has_drawn, gain, expected = observation[columns[0]], observation[columns[1]], observation[columns[2]]
-    return float(has_drawn * (gain - expected))
 
 
 @kernel

@@ -14,6 +14,12 @@ HARMLESS_CHANGES = {
     *("players", "starter", "deals", "points_limit", "time_limit"),
 }
 """The features say what these mean for a move, so a champion stays sound under them."""
+IMITATION_END = 0.8
+
+
+def imitation_weight(first: float, progress: float) -> float:
+    """It is gone before the end, so that the student can outgrow its teacher."""
+    return first * max(1 - progress / IMITATION_END, 0) ** 2
 
 
 def teacher_for(student: Network) -> Network | None:

@@ -18,7 +18,7 @@ CARE_FOR_POINTS = 0.1
 """The weight of the margin, beside that of the chance in a level match. It keeps a lost match from idling."""
 
 
-class Standings:
+class MatchModel:
     """A rough model of a match under some rules, from what `heuristic` scores in a sample of deals."""
 
     def __init__(self, rules: Rules) -> None:

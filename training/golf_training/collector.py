@@ -1,0 +1,165 @@
+"""Plays a batch with a policy, and links each decision to the same seat's next one.
+
+Seats take turns at a table, so what follows a decision is not the table's next step, and a deal's rewards
+belong to each seat's last decision. Self-play stays on the batch's device, and nothing is read back a move.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from golf_agents import Bot
+from golf_env import Batch, Step
+
+Columns = dict[str, Tensor]
+"""Tensors by name, with a row for each decision."""
+Policy = Callable[[Columns], Mapping[str, Tensor]]
+"""From what seats see, to their `action` and whatever else is to be kept, such as a `value`."""
+
+NONE = -1
+"""In place of a row. As an index it is a spare last row, which takes the writes that are meant for none."""
+
+
+@dataclass(frozen=True)
+class Rollout:
+    """Decisions in the order made. The collector's next call overwrites them."""
+
+    columns: Columns
+    """What the seat saw, what the policy returned, the `reward` until the seat's next decision, that
+    decision's row as `next`, and whether the episode ended first as `terminated`."""
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self.columns[name]
+
+    @property
+    def has_target(self) -> Tensor:
+        """Whether a decision's outcome is known. If not, it is in the next rollout again."""
+        return (self["next"] != NONE) | self["terminated"]
+
+    def at_next(self, values: Tensor) -> Tensor:
+        """For each decision, the value of the same seat's next one, or 0 if it has none."""
+        return _looked_up(values, self["next"], 0)
+
+    def discounted_sums(self, values: Tensor, discount: float) -> Tensor:
+        """For each decision, its value plus the discounted ones of the seat's later decisions."""
+        ahead = self["next"]
+        while (ahead != NONE).any():  # Each pass doubles how far the sums reach.
+            values = values + discount * _looked_up(values, ahead, 0)
+            ahead, discount = _looked_up(ahead, ahead, NONE), discount * discount
+        return values
+
+
+class Collector:
+    """The policy plays every seat; or, given an `opponent`, one seat at each table."""
+
+    def __init__(self, games: Batch, device: torch.device | str = "cpu", opponent: Bot | None = None) -> None:
+        self.games, self.device, self.opponent = games, device, opponent
+        self.show(first := games.reset())
+        self._games_device = torch.as_tensor(first.seat).device
+        self._tables = torch.arange(games.tables, device=device)
+        self._own_seat = self._tables % self.on_device(games.matches.public["players"].copy())
+        self._waiting = torch.full(self.step["rewards"].shape, NONE, device=device)
+        """By table and seat, the row of the decision whose outcome is still open."""
+        self._columns: Columns = {}
+        self._size = self._capacity = 0
+
+    @torch.no_grad()
+    def collect(self, policy: Policy, decisions: int) -> Rollout:
+        """The decisions that were still waiting, and at least that many new ones."""
+        self._keep_waiting(room=decisions + self.games.tables + self._waiting.numel() + 1)
+        if self.opponent:
+            self.opponent.seed(int(torch.randint(2**62, ())))
+        goal = self._size + decisions
+        while self._size < goal:
+            self.play(self._actions(policy))
+            self.credit("reward", self.step["rewards"])
+            ended = self.step["terminated"][:, None].expand_as(self._waiting)
+            self.credit("terminated", ended)
+            self._waiting.masked_fill_(ended, NONE)
+        return Rollout({name: column[: self._size] for name, column in self._columns.items()})
+
+    def play(self, actions: Tensor) -> None:
+        """Makes a move at every table."""
+        self.show(self.games.step(actions.to(self._games_device)))
+
+    def show(self, step: Step) -> None:
+        """Keeps what the batch returned in `self.step`, as tensors by name."""
+        names = {*step._fields, *self.games.observation_space}
+        self.step = {name: self.on_device(getattr(step, name)) for name in names}
+
+    def on_device(self, array: Any) -> Tensor:
+        """With no copy, if it is there already."""
+        return torch.as_tensor(array, device=self.device)
+
+    def credit(self, name: str, amounts: Tensor) -> None:
+        """Adds amounts, by table and seat, to that column of each seat's latest decision."""
+        if name in self._columns:
+            self._columns[name][self._waiting] += amounts
+
+    def state_dict(self) -> dict[str, Any]:
+        """The deals in progress, and their decisions that are still waiting."""
+        waiting, columns = self._waiting_alone()
+        return {"games": self.games.state_dict(), "waiting": waiting, "columns": columns}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        self.games.load_state_dict(state["games"])
+        self.show(self.games.observe())
+        self._waiting = state["waiting"].to(self.device, copy=True)
+        self._columns = {name: column.to(self.device) for name, column in state["columns"].items()}
+        self._capacity = 0
+
+    def _actions(self, policy: Policy) -> Tensor:
+        if self.opponent is None:
+            return self._decide(policy, slice(None))
+        is_own, actions = self.step["seat"] == self._own_seat, torch.empty_like(self._tables)
+        if len(rows := self._tables[~is_own]):
+            chosen = self.opponent.choose(self.games.decisions(rows.cpu().numpy()))
+            actions[rows] = self.on_device(chosen).long()
+        if len(rows := self._tables[is_own]):
+            actions[rows] = self._decide(policy, rows)
+        return actions
+
+    def _decide(self, policy: Policy, tables: Tensor | slice) -> Tensor:
+        """Keeps a decision at each of those tables, and links the seat's one before to it."""
+        seen = {name: self.step[name][tables] for name in self.games.observation_space}
+        places = self._tables[tables], self.step["seat"][tables]
+        rows = torch.arange(self._size, self._size + len(places[0]), device=self.device)
+        outcome = {
+            "next": torch.full_like(rows, NONE),
+            "reward": torch.zeros_like(rows, dtype=torch.float32),
+            "terminated": torch.zeros_like(rows, dtype=torch.bool),
+        }
+        self._append(columns := {**seen, **policy(seen), **outcome})
+        self._columns["next"][self._waiting[places]] = rows
+        self._waiting[places] = rows
+        return columns["action"]
+
+    def _append(self, columns: Columns) -> None:
+        start = self._size
+        for name, new in columns.items():
+            if name not in self._columns:
+                self._columns[name] = new.new_zeros((self._capacity, *new.shape[1:]))
+            self._size = start + len(new)
+            self._columns[name][start : self._size] = new
+
+    def _keep_waiting(self, room: int) -> None:
+        """Drops the decisions whose outcome is known. The tensors stay, if they have that many rows."""
+        self._waiting, kept = self._waiting_alone()
+        if room > self._capacity:
+            self._columns, self._capacity = {}, room
+        self._size = 0
+        self._append(kept)
+
+    def _waiting_alone(self) -> tuple[Tensor, Columns]:
+        """The waiting decisions' rows as they would be without the others, and their columns."""
+        is_waiting = self._waiting != NONE
+        rows = self._waiting[is_waiting]
+        renumbered = self._waiting.masked_scatter(is_waiting, torch.arange(len(rows), device=self.device))
+        return renumbered, {name: column[rows] for name, column in self._columns.items()}
+
+
+def _looked_up(values: Tensor, rows: Tensor, missing: int) -> Tensor:
+    return values[rows].masked_fill(rows == NONE, missing)

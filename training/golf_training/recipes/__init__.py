@@ -1,0 +1,1 @@
+"""What makes champions, on top of plain PPO. docs/recipes.md explains each."""

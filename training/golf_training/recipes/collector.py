@@ -1,0 +1,105 @@
+"""The training tables: varied, so that one bot suits all its uses, and with the recipes' rewards."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from golf_env.observers import Observer
+from golf_env.observers.raw import PHASES
+from golf_env.rules.scoring import unit_of
+from golf_training.collector import Collector
+from golf_training.learner import Task
+from golf_training.recipes.luck import UnseenCards, draw_luck
+from golf_training.recipes.match_objective import MatchModel
+from golf_training.recipes.settings import RecipeSettings
+from golf_training.torch_settings import numpy_generator
+
+FREE_ROUNDS_A_SLOT, LEAST_FREE_ROUNDS = 3, 12
+OPENING, TURN = PHASES.index("opening"), PHASES.index("turn")
+
+
+class RecipeCollector(Collector):
+    """The match objective, cancelling luck and distilling work on the engine's tables, and so on the CPU."""
+
+    def __init__(self, task: Task, settings: RecipeSettings, observer: Observer, tables: int) -> None:
+        rules, random = task.rules, np.random.default_rng([task.seed, task.rank])
+
+        def some_tables(share: float | None) -> Any:
+            return random.random(tables) < (share or 0)
+
+        sizes = np.full(tables, rules.players)
+        if others := [count for count in rules.player_counts if count != rules.players]:
+            mixed = round(tables * (settings.other_counts or 0))
+            sizes[:mixed] = np.resize(others, mixed)
+        self.least_views = some_tables(settings.least_views)
+        options = {"table_sizes": sizes, "least_views": self.least_views, **observer.as_json()}
+        if task.objective == "match" or settings.cancel_luck or settings.distil:
+            options["device"] = "cpu"
+        super().__init__(task.batch(tables, **options), task.device, task.bots.get("opponent"))
+
+        self._sizes, self._seats = self.on_device(sizes), self.on_device(np.arange(sizes.max()))
+        self._opens_at_random = self.on_device(some_tables(settings.random_openings))
+        self._free_rounds = max(FREE_ROUNDS_A_SLOT * rules.slots, LEAST_FREE_ROUNDS)
+        self._delay_cost = settings.delay_cost / unit_of(rules)
+        self._counts = torch.zeros(3, device=task.device)
+        self._unseen = UnseenCards(self.games.matches) if settings.cancel_luck else None
+        self.match_model = MatchModel(rules) if task.objective == "match" else None
+        self._in_match = ~some_tables(settings.lone_deals)
+        if self.match_model:
+            self.match_model.draw(self.games.matches, np.flatnonzero(self._in_match), random)
+            self.show(self.games.observe())
+
+    def play(self, actions: Tensor) -> None:
+        """An opening move that is replaced by a random one only adds noise to the chosen one's advantage."""
+        in_opening, mover = self.on_device(self.games.phases()) == OPENING, self.step["seat"].clone()
+        actions = actions.where(
+            ~(in_opening & self._opens_at_random), self.on_device(self.games.random_actions())
+        )
+        if self.match_model or self._unseen:
+            self._play_and_settle(actions)
+        else:
+            super().play(actions)
+
+        step, is_mover = self.step, self._seats == self.step["seat"][:, None]
+        step["rewards"] -= is_mover * self._delay_costs()[:, None]
+        if self._unseen:
+            shares = torch.where(is_mover, 1, -1 / (self._sizes[:, None] - 1))
+            luck = draw_luck(step["observation"], self.games.observer) * ~step["terminated"]
+            self.credit("luck", shares * luck[:, None])
+        ended_turn = ~in_opening & ((step["seat"] != mover) | step["terminated"])
+        self._counts += torch.stack([step["terminated"], step["hit_limit"], ended_turn]).sum(1)
+
+    def metrics(self) -> dict[str, Tensor]:
+        """About the deals that have ended since the last call."""
+        (deals, at_limit, turns), self._counts = self._counts, torch.zeros_like(self._counts)
+        return {
+            "round_limit_share": at_limit / deals.clamp(min=1),
+            "turns_per_deal": turns / deals.clamp(min=1),
+        }
+
+    def _delay_costs(self) -> Tensor:
+        """They rise with each round. At a steady cost, seats take to closing only now and then, by chance."""
+        rounds_over = (self.on_device(self.games.rounds()) + 1 - self._free_rounds).clamp(min=0)
+        return rounds_over * (self.on_device(self.games.phases()) == TURN) * self._delay_cost
+
+    def _play_and_settle(self, actions: Tensor) -> None:
+        """The batch's step, with other rewards for the deals that end, and drawn totals for the next."""
+        tables = self.games.matches
+        if self._unseen:
+            self._unseen.note_seen()
+        tables.play(tables.rows, actions.cpu().numpy())
+        ended = np.flatnonzero(tables.public["over"])
+        results, in_match = tables.settle(ended), self._in_match[ended]
+        if self._unseen:
+            results.rewards[:] = self._unseen.mean_margins(ended)
+        if self.match_model and len(ended):
+            results.rewards[in_match] = self.match_model.rewards(tables, ended, results)[in_match]
+        tables.deal(ended)
+        if self.match_model:
+            self.match_model.draw(tables, ended[in_match], numpy_generator())
+        step = self.games.observe()
+        step.rewards[ended], step.hit_limit[ended] = results.rewards, results.hit_limit
+        step.terminated[ended] = True
+        self.show(step)

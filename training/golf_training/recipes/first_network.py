@@ -1,0 +1,30 @@
+"""The network that a run begins with, with the inputs that its recipes need."""
+
+from golf_env import GolfError
+from golf_env.observers import observer_for
+from golf_training.learner import Task
+from golf_training.networks import Network, SlotNetwork, default_network
+from golf_training.networks.adapt import adapted
+from golf_training.recipes.settings import RecipeSettings
+
+
+def first_network(task: Task, settings: RecipeSettings) -> Network:
+    if settings.distil and not isinstance(task.network, SlotNetwork):
+        raise GolfError("ppo.distil: it teaches a trained slot network; add start_from, such as `champion`")
+    network = task.network or default_network(task.observer, settings.width, settings.slot_width)
+    if not isinstance(network, SlotNetwork):
+        if settings.house_rules:
+            raise GolfError("ppo.house_rules: only our own network on the features can play other rules")
+        if task.objective == "match":
+            network.heed_match()
+        return network
+
+    told = {"rules": True, "rule_gates": settings.rule_gates, "rule_terms": settings.rule_terms}
+    also_reads = [name for name, is_wanted in told.items() if is_wanted and settings.house_rules]
+    if not also_reads and (task.objective != "match" or network.observer.name == "features-2"):
+        return network
+    observer = observer_for(task.rules, "features-2")
+    if task.network:
+        return adapted(network, task.rules, observer, also_reads)
+    sizes = {"width": settings.width, "slot_width": settings.slot_width}
+    return SlotNetwork(task.rules, observer, **sizes, also_reads=also_reads)

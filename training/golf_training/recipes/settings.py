@@ -1,0 +1,74 @@
+"""The `ppo` section of a config: PPO's own keys, and those of the recipes."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from golf_agents.search.guides import is_open
+from golf_training.ppo.settings import PpoSettings
+from golf_training.section import Fraction
+
+VARIETY = {"other_counts": 0.2, "least_views": 0.1, "random_openings": 0.2}
+"""The defaults for the built-in network, whose bot must suit all uses. For a user's own, they are 0."""
+TUNING = {"learning_rate": 0.003, "entropy": 0.03, "tables": 512, "batch": 16_384, "minibatches": 8}
+"""The defaults under `start_from: generalist`. The usual ones would make it forget much of what it knows."""
+
+
+class RecipeSettings(PpoSettings):
+    learner = "golf_training.recipes.learner:make"
+
+    delay_cost: Fraction = 0.03
+    """What a turn costs for each round that a deal is overlong, in standard deviations of a card's value."""
+    other_counts: Fraction | None = None
+    """The share of tables that seat another number of players than the config's."""
+    least_views: Fraction | None = None
+    """The share of tables at which the learner sees only the hands and the top discard."""
+    random_openings: Fraction | None = None
+    """The share of tables at which all opening moves are made at random."""
+    lone_deals: Fraction = 0.3
+    """Under `objective: match`, the share of tables that still play lone deals for their margin."""
+    house_rules: Annotated[int, Field(ge=0, le=64)] = 0
+    """How many sets of newly drawn house rules share each batch, in place of the config's rules."""
+    rule_gates: bool = False
+    """Under `house_rules`, whether the rules scale the network's hidden units, besides shifting them."""
+    rule_terms: bool = False
+    """Under `house_rules`, whether the rules also change the network's weights, by way of an encoder."""
+    imitation: Annotated[float, Field(ge=0, le=100)] = 0
+    """The weight, at the start, of imitating a variant's champion under rules that play much like it."""
+    distil: Annotated[int, Field(ge=0, le=64)] = 0
+    """Guesses at the hidden cards for a search of each late decision, whose findings the network learns."""
+    cancel_luck: bool = False
+    """Whether the luck of the draws, and of the cards that nobody saw, is taken out of the rewards."""
+
+    def for_start(self, kind: str) -> Self:
+        return (
+            self.model_validate(TUNING | self.model_dump(exclude_unset=True))
+            if kind == "generalist"
+            else self
+        )
+
+    def for_network(self, *, is_own: bool) -> Self:
+        unstated = [key for key in VARIETY if getattr(self, key) is None]
+        return self.model_copy(update={key: 0.0 if is_own else VARIETY[key] for key in unstated})
+
+    def contradiction(self, config: Any) -> str | None:
+        has_powers = config.rules.powers or config.rules.exchange_sets
+        if self.tables < config.workers:
+            return f"ppo.tables: {self.tables} are too few to share among {config.workers} workers"
+        if self.batch < 2 * self.minibatches * config.workers:
+            return "ppo.batch: it leaves a worker under two decisions a minibatch; raise it"
+        if self.house_rules and config.opponent:
+            return "ppo.house_rules: drawn rules are learned by self-play; remove this key, or opponent"
+        if self.house_rules and has_powers:
+            return "ppo.house_rules: drawn rules have no powers or sets; remove this key"
+        if self.cancel_luck and (has_powers or config.observer.is_raw):
+            return "ppo.cancel_luck: it needs the features, and no powers or sets; remove this key"
+        if self.distil and (config.opponent or self.house_rules or self.imitation):
+            return "ppo.distil: it goes with none of opponent, ppo.house_rules and ppo.imitation; remove one"
+        if self.distil and not is_open(config.rules):
+            return "ppo.distil: it needs rules in which no seat knows a secret card; remove this key"
+        return None
+
+    @property
+    def plays_other_rules(self) -> bool:
+        return self.house_rules > 0
