@@ -19,7 +19,8 @@ from golf_training.networks.own import OwnNetwork
 from golf_training.runs.packing import packed, unpacked
 from golf_training.sb3.learner import Sb3Learner
 from golf_training.sb3.settings import Sb3Settings
-from small_runs import learner_for
+from golf_training.torch_settings import seeded
+from small_runs import learner_for, update
 
 RULES = load_rules("knock4")
 SMALL = Sb3Settings(layers=(16,), tables=16, n_steps=8, opponents=("random",), snapshots=2, snapshot_every=2)
@@ -27,7 +28,8 @@ SMALL = Sb3Settings(layers=(16,), tables=16, n_steps=8, opponents=("random",), s
 
 def sb3_learner(rules, settings, seed, opponent=None, **task):
     bots = {"opponent": opponent} if opponent else {name: load(name, rules) for name in settings.opponents}
-    return Sb3Learner(Task(rules, settings.model_dump(), seed, bots=bots, **task))
+    with seeded(seed):
+        return Sb3Learner(Task(rules, settings.model_dump(), seed, bots=bots, **task))
 
 
 def resume(learner, paused):
@@ -43,8 +45,8 @@ def weights(network):
 def test_the_shipped_config_learns_to_beat_heuristic_and_exports():
     config = load_config(Path(__file__).parents[2] / "configs" / "sb3.yaml")
     learner = sb3_learner(config.rules, config.sb3, seed=0)
-    for update in range(24):
-        learner.iterate(update / 24)
+    for number in range(24):
+        update(learner, number / 24)
     bot = TrainedBot("sb3", to_onnx(learner.module))
     result = evaluate(bot, load("heuristic", config.rules), config.rules, deals=4000)
     assert result.margin > result.margin_ci95
@@ -56,7 +58,7 @@ def test_a_resumed_run_equals_an_undisturbed_one(pause):
     for _ in range(pause):
         first.iterate(0.2)
     resume(resumed, first)
-    figures = [[learner.iterate(0.5) for _ in range(3)] for learner in (first, resumed)]
+    figures = [[update(learner) for _ in range(3)] for learner in (first, resumed)]
     assert figures[0] == figures[1]
     assert resumed.steps == first.steps == (pause + 3) * 128
     assert torch.equal(weights(first.module), weights(resumed.module))
@@ -74,7 +76,7 @@ def test_snapshots_are_past_selves_and_the_oldest_is_replaced():
 
 def test_an_opponent_replaces_the_whole_pool():
     def first_update(settings, **options):
-        return sb3_learner(RULES, settings, seed=0, **options).iterate(0)
+        return update(sb3_learner(RULES, settings, seed=0, **options))
 
     alone = SMALL.model_copy(update={"opponents": ("heuristic",), "snapshots": 0})
     assert (
@@ -110,7 +112,7 @@ def test_it_learns_resumes_and_exports_on_every_observation_and_game(name, obser
     first, resumed = (sb3_learner(rules, SMALL, seed=1, observation=observation) for _ in range(2))
     first.iterate(0)
     resume(resumed, first)
-    assert first.iterate(0.5) == resumed.iterate(0.5)
+    assert update(first) == update(resumed)
     exported = TrainedBot("sb3", to_onnx(first.module))
     assert exported.observer.name == observer_for(rules, observation).name
     margins = [evaluate(bot, "heuristic", deals=8).margin for bot in (exported, NetworkBot(first.module))]

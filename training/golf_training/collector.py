@@ -13,6 +13,7 @@ from torch import Tensor
 
 from golf_agents import Bot
 from golf_env import Batch, Step
+from golf_training.torch_settings import drawn_seed
 
 Columns = dict[str, Tensor]
 """Tensors by name, with a row for each decision."""
@@ -71,7 +72,7 @@ class Collector:
         """The decisions that were still waiting, and at least that many new ones."""
         self._keep_waiting(room=decisions + self.games.tables + self._waiting.numel() + 1)
         if self.opponent:
-            self.opponent.seed(int(torch.randint(2**62, ())))
+            self.opponent.seed(drawn_seed())
         goal = self._size + decisions
         while self._size < goal:
             self.play(self._actions(policy))

@@ -55,9 +55,9 @@ def compile_timer() -> Iterator[list[float]]:
         yield seconds
 
 
-def numpy_generator() -> np.random.Generator:
-    """One that follows from torch's stream, so that there is no other to seed or save."""
-    return np.random.default_rng(int(torch.randint(2**62, ())))
+def drawn_seed() -> int:
+    """For another random stream. It follows from torch's, so that there is no other to seed or save."""
+    return int(torch.randint(2**62, ()))
 
 
 def device_named(name: str) -> torch.device:

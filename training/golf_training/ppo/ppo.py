@@ -98,14 +98,11 @@ class Ppo(Learner):
 
         count = max(round(settings.learned_share * len(rows)), 2 * settings.minibatches)
         drawn, weights = priority_sample(advantages.abs() + LEAST_PRIORITY, count)
+        targets = {"advantage": advantages, "return": returns, "weight": weights}
         for _ in range(settings.epochs):
             for part in drawn[torch.randperm(count, device=rows.device)].tensor_split(settings.minibatches):
                 minibatch = {name: each.index_select(0, rows[part]) for name, each in rollout.columns.items()}
-                yield minibatch | {
-                    "advantage": advantages[part],
-                    "return": returns[part],
-                    "weight": weights[part],
-                }
+                yield minibatch | {name: each[part] for name, each in targets.items()}
 
     def loss(self, minibatch: Columns, log_probs: Tensor, value: Tensor, progress: float) -> Tensor:
         settings, advantage, weight = self.settings, minibatch["advantage"], minibatch["weight"]
@@ -142,7 +139,7 @@ class Ppo(Learner):
 
 def masked_log_softmax(logits: Tensor, action_mask: Tensor) -> Tensor:
     """Illegal actions get a probability of 0, but a finite logarithm, so that the entropy has a gradient."""
-    return (logits + (action_mask - 1) * 1e9).log_softmax(1)
+    return logits.masked_fill(action_mask == 0, -1e9).log_softmax(1)
 
 
 def priority_sample(sizes: Tensor, count: int) -> tuple[Tensor, Tensor]:

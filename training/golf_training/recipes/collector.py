@@ -14,7 +14,7 @@ from golf_training.learner import Task
 from golf_training.recipes.luck import UnseenCards, draw_luck
 from golf_training.recipes.match_objective import MatchModel
 from golf_training.recipes.settings import RecipeSettings
-from golf_training.torch_settings import numpy_generator
+from golf_training.torch_settings import drawn_seed
 
 FREE_ROUNDS_A_SLOT, LEAST_FREE_ROUNDS = 3, 12
 OPENING, TURN = PHASES.index("opening"), PHASES.index("turn")
@@ -98,7 +98,7 @@ class RecipeCollector(Collector):
             results.rewards[in_match] = self.match_model.rewards(tables, ended, results)[in_match]
         tables.deal(ended)
         if self.match_model:
-            self.match_model.draw(tables, ended[in_match], numpy_generator())
+            self.match_model.draw(tables, ended[in_match], np.random.default_rng(drawn_seed()))
         step = self.games.observe()
         step.rewards[ended], step.hit_limit[ended] = results.rewards, results.hit_limit
         step.terminated[ended] = True

@@ -9,7 +9,7 @@ from golf_env.rules.scoring import unit_of
 from golf_training.networks import Network
 from golf_training.networks.bot import NetworkBot
 from golf_training.recipes.match_objective import MatchModel
-from golf_training.torch_settings import numpy_generator
+from golf_training.torch_settings import drawn_seed
 
 DISTILLING_WEIGHT = 20.0
 """A search's findings are far less noisy than PPO's advantages."""
@@ -27,7 +27,7 @@ class Searcher:
 
     def leads(self, sights: Records, logits: Floats, legal: Masks) -> Floats:
         """By decision and action, what to add to its logit for its lead over the likeliest move."""
-        rules, leads, random = self._bot.rules, np.zeros_like(logits), numpy_generator()
+        rules, leads, random = self._bot.rules, np.zeros_like(logits), np.random.default_rng(drawn_seed())
         hands = sights["hands"][np.arange(len(sights)), sights["seat"]]
         is_late = np.bitwise_count(hands["present"] & ~hands["public"]) <= LATE
         if len(rows := np.flatnonzero(is_late & (legal.sum(1) > 1))):

@@ -20,6 +20,7 @@ from golf_training.recipes.first_network import first_network
 from golf_training.recipes.imitation import imitation_weight, teacher_for
 from golf_training.recipes.luck import without_luck
 from golf_training.recipes.settings import RecipeSettings
+from golf_training.torch_settings import drawn_seed
 
 MOVES_A_SEAT, MOVES_A_TABLE = 80, 256
 """Tables that last one batch make at least one of these. With fewer, long deals would not end, and nothing
@@ -68,17 +69,13 @@ class RecipePpo(Ppo):
 
     def td_errors(self, rollout: Rollout) -> Tensor:
         errors = super().td_errors(rollout)
-        return (
-            without_luck(errors, rollout["luck"] * rollout.has_target)
-            if self.settings.cancel_luck
-            else errors
-        )
+        if self.settings.cancel_luck:
+            return without_luck(errors, rollout["luck"] * rollout.has_target)
+        return errors
 
     def loss(self, minibatch: Columns, log_probs: Tensor, value: Tensor, progress: float) -> Tensor:
-        loss = super().loss(minibatch, log_probs, value, progress)
-        weight = (
-            DISTILLING_WEIGHT if self.settings.distil else imitation_weight(self.settings.imitation, progress)
-        )
+        loss, settings = super().loss(minibatch, log_probs, value, progress), self.settings
+        weight = DISTILLING_WEIGHT if settings.distil else imitation_weight(settings.imitation, progress)
         if self._teacher is None or not weight:
             return loss
         with torch.no_grad():
@@ -118,20 +115,9 @@ class HouseRulesPpo(Ppo):
 
     def _under_drawn_rules(self, sets: int) -> RecipePpo:
         assert isinstance(self.module, SlotNetwork)
-        seed = int(torch.randint(2**62, ()))
-        rules = draw_like(self.task.rules, Random(seed))
+        rules = draw_like(self.task.rules, Random(seed := drawn_seed()))
         most = self.settings.batch // min(MOVES_A_SEAT * rules.players, MOVES_A_TABLE)
         tables = max(min(self.settings.tables, most), 8)
         settings = self.task.settings | {"house_rules": 0, "tables": tables}
-        network = tied(self.module, rules)
-        return RecipePpo(
-            replace(
-                self.task,
-                rules=rules,
-                observation=network.observer.name,
-                settings=settings,
-                seed=seed,
-                network=network,
-                world_size=sets,
-            )
-        )
+        task = replace(self.task, rules=rules, observation="features", network=tied(self.module, rules))
+        return RecipePpo(replace(task, settings=settings, seed=seed, world_size=sets))

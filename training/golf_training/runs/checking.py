@@ -26,9 +26,7 @@ def check_plan(plan: Plan) -> None:
             Ranks(worker, OneHere(worker)).iterate(0)
             worker.load_state(worker.state(), 0)
     if config.workers > 1 and not worker.learner.data_parallel:
-        raise GolfError(
-            f"workers: {plan.learner_name} is not `data_parallel`, so it runs in one process; remove this key"
-        )
+        raise GolfError("workers: a learner that is not `data_parallel` runs in one process; remove this key")
     if not plan.learner and (plan.network or config.start_from):
         for key in sorted(config.section.model_fields_set & {"width", "slot_width", "layers"}):
             if getattr(config.section, key) != network.shape.get(key):

@@ -38,15 +38,12 @@ class Ranks:
     def iterate(self, progress: float) -> Update:
         """Until there are new steps, since a learner may play for a while before it learns."""
         for attempt in range(MOST_IDLE_CALLS):
-            metrics, steps, compiling = zip(
-                *self._group.call(Worker.iterate, progress, self.steps, attempt), strict=True
-            )
+            updates = self._group.call(Worker.iterate, progress, self.steps, attempt)
+            metrics, steps, compiling = zip(*updates, strict=True)
             if sum(steps) > 0:
                 break
         else:
-            raise GolfError(
-                "the learner's `steps` do not rise; have `iterate` add the decisions that it learns from"
-            )
+            raise GolfError("the learner's `steps` do not rise; have `iterate` add its decisions to them")
         self.steps += sum(steps)
         means = {name: fmean(own[name] for own in metrics if name in own) for name in metrics[0]}
         return Update(means, sum(steps), max(compiling))

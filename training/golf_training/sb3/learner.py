@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.utils import set_random_seed
 
 from golf_env.rules.scoring import points_per_unit
 from golf_training.learner import Learner, Task
@@ -17,6 +16,7 @@ from golf_training.networks.bot import NetworkBot
 from golf_training.sb3.policy import NetworkPolicy
 from golf_training.sb3.settings import Sb3Settings
 from golf_training.sb3.vec_env import GolfVecEnv
+from golf_training.torch_settings import drawn_seed
 
 VALUE_WEIGHT = 0.5
 """Of the critic's squared error, in units of `points_per_unit`."""
@@ -34,11 +34,10 @@ class Sb3Learner(Learner):
     module: Network
 
     def __init__(self, task: Task) -> None:
+        self.task = task
         self.settings = settings = Sb3Settings(**task.settings)
         rules, device, opponent = task.rules, task.device, task.bots.get("opponent")
-        self._seed, self._unit = task.seed, points_per_unit(rules)
-        self._batch = settings.tables * settings.n_steps
-        set_random_seed(self._next_seed())
+        self._unit, self._batch = points_per_unit(rules), settings.tables * settings.n_steps
         network = task.network or FlatNetwork(
             rules, task.observer, actor=settings.layers, critic=settings.layers, points=self._unit
         )
@@ -46,7 +45,7 @@ class Sb3Learner(Learner):
         self._snapshots = torch.nn.ModuleList(
             deepcopy(self.module) for _ in range(0 if opponent else settings.snapshots)
         )
-        pool = [opponent] if opponent else [*task.bots.values(), *map(NetworkBot, self._snapshots)]  # type: ignore[arg-type]
+        pool = [opponent] if opponent else [*task.bots.values(), *map(NetworkBot, self._snapshots)]
         self._env = GolfVecEnv(
             rules,
             settings.tables,
@@ -66,7 +65,7 @@ class Sb3Learner(Learner):
             clip_range=settings.clip,
             vf_coef=VALUE_WEIGHT / self._unit**2,
             policy_kwargs={"network": self.module},
-            seed=self._next_seed(),
+            seed=drawn_seed() % 2**31,  # Table i gets `seed + i`, so close seeds would share their cards.
             device=device,
         )
         self._model.set_logger(Logger(None, []))
@@ -74,9 +73,7 @@ class Sb3Learner(Learner):
 
     def iterate(self, progress: float) -> dict[str, float]:
         settings, model = self.settings, self._model
-        seed = self._next_seed()  # So there is no stream to save.
-        set_random_seed(seed)
-        self._env.solo.pool.seed(seed)
+        self._env.solo.pool.seed(drawn_seed())
         model.lr_schedule = lambda _: settings.learning_rate_at(progress)
         model.ent_coef = settings.entropy_at(progress)
         ended: Counter[str] = Counter()
@@ -109,10 +106,6 @@ class Sb3Learner(Learner):
         if "tables" in state:
             solo.restore(state["tables"])
             self._model._last_obs = solo.observe(solo.rows)
-
-    def _next_seed(self) -> int:
-        """SB3 seeds table i with `seed + i`, so runs with close seeds would share nearly all their cards."""
-        return int(np.random.default_rng([self._seed, self.steps]).integers(2**31))
 
     def _take_snapshot(self) -> None:
         taken, updates_since = divmod(self.steps // self._batch, self.settings.snapshot_every)
