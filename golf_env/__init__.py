@@ -1,5 +1,7 @@
 """The card game Golf for reinforcement learning: rules, a compiled engine and environments."""
 
+import re
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -9,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from golf_env.envs.aec import GolfEnv
 from golf_env.envs.batch import Batch, Step
+from golf_env.envs.gpu_batch import GpuBatch
 from golf_env.envs.gym import GolfGymEnv
 from golf_env.envs.illegal import IllegalMoveWarning
 from golf_env.envs.opponents import PoolLike
@@ -132,11 +135,13 @@ def batch(
 
     With `shared_buffers`, every call writes into the same arrays. `table_sizes` has the number of players
     at each table, and `least_views` a flag for each table whose seats observe only what the least view holds.
-    `record` keeps every event of a deal, for bots that need views or a longer history.
+    `record` keeps every event of a deal, for bots that need views or a longer history. With
+    `device="cuda"` the tables and the arrays are on a GPU.
     """
-    if str(device) != "cpu":
-        raise GolfError(f"device: {device!r} is unknown; choose from cpu")
-    return Batch(
+    if not (named := re.fullmatch(r"cpu|(cuda)(?::([0-9]{1,4}))?", str(device).strip().lower())):
+        raise GolfError(f"device: {device!r:.40} is unknown; choose from cpu, cuda, cuda:0, cuda:1 and so on")
+    make = partial(GpuBatch, int(named[2]) if named[2] else None) if named[1] else Batch
+    return make(
         load_rules(rules, **options),
         tables,
         seed,

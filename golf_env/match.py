@@ -66,7 +66,7 @@ class Matches(Tables):
 
     def settle(self, rows: Ints) -> Results:
         """The results at tables whose deal is over. It also ends the matches whose time is up."""
-        match, seats = self.match, self.public["players"].max()
+        match, seats = self.match, self.seats
         if self.rules.time_limit is not None:
             match["over"][rows] |= self.clock() - self.started[rows] >= self.rules.time_limit
         rewards = np.zeros((len(rows), seats))

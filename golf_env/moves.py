@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golf_env.arrays import Flags, Ints
+from golf_env.engine.chance import take_numbers
 from golf_env.engine.kernels import pick_at_random
 from golf_env.engine.structs import NONE, Verb
 from golf_env.errors import IllegalMoveError
@@ -105,5 +106,5 @@ def legal_masks(rules: Rules, legal: Ints) -> Flags:
 def random_actions(legal: Ints, stream: NDArray[np.uint64]) -> Ints:
     """Any one action of each mask. It advances the one random stream that `stream` holds."""
     actions = np.empty(len(legal), np.int64)
-    pick_at_random(np.ascontiguousarray(legal), stream, actions)
+    pick_at_random(np.ascontiguousarray(legal), take_numbers(stream, len(legal)), actions)
     return actions

@@ -95,6 +95,11 @@ class Tables:
         return self.state["public"]["match"]
 
     @property
+    def seats(self) -> int:
+        """Of the largest table."""
+        return int(self.public["players"].max())
+
+    @property
     def in_opening(self) -> Flags:
         return np.asarray(self.public["phase"] == Phase.OPENING)
 
@@ -147,7 +152,7 @@ class Tables:
 
     def margins(self) -> NDArray[np.float64]:
         """By table and seat, the opponents' mean score minus its own, where the deal is over."""
-        margins = np.zeros((len(self.rows), self.public["players"].max()))
+        margins = np.zeros((len(self.rows), self.seats))
         kernels.pay_tables(self.state, self.rows, int(Reward.MARGIN), margins)
         return margins
 

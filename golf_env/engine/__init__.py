@@ -11,5 +11,6 @@ turns      dealing, and what each move does; `powers` has the powers
 outcome    the points of a deal
 match      totals, starters and rewards
 kernels    loops over many tables, called from Python
+gpu        runs kernels on a GPU
 replaying  a deal from its cards and moves, or from what one seat knows
 """

@@ -22,6 +22,13 @@ def below(stream: np.uint64, limit: int) -> int:
     return int(np.int64(scramble(stream) >> np.uint64(32)) * limit >> 32)
 
 
+def take_numbers(streams: NDArray[np.uint64], count: int) -> np.uint64:
+    """Moves the one stream of an array past that many numbers, and gives it as it was."""
+    before = np.uint64(streams[0])
+    streams[0] = (int(before) + count * int(STRIDE)) % 2**64
+    return before
+
+
 def streams(seed: int | np.random.SeedSequence | None, count: int) -> NDArray[np.uint64]:
     """Unrelated streams. A longer list from one seed begins with the shorter one."""
     return np.random.default_rng(seed).integers(0, 2**64, count, np.uint64)

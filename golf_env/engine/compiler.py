@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar, cast
 
 import numba
-from numba.core import caching, event, serialize
-from numba.extending import register_jitable
+from numba.core import caching, serialize
+from numba.extending import overload, register_jitable
 from platformdirs import user_cache_path
 
 from golf_env.errors import GolfError
@@ -41,9 +41,23 @@ def kernel(function: Function) -> Function:
     if numba.config.DISABLE_JIT:
         return cast(Function, _refuse_to_interpret)
     dispatcher = numba.njit(**_OPTIONS, no_cfunc_wrapper=True, nogil=True)(function)
-    with suppress(RuntimeError):  # No folder can be written.
-        dispatcher._cache = _Cache(function)
-    return cast(Function, dispatcher)
+    return cast(Function, keep_on_disk(dispatcher, _Cache))
+
+
+def each(count: int) -> range:
+    """The rows of a kernel's outer loop. On a GPU, where that kernel can then run too, each has a thread."""
+    return range(count)
+
+
+overload(each, jit_options={**_OPTIONS, "forceinline": True}, target="cpu", strict=False)(lambda count: each)
+
+
+def keep_on_disk(dispatcher: Any, kind: type["CheckedCache"]) -> Any:
+    try:
+        dispatcher._cache = kind(dispatcher.py_func)
+    except RuntimeError:  # No folder can be written.
+        dispatcher._cache = _NoCache()
+    return dispatcher
 
 
 @cache
@@ -61,20 +75,46 @@ def _refuse_to_interpret(*_arguments: object) -> NoReturn:
     raise GolfError("NUMBA_DISABLE_JIT is set, but the Golf engine only runs compiled; unset it")
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
+@cache
+def _announce() -> None:
+    print("Compiling the Golf engine. This happens once and takes some seconds.", file=sys.stderr)
+
+
+class _NoCache(caching.NullCache):  # type: ignore[misc]
+    def load_overload(self, _signature: object, _context: object) -> None:
+        _announce()
+
+
+class CheckedCache:
+    """Goes before one of Numba's classes of cache, among the bases of a class."""
+
+    device: str
+    """Each has files of its own, since reading a GPU's would import CUDA."""
+    cache_path: str
+    _impl: Any
+
     def __init__(self, function: Callable[..., Any]) -> None:
         digest, users_choice = source_digest(function.__module__.partition(".")[0]), numba.config.CACHE_DIR
         numba.config.CACHE_DIR = str(Path(users_choice or user_cache_path("golf-env"), digest))
         try:
-            super().__init__(function)
+            super().__init__(function)  # type: ignore[call-arg]
         finally:
             numba.config.CACHE_DIR = users_choice
         # The digest is the files' stamp too, as the folders that Numba falls back on are not named by it.
-        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, digest)
+        self._cache_file = _CheckedFiles(self.cache_path, f"{self._impl.filename_base}.{self.device}", digest)
+
+    def load_overload(self, signature: object, context: object) -> object:
+        if (code := super().load_overload(signature, context)) is None:  # type: ignore[misc]
+            _announce()
+        return code
 
     def save_overload(self, signature: object, code: object) -> None:
         with suppress(OSError):
-            super().save_overload(signature, code)
+            super().save_overload(signature, code)  # type: ignore[misc]
+
+
+class _Cache(CheckedCache, caching.FunctionCache):  # type: ignore[misc]
+    device = "cpu"
 
 
 class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
@@ -102,20 +142,3 @@ class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
 
     def _is_data_file(self, name: str) -> bool:
         return bool(name == self._data_name(int(name.split(".")[-2])))
-
-
-class _Notice(event.Listener):  # type: ignore[misc]
-    """Says why the program pauses, once, and only when the cache did not have the code."""
-
-    given = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("golf_"):
-            self.given = True
-            print("Compiling the Golf engine. This happens once and takes some seconds.", file=sys.stderr)
-
-    def on_end(self, ended: Any) -> None:
-        """Nothing more needs saying."""
-
-
-event.register("numba:compile", _Notice())

@@ -1,12 +1,26 @@
 """Machine-level operations that Numba does not offer. They work in compiled code only."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+_WORD = ir.IntType(32)
+
+
+def _on_gpu(builder: Any) -> bool:
+    return bool(builder.module.triple.startswith("nvptx"))
+
+
+@contextmanager
+def _words(builder: Any, size: Any, *records: Any) -> Iterator[list[Any]]:
+    """A loop over the 32-bit words of some records, since a GPU's `memcpy` and `memset` go byte by byte."""
+    with cgutils.for_range(builder, builder.lshr(size, size.type(2))) as loop:
+        yield [builder.gep(builder.bitcast(record, _WORD.as_pointer()), [loop.index]) for record in records]
 
 
 def _count(_typing: Any, mask: Any) -> Any:
@@ -33,7 +47,11 @@ def _scratch(_typing: Any, dtype: Any) -> Any:
 
 def _copy(_typing: Any, target: Any, source: Any, size: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        cgutils.raw_memcpy(builder, *arguments, itemsize=1)
+        if _on_gpu(builder):
+            with _words(builder, arguments[2], *arguments[:2]) as (to, given):
+                builder.store(builder.load(given), to)
+        else:
+            cgutils.raw_memcpy(builder, *arguments, itemsize=1)
         return context.get_dummy_value()
 
     return types.none(target, target, types.intp), generate
@@ -41,7 +59,11 @@ def _copy(_typing: Any, target: Any, source: Any, size: Any) -> Any:
 
 def _clear(_typing: Any, record: Any, size: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        cgutils.memset(builder, *arguments, 0)
+        if _on_gpu(builder):
+            with _words(builder, arguments[1], arguments[0]) as (word,):
+                builder.store(_WORD(0), word)
+        else:
+            cgutils.memset(builder, *arguments, 0)
         return context.get_dummy_value()
 
     return types.none(record, types.intp), generate
@@ -76,6 +98,8 @@ def _spread(_typing: Any, array: Any, start: Any, mask: Any) -> Any:
 
 def _prefetch(_typing: Any, record: Any, size: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        if _on_gpu(builder):
+            return context.get_dummy_value()
         hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]  # To be read, to be kept, and data.
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
@@ -97,9 +121,9 @@ lowest: Callable[[int], int] = intrinsic(_lowest)
 scratch: Callable[[Any], Any] = intrinsic(_scratch)
 """An unfilled record of a dtype. It lives until the calling function returns."""
 copy_bytes: Callable[[Any, Any, int], None] = intrinsic(_copy)
-"""Copies that many leading bytes to one record from another of its type."""
+"""Copies that many leading bytes, a multiple of four, to one record from another of its type."""
 clear_bytes: Callable[[Any, int], None] = intrinsic(_clear)
-"""Sets that many leading bytes of a record to zero."""
+"""Sets that many leading bytes of a record, a multiple of four, to zero."""
 rows: Callable[[Any, int, int, Any], Any] = intrinsic(_rows)
 """Part of a contiguous float array, from a position on, seen as that many records of a dtype."""
 spread: Callable[[Any, int, int], None] = intrinsic(_spread)

@@ -4,12 +4,14 @@
 `logs` has a row for each table.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from golf_env.arrays import Flags, Floats, Ints, Records
+from golf_env.arrays import Flags, Ints, Records
 from golf_env.engine.chance import STRIDE, below
-from golf_env.engine.compiler import kernel
+from golf_env.engine.compiler import each, kernel
 from golf_env.engine.intrinsics import count
 from golf_env.engine.legal import is_legal, nth_action
 from golf_env.engine.match import add_scores, next_deal, pay
@@ -69,7 +71,7 @@ def forget_sights(spec: Spec, sights: Records, which: Flags) -> None:
 
 
 @kernel
-def pay_tables(tables: Records, rows: Ints, reward: int, rewards: Floats) -> None:
+def pay_tables(tables: Records, rows: Ints, reward: int, rewards: NDArray[Any]) -> None:
     for index, row in enumerate(rows):
         pay(tables[row], reward, rewards[index])
 
@@ -94,10 +96,28 @@ def first_illegal(legal: Ints, actions: Ints) -> int:
 
 
 @kernel
-def pick_at_random(legal: Ints, stream: NDArray[np.uint64], actions: Ints) -> None:
-    """Picks one action of each mask, and advances the one stream that `stream` holds."""
-    state = stream[0]
-    for index in range(len(legal)):
-        state += STRIDE
-        actions[index] = nth_action(legal[index], below(state, count(legal[index])))
-    stream[0] = state
+def take_actions(legal: Ints, given: Ints, actions: Ints, refused: Flags) -> None:
+    """Copies integers of any type to `actions`, and sets the one flag of `refused` if any is illegal."""
+    for row in each(len(legal)):
+        actions[row] = given[row]
+        if not is_legal(legal[row], actions[row]):
+            refused[0] = True
+
+
+@kernel
+def pick_at_random(legal: Ints, stream: np.uint64, actions: Ints) -> None:
+    """Picks one action of each mask, by the stream's next numbers."""
+    for row in each(len(legal)):
+        actions[row] = nth_action(legal[row], below(stream + np.uint64(row + 1) * STRIDE, count(legal[row])))
+
+
+@kernel
+def read_rounds(tables: Records, rounds: Ints) -> None:
+    for row in each(len(tables)):
+        rounds[row] = tables[row].public.round
+
+
+@kernel
+def read_phases(tables: Records, phases: Ints) -> None:
+    for row in each(len(tables)):
+        phases[row] = tables[row].public.phase

@@ -111,7 +111,7 @@ def _lanes(_typing: Any, field: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         pieces = []
         for address, span in _addresses(context, builder, field, arguments[0]):
-            piece = builder.load(address, align=1)
+            piece = builder.load(address, align=field.dtype.bitwidth // 8)
             pieces.append(piece if field.dtype == types.float32 else builder.sitofp(piece, _vector(span)))
         return cgutils.make_anonymous_struct(builder, pieces)
 

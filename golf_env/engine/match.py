@@ -44,7 +44,7 @@ def pay(table: Table, reward: int, rewards: Floats) -> None:
     for seat in range(players):
         own = table.scores[seat]
         if reward == Reward.MARGIN:
-            rewards[seat] = (points - own) / (players - 1) - own
+            rewards[seat] = (points - own * players) / (players - 1)  # So that every device rounds alike.
         elif reward == Reward.POINTS:
             rewards[seat] = -own
         else:

@@ -8,7 +8,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from golf_env.arrays import Flags, Floats, Ints, Masks
 from golf_env.engine import kernels
@@ -20,7 +20,8 @@ from golf_env.limits import MAX_THREADS
 from golf_env.match import Matches
 from golf_env.moves import illegal_move, random_actions
 from golf_env.observers import observer_for
-from golf_env.observers.critic import critic_states, true_cards
+from golf_env.observers.critic import critic_states, write_cards
+from golf_env.observers.history import HISTORY_COLUMNS
 from golf_env.rules import Rules
 from golf_env.tables import Decisions, Seed
 
@@ -93,7 +94,7 @@ class Batch:
             self.matches.public["players"] = _each_table(
                 "table_sizes", table_sizes, tables, rules.player_counts
             )
-        self.players = int(self.matches.public["players"].max())
+        self.players = self.matches.seats
         """The seats of the largest table."""
         self._least = np.zeros(tables, np.bool_)
         if least_views is not None:
@@ -105,7 +106,8 @@ class Batch:
         self._no_history = np.zeros((tables, 0, 0), np.int64)
         self._legal = np.zeros(tables, np.int64)
         self._move_stream = np.zeros(1, np.uint64)
-        self._shared = self._new_step() if shared_buffers else None
+        self._shares_buffers = shared_buffers
+        self._shared: Step | None = None
         self._seed(seed)
         self._dealt = False
 
@@ -120,19 +122,13 @@ class Batch:
     def observe(self) -> Step:
         """The tables as they stand: no move is made, and the rewards and flags are zero."""
         self._check_dealt()
-        step = self._advance(_NO_MOVES)
-        step.rewards[:] = step.terminated[:] = step.hit_limit[:] = False
-        return step
+        return self._advance(_NO_MOVES)
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action at each table. If any is illegal, it raises and no table changes."""
         self._check_dealt()
-        moves = np.asarray(actions)
-        if moves.shape != (self.tables,) or moves.dtype.kind not in "iu":
-            raise GolfError(f"actions: give {self.tables} integers, not {moves.dtype} of shape {moves.shape}")
-        moves = np.ascontiguousarray(moves, np.int64)
-        if (wrong := kernels.first_illegal(self._legal, moves)) != NONE:
-            raise illegal_move(self.rules, int(moves[wrong]), int(self._legal[wrong]), f" at table {wrong}")
+        moves = self._as_moves(actions)
+        self._check_legal(self._legal, moves)
         step = self._advance(moves)
         if self.matches.record:
             self.matches.make_room(int(self.matches.state["events"].max()))
@@ -169,8 +165,9 @@ class Batch:
         It is -1 where a slot is gone or a seat is empty. It holds secrets, so no policy may read it.
         """
         self._check_dealt()
-        rows = self.matches.rows
-        return true_cards(self.matches, rows, self.matches.movers(rows), self.players)
+        cards = self._empty((self.players, self.rules.slots), np.int8)
+        write_cards(self.matches.state, cards)
+        return cards
 
     def state(self) -> Floats:
         """Each table with its secrets, from seat 0 on, for a centralised critic."""
@@ -207,7 +204,7 @@ class Batch:
 
     def _advance(self, moves: Ints) -> Step:
         """Plays legal moves, if there are any, and observes."""
-        step = self._shared or self._new_step()
+        step = self._next_step()
         history = step.history if isinstance(step, RawStep) else self._no_history
         waiting = iter(self._shares)
 
@@ -221,6 +218,19 @@ class Batch:
             future.result()
         return step
 
+    def _as_moves(self, actions: ArrayLike) -> Ints:
+        moves = np.asarray(actions)
+        self._check_form(moves)
+        return np.ascontiguousarray(moves, np.int64)
+
+    def _check_form(self, moves: NDArray[Any]) -> None:
+        if moves.shape != (self.tables,) or moves.dtype.kind not in "iu":
+            raise GolfError(f"actions: give {self.tables} integers, not {moves.dtype} of shape {moves.shape}")
+
+    def _check_legal(self, legal: Ints, moves: Ints) -> None:
+        if (wrong := kernels.first_illegal(legal, moves)) != NONE:
+            raise illegal_move(self.rules, int(moves[wrong]), int(legal[wrong]), f" at table {wrong}")
+
     def _check_dealt(self) -> None:
         if not self._dealt:
             raise GolfError("no cards are dealt yet; call reset() first")
@@ -231,19 +241,28 @@ class Batch:
         given = seed if isinstance(seed, np.random.SeedSequence) else np.random.SeedSequence(seed)
         self._move_stream = streams(np.random.SeedSequence(given.entropy, spawn_key=(*given.spawn_key, 0)), 1)
 
-    def _new_step(self) -> Step:
-        seen = self.observer.empty(self.tables)
-        step = (RawStep if "history" in seen else Step)(
-            seen["observation"],
-            seen["action_mask"],
-            np.empty(self.tables, np.int64),
-            np.empty((self.tables, self.players), np.float32),
-            np.empty(self.tables, np.bool_),
-            np.empty(self.tables, np.bool_),
+    def _next_step(self) -> Step:
+        """The arrays that the next call fills."""
+        if self._shared:
+            return self._shared
+        observer = self.observer
+        step = (RawStep if observer.is_raw else Step)(
+            self._empty((observer.size,), np.float32),
+            self._empty((observer.actions,), np.int8),
+            self._empty((), np.int64),
+            self._empty((self.players,), np.float32),
+            self._empty((), np.bool_),
+            self._empty((), np.bool_),
         )
         if isinstance(step, RawStep):
-            step.history = seen["history"]
+            step.history = self._empty((observer.history_length, len(HISTORY_COLUMNS)), np.int64)
+        if self._shares_buffers:
+            self._shared = step
         return step
+
+    def _empty(self, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+        """An unfilled array with a row of that shape for each table."""
+        return np.empty((self.tables, *shape), dtype)
 
 
 def _each_table(name: str, given: ArrayLike, tables: int, choices: Sequence[int]) -> NDArray[Any]:

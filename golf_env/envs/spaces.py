@@ -30,7 +30,9 @@ def observation_space(observer: Observer) -> spaces.Dict:
 
 
 def state_space(observer: Observer) -> spaces.Box:
-    return spaces.Box(-_bound(observer), _bound(observer), (critic_size(observer),), np.float32)
+    return spaces.Box(
+        -_bound(observer), _bound(observer), (critic_size(observer, observer.rules.players),), np.float32
+    )
 
 
 def _bound(observer: Observer) -> float:

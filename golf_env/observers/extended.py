@@ -1,5 +1,6 @@
 """Layout 2: layout 1, then what the deal's end would score, the match, cleared columns, powers and sets."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def describe(spec: Spec, sight: Sight, out: Floats) -> None:
 @compiled
 def squash(number: float) -> np.float32:
     """From any number to between -1 and 1; as tanh, but cheaper."""
-    return np.float32(number / np.sqrt(1 + number * number))
+    return np.float32(number / math.sqrt(1 + number * number))
 
 
 @compiled
@@ -50,7 +51,7 @@ def describe_ending(spec: Spec, sight: Sight, odds: Odds, ending: Any) -> None:
     spared = best * share if spec.zero_for == ZeroFor.LOWEST else ZERO
     right = squash((others - closer_points(spec, own, highest, True)) * spec.unit / 8) * 4
     wrong = squash((others - spared - closer_points(spec, own, highest, False)) * spec.unit / 8) * 4
-    chance = HALF + HALF * squash((best - own) * spec.unit / np.sqrt(doubt))
+    chance = HALF + HALF * squash((best - own) * spec.unit / math.sqrt(doubt))
     ending.lowest_chance, ending.if_lowest, ending.if_not_lowest = chance, right, wrong
     ending.closing_margin = chance * right + (ONE - chance) * wrong
     ending.behind_closer = 0
@@ -71,7 +72,7 @@ def describe_standing(spec: Spec, sight: Sight, own: np.float32, odds: Odds, end
                 in_deal = (expected_sum(sight.hands[seat], odds) - own) * scores_sums
                 lead, highest = min(lead, match.totals[seat] - total), max(highest, match.totals[seat])
                 lead_after = min(lead_after, match.totals[seat] - total + in_deal)
-        ending.urgency = 1 / np.sqrt(1 + min(match.deals - match.deal - (not sight.over), MOST_DEALS_LEFT))
+        ending.urgency = 1 / math.sqrt(1 + min(match.deals - match.deal - (not sight.over), MOST_DEALS_LEFT))
         ending.standing = squash(lead * ending.urgency * spec.unit / 3)
         ending.final_standing = squash(lead_after * ending.urgency * spec.unit / 3)
         ending.own_limit = squash(total / spec.points_limit)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from golf_env.arrays import Flags, Floats, Ints, Masks, Records
-from golf_env.engine.compiler import compiled, kernel
+from golf_env.engine.compiler import compiled, each, kernel
 from golf_env.engine.intrinsics import scratch, spread
 from golf_env.engine.sight import fetch_ahead, forget, look
 from golf_env.engine.structs import SIGHT, Sight, Spec
@@ -25,7 +25,7 @@ def kernels_for(describe: Callable[[Spec, Sight, Floats], Any]) -> Kernels:
     ) -> None:
         """Observes the sights; or, if there are none, those seats of the tables."""
         spec, spare = specs[0], scratch(SIGHT)
-        for index in range(len(out)):
+        for index in each(len(out)):
             sight = sights[index] if len(sights) else spare
             if not len(sights):
                 look(spec, tables[rows[index]], seats[index], spare)
@@ -53,13 +53,16 @@ def kernels_for(describe: Callable[[Spec, Sight, Floats], Any]) -> Kernels:
         With no actions it only observes. Where `least`, the seat observes only what a least view holds.
         """
         spec, sight = specs[0], scratch(SIGHT)
-        for row in range(len(tables)):
+        for row in each(len(tables)):
             fetch_ahead(tables, row)
             table = tables[row]
             if len(actions):
                 terminated[row], hit_limit[row] = play_on(
                     spec, table, logs[row], actions[row], reward, rewards[row]
                 )
+            else:
+                terminated[row] = hit_limit[row] = False
+                rewards[row, :] = 0
             legal[row], seats[row] = table.public.legal, table.public.mover
             look(spec, table, seats[row], sight)
             if least[row]:
