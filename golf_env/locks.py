@@ -65,6 +65,10 @@ class Lock:
             except BlockingIOError:
                 raise LockedError(f"another process is already working in {self._guarded}") from None
             self._wait_for_last_holder(has_system_lock)
+            if not self.path.exists():  # Somebody deleted it meanwhile, and nobody would see the signature.
+                stack.close()
+                self.acquire()
+                return
             self._own = _Signature(
                 token=secrets.token_hex(8),
                 host=socket.gethostname(),
@@ -105,7 +109,7 @@ class Lock:
     def _wait_for_last_holder(self, has_system_lock: bool) -> None:
         if not (seen := self._read()):
             return
-        advice = f"; if that process has ended, delete {self.path}"
+        advice = f"; if that process has ended, delete {self.path} and try again"
         try:
             last = _Signature.model_validate_json(seen)
         except ValidationError:
@@ -166,7 +170,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except LockedError as error:
-        raise LockedError(f"wait, or choose another --out, since {error}") from None
+        raise LockedError(f"{error}. Wait for it to end, or choose another --out") from None
     try:
         yield
     except (KeyboardInterrupt, SystemExit):

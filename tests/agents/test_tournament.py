@@ -138,7 +138,7 @@ def test_earlier_results_are_kept(tmp_path):
     with pytest.raises(GolfError, match="--overwrite"):
         golf_tournament(*arguments)
     assert (tmp_path / "ratings.csv").read_text(encoding="utf-8") == "mine"
-    assert "1. heuristic" in golf_tournament(*arguments, "--overwrite")
+    assert re.search(r"(?s)1\. heuristic.*too few decks", golf_tournament(*arguments, "--overwrite"))
 
 
 def test_a_disk_that_fills_leaves_all_the_earlier_results(tmp_path, monkeypatch):

@@ -105,3 +105,12 @@ def test_a_lock_that_cannot_be_judged_is_named(tmp_path, monkeypatch):
     (tmp_path / ".lock").unlink()
     with locked(tmp_path):
         pass
+
+
+def test_a_lock_that_is_deleted_during_the_wait_is_made_anew(tmp_path, monkeypatch):
+    refuse_flock(monkeypatch, errno.ENOSYS)
+    with holder(tmp_path, "another-node"):
+        pass
+    monkeypatch.setattr(locks.warnings, "warn", lambda *_, **__: (tmp_path / ".lock").unlink())
+    with locked(tmp_path), pytest.raises(GolfError, match="another process"), locked(tmp_path):
+        pass

@@ -201,7 +201,7 @@ def test_a_stored_experiment_opens_and_reports(tmp_path):
     out = shutil.copytree(RELEASED / "v2" / "experiment", tmp_path / "out")
     with pytest.warns(UserWarning, match="from before the change"):
         run_experiment(out / "config.json", out)
-    assert (out / "settings.csv").read_bytes() == (RELEASED / "v2/experiment/settings.csv").read_bytes()
+    assert (out / "curves.csv").read_bytes() == (RELEASED / "v2/experiment/curves.csv").read_bytes()
     shutil.copy(RELEASED / "v3" / "fingerprint.json", out)
     with pytest.raises(GolfError, match=r"golf-env's code.* changed"):
         run_experiment(out / "config.json", out, overrides=["experiment.seeds=2"])
@@ -265,6 +265,14 @@ def test_differences_are_the_paired_t_test_over_seeds():
     for each in differences:
         interval = stats.ttest_rel(finals[each.setting], finals[each.vs]).confidence_interval()
         assert each.difference - each.difference_ci95 == pytest.approx(interval.low, abs=1e-3)
+
+
+def test_a_setting_gains_nothing_by_its_failed_runs():
+    runs = [result(name, seed, [0, last]) for name, last in (("wild", 9), ("tame", 1)) for seed in range(3)]
+    runs[0] = runs[0]._replace(curve=[], error="training diverged")
+    found = compare(runs)
+    assert [(setting.name, setting.failed) for setting in found.settings] == [("tame", 0), ("wild", 1)]
+    assert not found.differences[0].beyond_interval
 
 
 def test_curves_that_followed_the_clock_are_read_at_the_same_steps():

@@ -7,6 +7,9 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
+FEW_DECKS = 30
+"""Margins have long tails, so fewer samples give too narrow an interval."""
+
 _NORMAL = NormalDist().inv_cdf(0.975)
 _FEW_DEGREES = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706, 6: 2.4469, 7: 2.3646}
 

@@ -11,13 +11,12 @@ from rich.table import Table
 from golf_agents.arena import Evaluation, evaluate
 from golf_agents.arena.contestants import line_up
 from golf_agents.arena.figures import as_json, game_name, with_interval
+from golf_agents.arena.intervals import FEW_DECKS
 from golf_agents.cli import _arena as shared
 from golf_agents.console import Console
 from golf_agents.names import BOT_HELP
 from golf_agents.stopping import PARTIAL, reporting
 from golf_env import Rules
-
-FEW_DECKS = 30
 
 
 def register(app: typer.Typer) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from golf_agents.arena.figures import game_name
+from golf_agents.arena.intervals import FEW_DECKS
 from golf_agents.cli import _arena as shared
 from golf_agents.console import Console, say
 from golf_agents.reports.rows import Rows, terminal_table
@@ -97,6 +98,8 @@ def _show(standings: Standings) -> None:
     if standings.real_matches:
         console.print("\nThe row's share of the matches; * is further from level than its interval")
         _show_in_parts(console, cross_rows(standings, brief=True, matches=True))
+    if (standings.matches or standings.deals) < FEW_DECKS * standings.rules.players:
+        console.print("\nThese are too few decks to trust the intervals; raise --deals or --matches.")
 
 
 def _show_in_parts(console: Console, rows: Rows) -> None:

@@ -4,6 +4,7 @@ A seed is one sample: it decides both the training and the cards of the evaluati
 compared seed by seed, since they share those cards.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -45,6 +46,8 @@ class Setting:
     """The mean of their last margins over heuristic."""
     margin_ci95: float
     curve: list[MeanPoint]
+    failed: int
+    """The seeds that are left out for an error. The mean of the others flatters the setting."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class Difference:
 class Comparison:
     runs: Sequence[RunResult]
     settings: list[Setting]
-    """The best first. One with no finished run is left out."""
+    """The best first, and those with failed runs last. One with no finished run is left out."""
     differences: list[Difference]
     """Of each setting against each that comes after it."""
 
@@ -76,21 +79,23 @@ def compare(runs: Sequence[RunResult]) -> Comparison:
     for run in runs:
         if run.curve:
             finished.setdefault(run.setting, {})[run.config.seed] = run
-    settings = sorted((_setting(list(own.values())) for own in finished.values()), key=lambda s: -s.margin)
+    failed = Counter(run.setting for run in runs if run.error not in (None, STOPPED))
+    settings = [_setting(list(own.values()), failed[name]) for name, own in finished.items()]
+    settings.sort(key=lambda setting: (setting.failed, -setting.margin))
     differences = []
     for first, second in combinations([setting.name for setting in settings], 2):
         one, other = finished[first], finished[second]
         if seeds := sorted(one.keys() & other.keys()):
             lead = Mean().add([one[seed].curve[-1].margin - other[seed].curve[-1].margin for seed in seeds])
-            beyond = abs(lead.value) > lead.ci95
+            beyond = abs(lead.value) > lead.ci95 and not failed[first] + failed[second]
             differences.append(Difference(first, second, lead.count, lead.value, lead.ci95, beyond))
     return Comparison(runs, settings, differences)
 
 
-def _setting(runs: list[RunResult]) -> Setting:
+def _setting(runs: list[RunResult], failed: int) -> Setting:
     last = Mean().add([run.curve[-1].margin for run in runs])
     curve = _mean_curve([run.curve for run in runs])
-    return Setting(runs[0].setting, runs[0].point, last.count, last.value, last.ci95, curve)
+    return Setting(runs[0].setting, runs[0].point, last.count, last.value, last.ci95, curve, failed)
 
 
 def _mean_curve(curves: list[list[CurvePoint]]) -> list[MeanPoint]:

@@ -23,8 +23,8 @@ def write_results(comparison: Comparison, folder: Path, overwrite: bool) -> list
     contents = [
         f"{_as_json(comparison, runs)}\n".encode(),
         as_csv(
-            ["setting", *keys, "seeds", "margin", "margin_ci95"],
-            ([s.name, *s.values.values(), s.seeds, s.margin, s.margin_ci95] for s in settings),
+            ["setting", *keys, "seeds", "margin", "margin_ci95", "failed"],
+            ([s.name, *s.values.values(), s.seeds, s.margin, s.margin_ci95, s.failed] for s in settings),
         ),
         as_csv([f.name for f in fields(Difference)], map(astuple, comparison.differences)),
         as_csv(
@@ -51,9 +51,8 @@ def setting_rows(comparison: Comparison) -> Rows:
     rows = [["Setting", "Seeds", "Margin", "Behind the best", "Significant"]]
     for setting in comparison.settings:
         gap = _verdict(behind[setting.name]) if setting.name in behind else ["", ""]
-        rows.append(
-            [setting.name, str(setting.seeds), with_interval(setting.margin, setting.margin_ci95), *gap]
-        )
+        seeds = f"{setting.seeds} ({setting.failed} failed)" if setting.failed else str(setting.seeds)
+        rows.append([setting.name, seeds, with_interval(setting.margin, setting.margin_ci95), *gap])
     return rows
 
 
