@@ -49,6 +49,6 @@ for _ in range(options.epochs):
 
 agreement = (logits(held_out).argmax(1) == actions[held_out]).float().mean()
 print(f"agreement on held-out decks: {agreement:.3f}")
-bot = golf_training.to_bot(network, record.rules, out="imitator.onnx", reads_match=False)
+bot = golf_training.to_bot(network, record.rules, out="imitator.onnx")
 result = golf_agents.evaluate(bot, "heuristic", deals=options.deals)
 print(f"margin over heuristic: {result.margin:+.2f} ± {result.margin_ci95:.2f}")

@@ -101,22 +101,22 @@ def short(rules):
 def test_a_module_that_reads_the_history_is_exported_as_it_plays(kind, tmp_path):
     torch.manual_seed(0)
     module = Reader(*READERS[kind])
-    to_bot(module, short("knock4"), tmp_path / "bot.onnx", **RAW)
+    to_bot(module, short("knock4"), tmp_path / "bot.onnx", reads_match=True, **RAW)
     assert_plays_as(load(tmp_path / "bot.onnx"), module, "knock4", **RAW)
 
 
 @pytest.mark.parametrize("rules", ["skyjo", "cabo"])
 def test_modules_play_the_games_with_more_moves_and_features(rules):
     plain, reader = TwoLayers(rules), Reader(*READERS["gru"], rules)
-    assert_plays_as(to_bot(plain, short(rules)), plain, rules)
-    assert_plays_as(to_bot(reader, short(rules), **RAW), reader, rules, **RAW)
+    assert_plays_as(to_bot(plain, short(rules), reads_match=True), plain, rules)
+    assert_plays_as(to_bot(reader, short(rules), reads_match=True, **RAW), reader, rules, **RAW)
 
 
 def test_a_module_in_training_mode_is_exported_without_its_noise_and_left_as_it_was():
     inputs, actions = sizes("knock4")
     module = nn.Sequential(nn.Linear(inputs, 8), nn.BatchNorm1d(8), nn.Dropout(0.5), nn.Linear(8, actions))
     module[0].eval()
-    bot = to_bot(module, short("knock4"))
+    bot = to_bot(module, short("knock4"), reads_match=True)
     assert [part.training for part in module] == [False, True, True, True]
     assert module[1].num_batches_tracked == 0
     assert_plays_as(bot, module, "knock4")
@@ -158,14 +158,6 @@ def test_the_check_reaches_the_largest_table():
 
     with pytest.raises(BotError, match="at tables of 7"):
         to_bot(ByTable(), "knock4")
-
-
-def test_a_module_can_be_kept_from_the_totals():
-    view, module = golf_env.new_state("knock4", 0).view(0), TwoLayers()
-    for reads_match in (True, False):
-        bot = to_bot(module, "knock4", reads_match=reads_match)
-        late = bot.answer({**view, "totals": [0, 60], "deals_left": 2})
-        assert (late.probabilities != bot.answer(view).probabilities) == reads_match
 
 
 def test_a_class_is_not_a_module():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 from gymnasium import spaces
-from gymnasium.wrappers import FlattenObservation, NormalizeObservation
+from gymnasium.wrappers import FlattenObservation, NormalizeObservation, TransformObservation
 from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
@@ -13,7 +13,7 @@ from torch import nn
 
 import golf_env
 import golf_training
-from golf_agents import BotError, load
+from golf_agents import BotError, from_function, load
 from golf_training.export.model import network_of
 from golf_training.networks.flat import ACTIVATIONS
 from golf_training.sb3 import GolfVecEnv, to_bot
@@ -131,7 +131,7 @@ def test_a_dqn_plays_its_best_legal_move_and_states_no_margin():
     views, seen = later_in_a_match()
     values = model.q_net(torch.from_numpy(seen["observation"])).detach()
     best = np.where(seen["action_mask"], values, -np.inf).argmax(1)
-    answers = to_bot(model, RULES).answers(views)
+    answers = to_bot(model, RULES, reads_match=True).answers(views)
     assert [answer.move for answer in answers] == list(map(golf_env.new_state(RULES).move_of, best))
     assert answers[0].margin is None
 
@@ -162,10 +162,51 @@ def test_a_saved_model_needs_the_statistics_that_it_was_trained_with(tmp_path):
     )
 
 
-def test_a_model_trained_on_rescaled_observations_is_warned_of():
-    env = NormalizeObservation(FlattenObservation(golf_env.gym_env(RULES)))
-    with pytest.warns(UserWarning, match="rescales observations"):
-        to_bot(MaskablePPO("MlpPolicy", env), RULES)
+def test_a_lone_deal_that_ended_before_the_models_first_move_is_no_match():
+    env = golf_env.gym_env(RULES, opponent=from_function(lambda view: "knock"), **RAW)
+    model, view = MaskablePPO("MultiInputPolicy", env, n_steps=4), later_in_a_match()[0][0]
+    model._last_obs = {key: part[None] for key, part in env.reset(seed=3)[0].items()}
+    assert model._last_obs["action_mask"].sum() == 1
+    bot = to_bot(model, RULES)
+    assert bot.answer({**view, "totals": [0, 40]}) == bot.answer({**view, "totals": [40, 0]})
+
+
+def test_a_model_that_does_not_show_what_it_learned_from_sees_no_totals():
+    bot, view = to_bot(MaskablePPO("MultiInputPolicy", tables(), n_steps=4), RULES), later_in_a_match()[0][0]
+    assert bot.answer({**view, "totals": [0, 40]}) == bot.answer({**view, "totals": [40, 0]})
+
+
+@pytest.mark.parametrize("observed", [{}, RAW])
+def test_statistics_of_one_table_size_do_not_magnify_another(observed):
+    model = trained(VecNormalize(tables("knock4", **observed), clip_obs=1e6), net_arch=[])
+    bot, views = to_bot(model, "knock4"), [golf_env.new_state("knock4", 0, players=n).view(0) for n in (2, 4)]
+    usual, larger = (max(answer.probabilities.values()) for answer in bot.answers(views))
+    assert larger == pytest.approx(usual, abs=0.5) and larger < 0.99
+
+
+def test_a_compiled_policy_plays_as_it_did():
+    model = trained(tables())
+    expected, model.policy = to_bot(model, RULES).model, torch.compile(model.policy)
+    assert to_bot(model, RULES).model == expected
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        NormalizeObservation,
+        lambda env: TransformObservation(env, lambda seen: seen / 2, env.observation_space),
+    ],
+)
+def test_a_model_trained_on_rescaled_observations_is_refused(wrap):
+    with pytest.raises(BotError, match="rescales observations"):
+        to_bot(trained(wrap(FlattenObservation(golf_env.gym_env(RULES))), PPO), RULES)
+
+
+def test_a_model_whose_wrapper_only_lifted_the_bounds_is_taken():
+    env = FlattenObservation(golf_env.gym_env(RULES, episode="match"))
+    unbounded = spaces.Box(-np.inf, np.inf, env.observation_space.shape)
+    model = trained(TransformObservation(env, whole, unbounded), PPO)
+    assert_plays_as(to_bot(model, RULES), model, flattened)
 
 
 def test_a_model_of_other_rules_is_refused():

@@ -22,6 +22,7 @@ from golf_agents.bot_file.format import (
 )
 from golf_agents.bot_file.graph import OPSET, WEIGHT_PREFIX, Graph, Value
 from golf_agents.bot_file.lapses import with_lapses
+from golf_agents.bot_file.learned import learned_inputs
 from golf_agents.bot_file.legality import allowed_moves
 from golf_agents.bot_file.observing import OBSERVATIONS
 from golf_agents.bots.trained import TrainedBot
@@ -46,15 +47,17 @@ def write_bot_file(
     """The file's content. `trace` finds the weights in `graph.weights`; `shape` describes the network."""
     graph, observer = Graph(weights), observer or observer_for(rules)
     table = Features(graph, rules)
-    if not shape.get("reads_match", True):  # The network has never seen a match, so it is shown a lone deal.
-        table.given |= {name: table.given[name] * 0 for name in ("totals", "deals_left")}
     # An app that lists the legal moves is their judge: it may play other rules, or count stalls its own way.
     offered = table.given["legal"]
     is_silent = 1 - offered.max(1, keep=True)
     allowed = allowed_moves(table, heeds_guard=is_silent)
     legal = graph.node("Add", offered, allowed * is_silent, output="action_mask")
 
+    given = table.given
+    if "reads_match" in shape:  # Our own kind of network learns from matches and from the least views too.
+        table.given = learned_inputs(table, shape["reads_match"])
     seen = {"observation": OBSERVATIONS[observer.name](table), "action_mask": legal}
+    table.given = given
     inputs: dict[str, Axes] = {**INPUTS}
     if observer.is_raw:
         seen["history"] = Value(graph, "history").indices()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -27,6 +28,7 @@ def from_policy(
     observation: str = "features",
     *,
     history_length: int | None = None,
+    reads_match: bool = False,
     sample: bool = False,
     seed: Seed = None,
     name: str | None = None,
@@ -34,10 +36,12 @@ def from_policy(
     """A bot that plays the legal action with the highest logit, or with `sample` draws one by their softmax.
 
     `policy` gets `observation`, `action_mask` and under "raw" `history`, with a row for each decision.
-    It returns a row of logits for each, as an array or a tensor.
+    It returns a row of logits for each, as an array or a tensor. It is shown each deal as a lone one, unless
+    `reads_match` says that it learned from matches.
     """
     game = load_rules(rules)
-    bot = PolicyBot(_name_of(policy, name), policy, game, observer_for(game, observation, history_length))
+    observer = observer_for(game, observation, history_length)
+    bot = PolicyBot(_name_of(policy, name), policy, game, observer, reads_match)
     bot.samples = sample
     bot.seed(seed)
     return bot
@@ -53,16 +57,35 @@ def from_function(
     return bot
 
 
+def as_learned(decisions: Decisions, rules: Rules, reads_match: bool) -> Decisions:
+    """As the environments show them. Where a view has no round, it is the least that the table shows."""
+    sights = decisions.sights.copy()
+    if not reads_match:
+        match = sights["match"]
+        match["totals"], match["deal"], match["deals"] = 0, 0, 1
+    for row in np.flatnonzero(sights["round"] == -1):
+        sight, players = sights[row], int(sights["players"][row])
+        public = sum(mask.bit_count() for mask in sight["hands"]["public"][:players].tolist())
+        turns = max(
+            public - players * (rules.opening_flips + len(rules.flip_slots)), sight["discards"].sum() - 1, 0
+        )
+        sight["round"] = min(turns // players, rules.max_rounds)
+    return replace(decisions, sights=sights)
+
+
 class PolicyBot(Bot):
-    def __init__(self, name: str, policy: Policy, rules: Rules, observer: Observer) -> None:
+    def __init__(
+        self, name: str, policy: Policy, rules: Rules, observer: Observer, reads_match: bool
+    ) -> None:
         super().__init__(name, rules)
+        self._reads_match = reads_match
         self._policy, self._observer, self.history_length = policy, observer, observer.history_length
 
     def choose(self, decisions: Decisions) -> Ints:
         return self.pick(self.judge(decisions).probabilities)
 
     def judge(self, decisions: Decisions) -> Judgement:
-        seen = self._observer.observe(decisions)
+        seen = self._observer.observe(as_learned(decisions, self.rules, self._reads_match))
         with blamed_on(self.name):
             output = self._policy(seen)
         logits = self._checked(output, legal_masks(self.rules, decisions.sights["legal"]))

@@ -13,6 +13,7 @@ from golf_env import RulesLike, load_rules
 from golf_env.files import write_atomically
 from golf_env.observers import observer_for
 from golf_training.export.model import to_onnx
+from golf_training.export.plain import plain
 from golf_training.networks.own import OwnNetwork
 from golf_training.sb3.convert import model_to_onnx
 from golf_training.sb3.inputs import inputs_of
@@ -32,14 +33,14 @@ def to_bot(
 
     A module returns logits or `(logits, value)`, and reads `features` unless `observation` says otherwise.
     An SB3 model's spaces tell what it reads; `normalize` is the `VecNormalize` that it was trained in.
-    With `reads_match=False` the bot is shown each deal as a lone one, which suits a model that was trained
-    on those. By default a module sees the totals, and an SB3 model does if its last observations had any.
+    The bot is shown each deal as a lone one, unless `reads_match` says that the model learned from matches.
+    By default an SB3 model's last observations say so.
     """
     game = load_rules(rules)
     if isinstance(model, BaseAlgorithm):
-        content = model_to_onnx(
-            model, inputs_of(model, game, observation, history_length, normalize), reads_match
-        )
+        with plain(model.policy):
+            inputs = inputs_of(model, game, observation, history_length, normalize)
+            content = model_to_onnx(model, inputs, reads_match)
     elif not isinstance(model, nn.Module):
         raise BotError(
             f"give a torch module or a Stable-Baselines3 model, not {model!r:.80};"
@@ -49,10 +50,10 @@ def to_bot(
         raise BotError("normalize: it is for SB3 models; let a module scale its own inputs")
     else:
         observer = observer_for(game, observation or "features", history_length)
-        network = OwnNetwork(game, observer, model, needs_value=False)
-        if reads_match is not False:
-            network.heed_match()
-        content = to_onnx(network)
+        with plain(model):
+            network = OwnNetwork(game, observer, model, needs_value=False)
+            network.shape["reads_match"] = bool(reads_match)
+            content = to_onnx(network)
     if out is not None:
         write_atomically(Path(out), content)
     return TrainedBot(type(model).__name__ if out is None else str(out), content)

@@ -14,29 +14,16 @@ from torch.overrides import TorchFunctionMode
 from golf_agents import BotError
 from golf_agents.bot_file.graph import OPSET
 
-_REFUSED = {
-    **dict.fromkeys(("If", "Loop", "Scan"), "a bot file has no loops or branches"),
-    **dict.fromkeys(
-        (
-            "Bernoulli",
-            "Multinomial",
-            "RandomNormal",
-            "RandomNormalLike",
-            "RandomUniform",
-            "RandomUniformLike",
-        ),
-        "a bot file draws no random numbers",
-    ),
-}
-
 
 def traced(network: nn.Module, example: Mapping[str, Tensor]) -> onnx.GraphProto:
     """`network.read` as a graph for any number of rows. Its inputs are named as in `example`."""
-    file = io.BytesIO()
+    file, reading = io.BytesIO(), _Reading(network, list(example))
     try:
         with warnings.catch_warnings(action="ignore"):  # The check against the module replaces their guesses.
+            if any(isinstance(part, torch.jit.ScriptModule) for part in network.modules()):
+                reading = torch.jit.trace(reading, tuple(example.values()), check_trace=False)  # type: ignore[no-untyped-call]
             torch.onnx.export(
-                _Reading(network, list(example)),
+                reading,
                 tuple(example.values()),
                 file,  # type: ignore[arg-type]
                 dynamo=False,
@@ -48,15 +35,7 @@ def traced(network: nn.Module, example: Mapping[str, Tensor]) -> onnx.GraphProto
     except Exception as error:  # The exporter's errors have no base class of their own.
         cause = str(error).partition("\n")[0][:300]
         raise BotError(f"torch's ONNX exporter cannot take the module: {cause}") from error
-    graph = onnx.load_from_string(file.getvalue()).graph
-    for node in graph.node:
-        reason = f"ONNX's operator set {OPSET} lacks it" if node.domain else _REFUSED.get(node.op_type)
-        if reason:
-            raise BotError(
-                f"the module needs the operator {node.op_type} (at {node.name}), and {reason};"
-                " write that step with other operations"
-            )
-    return graph
+    return onnx.load_from_string(file.getvalue()).graph
 
 
 class _Reading(nn.Module):

@@ -59,7 +59,7 @@ class OwnNetwork(Network):
     @contextmanager
     def evaluating(self) -> Iterator[None]:
         """Puts the module in evaluation mode, and afterwards each of its parts back in its own."""
-        modes = {part: part.training for part in self.modules()}
+        modes = {part: getattr(part, "training", False) for part in self.modules()}  # Frozen scripts lack it.
         self.eval()
         try:
             yield
@@ -68,7 +68,9 @@ class OwnNetwork(Network):
                 part.training = training
 
     def _call(self, seen: Seen) -> Any:
-        return self.module(*(seen[key] for key in ("observation", "history") if key in seen))
+        kinds = {weights.dtype for weights in self.module.parameters()}
+        observation = seen["observation"].to(kinds.pop()) if len(kinds) == 1 else seen["observation"]
+        return self.module(observation, *([seen["history"]] if "history" in seen else []))
 
     def _try_out(self) -> bool:
         """Refuses a module that does not fit the game. Says whether it returns a value."""

@@ -27,7 +27,7 @@ ACTIVATION_NAMES = {kind: name for name, kind in ACTIVATIONS.items()}
 
 def model_to_onnx(model: BaseAlgorithm, inputs: Inputs, reads_match: bool | None) -> bytes:
     """A plain policy becomes a `FlatNetwork`, from which a run can start. Any other is traced."""
-    policy = model.policy
+    policy = getattr(model.policy, "_orig_mod", model.policy)  # Under torch.compile.
     if isinstance(policy, RecurrentActorCriticPolicy):
         raise BotError("a bot keeps no memory between moves; give the policy the raw history")
     if not isinstance(policy, MaskableActorCriticPolicy | ActorCriticPolicy | DQNPolicy):

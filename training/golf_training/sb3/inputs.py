@@ -1,6 +1,5 @@
 """What a user's SB3 policy reads: which observation, which parts of it, and how they were scaled."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.vec_env import VecNormalize
 
 from golf_agents import BotError
+from golf_agents.bot_file.learned import of_the_table_size
 from golf_env import Rules
 from golf_env.envs.spaces import action_space, observation_space
 from golf_env.observers import Observer, observer_for
@@ -32,16 +32,19 @@ class Inputs:
         normalize = self.normalize
         return float(np.sqrt(normalize.ret_rms.var)) if normalize and normalize.norm_reward else 1.0
 
-    def showed_matches(self, model: BaseAlgorithm) -> bool:
-        """Whether the model's last observations, which a saved one keeps, are of matches. True if unknown."""
+    def last_seen(self, model: BaseAlgorithm) -> NDArray[Any]:
+        """The model's last observations, which a saved one keeps. No rows if it has none."""
         last = model._last_original_obs if self.normalize else model._last_obs
         if last is None or "observation" not in self.columns:
-            return True
-        vectors = last["observation"] if isinstance(last, dict) else last[:, self.columns["observation"]]
-        names = self.observer.names
+            return np.zeros((0, self.observer.size))
+        return last["observation"] if isinstance(last, dict) else last[:, self.columns["observation"]]
+
+    def showed_matches(self, model: BaseAlgorithm) -> bool:
+        names, vectors = self.observer.names, self.last_seen(model)
         to_come = vectors[:, [name.endswith(".deals_left") for name in names]]
         totals = vectors[:, [name.endswith(("match.lead", ".total")) for name in names]]
-        return bool(to_come.any() or totals.any(axis=1).all())  # A lone deal has totals once it is over.
+        is_closed = vectors[:, [name == "deal.closer" for name in names]].any(axis=1)
+        return bool(to_come.any() or totals[~is_closed].any())  # A lone deal has totals once it is over.
 
     def scaling(self) -> dict[str, NDArray[np.float32]]:
         """The `shift`, `scale` and `limit` that `VecNormalize` applies to each number, if it does."""
@@ -55,6 +58,9 @@ class Inputs:
         for part, moments in parts:
             shift[part], limit[part] = moments.mean.ravel(), self.normalize.clip_obs
             scale[part] = (moments.var.ravel() + self.normalize.epsilon) ** -0.5
+        if "observation" in self.columns:  # What never varied must not be magnified at another table.
+            size_of_table = self.columns["observation"][of_the_table_size(self.observer, 2)]
+            scale[size_of_table[scale[size_of_table] > 100]] = 0
         return {"shift": shift, "scale": scale, "limit": limit}
 
 
@@ -73,10 +79,9 @@ def inputs_of(
     for name in names if model.action_space == action_space(rules) else ():
         observer = observer_for(rules, name, history_length)
         if parts := _parts_read(theirs, observation_space(observer)):
-            _compare_bounds(theirs, parts)
             sizes = [spaces.flatdim(part) for part in parts.values()]
             columns = dict(zip(parts, np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1]), strict=True))
-            return Inputs(observer, columns, _normalizer(model, normalize))
+            return _unchanged(model, Inputs(observer, columns, _normalizer(model, normalize)), parts)
     raise BotError(
         f"the model's {spaces.flatdim(theirs)} inputs and actions {model.action_space} do not fit these rules"
         f" ({rules.base}); give the rules, observation and history_length that it was trained on, and train"
@@ -94,15 +99,21 @@ def _parts_read(theirs: spaces.Space[Any], ours: spaces.Dict) -> dict[str, space
     return dict(ours) if theirs.shape == (spaces.flatdim(ours),) else {}
 
 
-def _compare_bounds(theirs: spaces.Space[Any], parts: dict[str, spaces.Space[Any]]) -> None:
-    """Wrappers that rescale the observation leave no other trace in a model."""
-    boxes: Any = [spaces.flatten_space(space) for space in (theirs, spaces.Tuple(parts.values()))]
-    if not np.allclose(boxes[0].high, boxes[1].high):
-        warnings.warn(
-            "the model's observation space has other bounds than these rules give. If it was trained on"
-            " other rules, or in a wrapper that rescales observations, the bot will play badly",
-            stacklevel=4,
+def _unchanged(model: BaseAlgorithm, inputs: Inputs, parts: dict[str, spaces.Space[Any]]) -> Inputs:
+    """Other rules and rescaling wrappers leave other bounds, or another number where ours is fixed."""
+    theirs: Any = spaces.flatten_space(model.observation_space)
+    ours: Any = spaces.flatten_space(spaces.Tuple(parts.values()))
+    last, observer = inputs.last_seen(model), inputs.observer
+    name, usual = (
+        ("deal.players", observer.rules.player_counts) if observer.is_raw else ("deal.round_known", [1])
+    )
+    fits = (len(last) and np.isinf(theirs.high).all()) or np.allclose(theirs.high, ours.high)
+    if not (fits and np.isin(last[:, observer.names.index(name)], usual).all()):
+        raise BotError(
+            "the model was trained on other rules, or in a wrapper that rescales observations; give the rules"
+            " and keep the observation space that it was trained on, and rescale only with VecNormalize"
         )
+    return inputs
 
 
 def _normalizer(model: BaseAlgorithm, given: VecNormalize | None) -> VecNormalize | None:
