@@ -295,6 +295,10 @@ def test_a_run_that_diverges_is_reported_and_the_rest_go_on(tmp_path, monkeypatc
     assert [(s["setting"], s["margin_ci95"]) for s in rows_of(tmp_path / "settings.csv")] == [
         ("ppo.width=16", "")
     ]
+    edit(tmp_path / "fingerprint.json", 'code": "', 'code": "0')
+    with pytest.warns(UserWarning, match="from before the change|1 of 2 runs failed"):
+        found, _ = run_experiment(CONFIG, tmp_path, overrides=["experiment.seeds=1", "steps=1"])
+    assert "diverged" in found.runs[0].error
 
 
 @pytest.mark.parametrize(

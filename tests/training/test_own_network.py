@@ -63,7 +63,7 @@ def test_an_experiment_takes_a_network_by_name(run, tmp_path):
     run_experiment(config, tmp_path, network=f"py:{__name__}:Mine")
     assert final_weights(tmp_path / "runs" / "default" / "seed-0") == final_weights(run)
     with pytest.raises(GolfError, match=r"trained the network py:.*Mine"):
-        run_experiment(config, tmp_path, network="py:another:make")
+        run_experiment(config, tmp_path, network=lambda rules: Mine(rules))
 
 
 @pytest.mark.parametrize(

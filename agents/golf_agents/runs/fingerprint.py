@@ -17,6 +17,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
+import yaml
 from pydantic import BaseModel, ValidationError
 
 from golf_agents.runs.run import Run
@@ -41,19 +42,17 @@ class _Stored(BaseModel):
 
 
 class Fingerprint:
-    """That of a folder's `runs`, as it was when they were trained and as it is now."""
+    """That of a folder's `runs`, as it was when they were trained and as it is now. `code` is the user's."""
 
-    def __init__(
-        self, folder: Path, runs: Sequence[Run], network: Maker | None, games: Iterable[Rules]
-    ) -> None:
-        self._path, self._before = folder / FILE, {}
-        self._now = _libraries() | code_of(network, games)
+    def __init__(self, folder: Path, runs: Sequence[Run], code: Digests) -> None:
+        self._path, self._before, self._now = folder / FILE, {}, _libraries() | code
         self.changes = [f"golf-env (it was {each})" for each in _releases(runs) - {version("golf-env")}]
         """What is no longer as it was."""
         if runs:
             try:
-                self._before = _Stored.model_validate_json(self._path.read_bytes()).digests
-            except (FileNotFoundError, ValidationError):
+                content = yaml.safe_load(self._path.read_bytes())  # A deleted last line leaves a comma.
+                self._before = _Stored.model_validate(content).digests
+            except (FileNotFoundError, yaml.YAMLError, ValidationError):
                 self.changes = self.changes or [f"golf-env, or else its {FILE},"]
         self.changes += [name for name, was in self._before.items() if self._now.get(name, was) != was]
 
@@ -88,7 +87,7 @@ def check_alike(runs: Sequence[Run], bots: Iterable[tuple[str, Rules, bytes]]) -
 
 
 def code_of(network: Maker | None, games: Iterable[Rules] = ()) -> Digests:
-    """Of the user's modules that make the network, and of what they make for each of the games."""
+    """Of the user's modules behind a function or a class, and of the network that it makes for each game."""
     if network is None:
         return {}
     make = import_named(network) if isinstance(network, str) else network
@@ -101,9 +100,9 @@ def code_of(network: Maker | None, games: Iterable[Rules] = ()) -> Digests:
         if hasattr(first, "named_modules"):
             roots |= {_home(type(part)) for part in first.modules()}
             lasting = sorted(set(_facts(first)) & set(_facts(second)))  # What is drawn at random differs.
-            digests[f"the network that is made for {rules.base} ({_digest(rules.fingerprint)[:8]})"] = (
-                _digest(*lasting)
-            )
+            name = network if isinstance(network, str) else type(first).__name__
+            game = f"{rules.base} ({_digest(rules.fingerprint)[:8]})"
+            digests[f"the network that is made by {name} for {game}"] = _digest(*lasting)
     return _sources(roots, own_package=_home(make).partition(".")[0]) | digests
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from golf_agents.console import say
 from golf_agents.reports.files import prepare_results
-from golf_agents.runs.fingerprint import Fingerprint, check_alike
+from golf_agents.runs.fingerprint import Fingerprint, check_alike, code_of
 from golf_agents.stopping import STOPPED, giving
 from golf_env import GolfError
 from golf_env.locks import locked
@@ -21,7 +21,7 @@ from golf_training.config import Config, ConfigFile, ConfigLike, folder_of, name
 from golf_training.config.studies import ExperimentSettings
 from golf_training.experiments.comparison import Comparison, RunResult, compare
 from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
-from golf_training.experiments.results import FILES, write_results
+from golf_training.experiments.results import FILES, stored_errors, write_results
 from golf_training.experiments.trials import Outcome, Trial, as_trial, run_trials
 from golf_training.runs.folder import RunFolder
 from golf_training.runs.plan import NetworkLike, Plan
@@ -56,18 +56,20 @@ def run_experiment(
     stored = [RunFolder(path.parent) for path in folder.glob("runs/*/seed-*/run.json")]
     with errors_of(name_of(config)):
         wanted = list(_wanted(written, folder_of(config), folder / "runs"))
-        fingerprint = Fingerprint(folder, stored, network, (config.rules for _, _, config, _ in wanted))
+        fingerprint = Fingerprint(folder, stored, code_of(network, (each[2].rules for each in wanted)))
         entries = _entries(wanted, network, same_defaults=not fingerprint.changes)
     with locked(folder):
         if others := sorted({run.path.parent for run in stored} - {each.run.path.parent for each in entries}):
             raise GolfError(f"{others[0]} is a setting of another experiment; choose another --out")
         ours = bool(stored) and (folder / FILES[0]).exists()  # Those can be made again from the runs.
         prepare_results(folder, FILES, ours or overwrite)
+        errors = stored_errors(folder) if ours and fingerprint.changes else {}  # No new try would compare.
         outcomes = {
-            place: Outcome(curve)
-            for place, entry in enumerate(entries)
-            if is_finished(entry.run, entry.plan.config) and (curve := entry.run.final_curve())
+            at: Outcome([], errors[e.run.path]) for at, e in enumerate(entries) if e.run.path in errors
         }
+        for place, entry in enumerate(entries):
+            if is_finished(entry.run, entry.plan.config) and (curve := entry.run.final_curve()):
+                outcomes[place] = Outcome(curve)
         _check_alike(entries)
         fingerprint.check(adds_runs=len(outcomes) < len(entries))
 
@@ -105,15 +107,11 @@ def _entries(wanted: list[_Wanted], network: NetworkLike | None, *, same_default
     for setting, point, config, run in wanted:
         with errors_of(f"experiment: {setting}"):
             if run.exists():
-                stated = config.model_dump(mode="json", exclude_unset=True) | {
-                    "rules": config.rules.as_file()
-                }
-                asked = ConfigFile.model_validate(config.as_file() if same_defaults else stated)
-                plan = resumed_plan(run, asked, network, RESOURCES)
+                stated = config.model_dump(mode="json", exclude_unset=True)
+                asked = config.as_file() if same_defaults else stated | {"rules": config.rules.as_file()}
+                plan = resumed_plan(run, ConfigFile.model_validate(asked), network, RESOURCES)
                 if plan.network_name != run.network_name():
-                    raise GolfError(
-                        f"{run.path} trained the network {run.network_name()}; choose another --out"
-                    )
+                    raise GolfError(f"{run.path} trained the network {run.network_name()}; change --out")
                 config = plan.config.model_copy(update={"address": config.address})
             else:
                 plan = new[setting] = new.get(setting) or checked(Plan.of(config, network))

@@ -1,5 +1,7 @@
 """An experiment's results as JSON, CSV tables, rows of text and a report."""
 
+import json
+from contextlib import suppress
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
@@ -35,6 +37,13 @@ def write_results(comparison: Comparison, folder: Path, overwrite: bool) -> list
     ]
     files = dict(zip(FILES, contents, strict=True))
     return write_with_report(folder, files, lambda: _report(comparison), overwrite, comparison.partial)
+
+
+def stored_errors(folder: Path) -> dict[Path, str]:
+    with suppress(ValueError, LookupError, TypeError):
+        runs = json.loads((folder / FILES[0]).read_bytes())["runs"]
+        return {folder / run["run"]: run["error"] for run in runs if run["error"]}
+    return {}
 
 
 def show_results(comparison: Comparison, files: list[Path]) -> None:
