@@ -12,7 +12,7 @@ CHAMPIONS := $(basename $(notdir $(wildcard configs/champions/*.yaml)))
 demo: .venv/train
 	$(BIN)/golf train configs/knock4.yaml --out runs/demo --resume
 	$(BIN)/golf eval runs/demo
-	$(BIN)/golf export runs/demo --out runs/demo.onnx
+	$(BIN)/golf export runs/demo --out runs/demo.onnx --overwrite
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
@@ -58,7 +58,7 @@ champion-%: .venv/train
 		$(BIN)/golf train $$config.yaml --out $$run --resume $${before:+--set start_from=$$before} || exit; \
 		before=$$run; \
 	done
-	$(BIN)/golf export runs/champions/$* --out $(SHIPPED).onnx $(SEATS_$*)
+	$(BIN)/golf export runs/champions/$* --out $(SHIPPED).onnx --overwrite $(SEATS_$*)
 	$(if $(filter generalist%,$*),$(BIN)/python -c "$(PACK)" && rm $(SHIPPED).onnx)
 
 # Needs Node.js too.

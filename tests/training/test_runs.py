@@ -226,3 +226,10 @@ def test_export_refuses_what_is_no_network_or_no_onnx_file(result, tmp_path):
     with pytest.raises(GolfError, match=r"ends in \.onnx"):
         golf("export", result.path, "--out", tmp_path / "bot.txt")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_new_run_replaces_no_bot_in_its_folder(tmp_path):
+    (tmp_path / "opponent.onnx").write_bytes(b"mine")
+    with pytest.raises(GolfError, match="would replace it"):
+        train({**SMALL, "opponent": "champion"}, tmp_path)
+    assert (tmp_path / "opponent.onnx").read_bytes() == b"mine"

@@ -64,7 +64,7 @@ def play_pairings(
     """A pairing's place, and its next sets. In this process the pairings take turns, a batch each."""
     if address is not None or (workers or 1) > 1:
         map_on_ray = entry_points(group="golf_agents.maps")["ray"].load()
-        yield from enumerate(map_on_ray(play_pairing, pairings, workers, address))
+        yield from map_on_ray(play_pairing, pairings, workers, address)
         return
     going = dict(enumerate(map(_batches, pairings)))
     while going:

@@ -1,6 +1,7 @@
 """The `golf exploit` command. It imports torch only when it runs."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +13,7 @@ from golf_agents.arena.figures import as_json, game_name, with_interval
 from golf_agents.cli import _arena as shared
 from golf_agents.console import Console, say
 from golf_agents.names import BOT_HELP
+from golf_agents.stopping import PARTIAL, reporting
 from golf_env import GolfError
 from golf_env.outputs import keep_output, prepare_output
 from golf_training.best_response.budget import SECONDS
@@ -62,23 +64,20 @@ def run(
         from golf_training.best_response.response import exploit
         from golf_training.export.model import to_onnx
 
-        with shared.progress_bar("Training") as progress:
-            found = exploit(
-                target,
-                game,
-                seconds=seconds,
-                steps=steps,
-                deals=deals,
-                seed=seed,
-                device=device,
-                progress=progress,
-            )
-    if json:
-        print(_as_json(found, bot, seed))
-    else:
-        _show(found, bot)
-    if out is not None:
-        say(f"Wrote {keep_output(out, to_onnx(found.best.network), overwrite)}", err=True)
+        def train() -> "Exploit":
+            with shared.progress_bar("Training") as progress:
+                within = partial(exploit, seconds=seconds, steps=steps, deals=deals)
+                return within(target, game, seed=seed, device=device, progress=progress)
+
+        def report(found: "Exploit") -> None:
+            if json:
+                print(_as_json(found, bot, seed))
+            else:
+                _show(found, bot)
+            if out is not None:
+                say(f"Wrote {keep_output(out, to_onnx(found.best.network), overwrite)}", err=True)
+
+        reporting(train, report)
 
 
 def _as_json(found: "Exploit", bot: str, seed: int) -> str:
@@ -93,6 +92,8 @@ def _as_json(found: "Exploit", bot: str, seed: int) -> str:
 
 def _show(found: "Exploit", bot: str) -> None:
     console, result = Console(), found.result
+    if result.partial:
+        console.print(PARTIAL, style="bold yellow")
     console.print(f"Best responses to {bot}: {game_name(found.rules)}\n", style="bold", soft_wrap=True)
     table = Table("Start", "Steps", f"Margin in {found.best.trial.deals:,} deals", box=None, pad_edge=False)
     for attempt in found.attempts:

@@ -7,7 +7,7 @@ learn the game from an opponent that always wins.
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -16,6 +16,7 @@ from golf_agents.arena.contestants import line_up
 from golf_agents.arena.seatings import decks_for
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.loading import BotLike
+from golf_agents.stopping import giving
 from golf_env import GolfError, Rules, RulesLike
 from golf_env.rules.compare import differences
 from golf_env.tables import checked_seed
@@ -92,7 +93,8 @@ def exploit(
 ) -> Exploit:
     """Trains best responses to a bot for `seconds` in all, or for `steps`, with which the result repeats.
 
-    `deals` fresh deals measure the best response, and half as many try each.
+    `deals` fresh deals measure the best response, and half as many try each. After a stop, a tenth as many
+    measure what has been trained so far, and the `KeyboardInterrupt` has that as its attribute `partial`.
     """
     budget, where = (
         Budget(SECONDS if seconds is None and steps is None else seconds, steps),
@@ -105,25 +107,28 @@ def exploit(
         deals = min(max(4 * pace(target), 200), MOST_DEALS) if deals is None else deals
         decks_for(deals, game)
         own = _network_in(target, game)
-        opponent, attempts = _fastest(target, own, game, where), []
-        trainer = _Trainer(game, budget, seed, where, progress)
-        for start, share in (SHARES if own is None else SHARES_WITH_WEIGHTS).items():
-            before = trainer.steps
-            if start == "self-play":
-                network = trainer.train(None, None, share * SELF_PLAY)
-                network = trainer.train(network, opponent, share * (1 - SELF_PLAY))
-            elif own is None or start == "scratch":
-                network = trainer.train(None, opponent, share, BOLD)
-            else:
-                copy = adapted(own, game, also_reads=FURTHER_INPUTS)
-                network = trainer.train(copy, opponent, share, CAREFUL if start == "own weights" else BOLD)
-            trial = evaluate(
-                NetworkBot(network), opponent, game, deals=-(-deals // 2), seed=seed + CHOOSING_SEED
-            )
-            attempts.append(Attempt(start, trainer.steps - before, network, trial))
-        best = max(attempts, key=lambda attempt: attempt.trial.margin)
-        result = evaluate(NetworkBot(best.network), target, game, deals=deals, seed=seed)
-    return Exploit(game, attempts, best, result)
+        opponent, trainer = _fastest(target, own, game, where), _Trainer(game, budget, seed, where, progress)
+
+        def measured(deals: int, partial: bool) -> Exploit:
+            attempts, choosing = [], seed + CHOOSING_SEED
+            for start, (steps, network) in trainer.latest.items():
+                trial = evaluate(NetworkBot(network), opponent, game, deals=-(-deals // 2), seed=choosing)
+                attempts.append(Attempt(start, steps, network, trial))
+            best = max(attempts, key=lambda attempt: attempt.trial.margin)
+            result = evaluate(NetworkBot(best.network), target, game, deals=deals, seed=seed)
+            return Exploit(game, attempts, best, replace(result, partial=partial))
+
+        with giving(lambda: measured(-(-deals // 10), True) if trainer.latest else None):
+            for start, share in (SHARES if own is None else SHARES_WITH_WEIGHTS).items():
+                if start == "self-play":
+                    network = trainer.train(start, None, None, share * SELF_PLAY)
+                    trainer.train(start, network, opponent, share * (1 - SELF_PLAY))
+                elif own is None or start == "scratch":
+                    trainer.train(start, None, opponent, share, BOLD)
+                else:
+                    copy = adapted(own, game, also_reads=FURTHER_INPUTS)
+                    trainer.train(start, copy, opponent, share, CAREFUL if start == "own weights" else BOLD)
+            return measured(deals, False)
 
 
 def _network_in(bot: Bot, rules: Rules) -> Network | None:
@@ -156,11 +161,18 @@ class _Trainer:
         device: torch.device,
         progress: Callable[[float, float], None],
     ) -> None:
-        self.steps, self._spent, self._seed = 0, 0.0, seed
+        self._spent, self._seed = 0.0, seed
+        self.latest: dict[str, tuple[int, Network]] = {}
+        """By start, the steps so far and the network."""
         self._rules, self._budget, self._device, self._progress = rules, budget, device, progress
 
     def train(
-        self, start: Network | None, opponent: Bot | None, share: float, changes: Mapping[str, float] = {}
+        self,
+        name: str,
+        start: Network | None,
+        opponent: Bot | None,
+        share: float,
+        changes: Mapping[str, float] = {},
     ) -> Network:
         """Trains against `opponent`, or without one by self-play, for that share of the budget."""
         settings = settings_for(self._budget, share, opponent) | dict(changes)
@@ -170,13 +182,13 @@ class _Trainer:
             learner = RecipePpo(
                 Task(self._rules, settings, self._seed, self._device, bots=bots, network=start)
             )
-            began, spent = time.monotonic(), 0.0
+            began, spent, before = time.monotonic(), 0.0, self.latest.get(name, (0,))[0]
             while spent < share:
                 with compile_timer() as compiling:
                     learner.iterate(spent / share)
                 began += sum(compiling)
+                self.latest[name] = before + learner.steps, learner.module
                 spent = self._budget.spent(time.monotonic() - began, learner.steps)
                 self._progress(self._spent + min(spent, share), 1)
         self._spent += share
-        self.steps += learner.steps
         return learner.module

@@ -13,11 +13,10 @@ Outcome = TypeVar("Outcome")
 
 def map_on_ray(
     function: Callable[[Job], Outcome], jobs: Iterable[Job], workers: int | None, address: str | None = None
-) -> list[Outcome]:
-    """The results in the jobs' order."""
+) -> Iterator[tuple[int, Outcome]]:
+    """Each job's place and result as it finishes."""
     with connect(address):
-        results = dict(finished_on_ray(function, jobs, workers))
-    return [results[place] for place in range(len(results))]
+        yield from finished_on_ray(function, jobs, workers)
 
 
 def finished_on_ray(

@@ -16,6 +16,7 @@ from golf_agents.runs import CurvePoint, Run
 from golf_agents.runs.checkpoint import UNREADABLE
 from golf_env import OBSERVATION_VERSION, GolfError
 from golf_env.files import write_together
+from golf_env.locks import check_locks
 from golf_training.config import Config, stored_config
 from golf_training.runs.checkpoints import set_aside_after
 
@@ -63,6 +64,9 @@ class RunFolder(Run):
             starts=[*starts, start | {key: name for key, name in own.items() if name}],
         )
         copies = {self.copy_path(key): model for key, model in models.items()}
+        for path, model in copies.items():
+            if not starts and path.exists() and path.read_bytes() != model:
+                raise GolfError(f"{path} exists, and the run would replace it; choose another --out")
         write_together({**copies, self.record_path: record.model_dump_json(indent=2).encode()})
 
     def network_name(self) -> str | None:
@@ -91,6 +95,7 @@ class RunFolder(Run):
                 )
 
     def add_point(self, point: CurvePoint) -> None:
+        check_locks(self.curve_path)
         with self.curve_path.open("ab") as file:
             file.write(_line(point))
 
