@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from golf_training.parallel.processes import usable_cores
+from golf_agents.parallel.processes import usable_cores
 
 ALONE = (
     "speed.py",

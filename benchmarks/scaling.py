@@ -19,8 +19,8 @@ from pathlib import Path
 from statistics import fmean
 
 from golf_agents import evaluate, load
+from golf_agents.parallel.cluster import connect
 from golf_training import load_config, train
-from golf_training.parallel.cluster import connect
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from namespace import in_loopback_namespace

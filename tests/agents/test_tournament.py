@@ -5,6 +5,7 @@ import os
 import pickle
 import re
 import shutil
+import sys
 from base64 import b64decode
 from xml.etree import ElementTree
 
@@ -191,3 +192,12 @@ def test_the_report_explains_bold_figures_only_where_its_picture_has_figures(tmp
 def test_bad_options_are_refused_by_name(bots, options, message):
     with pytest.raises(GolfError, match=message):
         play_tournament(bots, "knock4", **options)
+
+
+def test_workers_give_the_results_of_one_process_and_need_no_ray(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    alone, spread = (
+        play_tournament(["champion", "heuristic", "random"], "knock4", deals=200, workers=workers)
+        for workers in (None, 2)
+    )
+    assert np.array_equal(spread.margins, alone.margins, equal_nan=True)

@@ -1,5 +1,5 @@
-"""The public name of `parallel.cluster.connect`."""
+"""The public name of `golf_agents.parallel.cluster.connect`."""
 
-from golf_training.parallel.cluster import connect
+from golf_agents.parallel.cluster import connect
 
 __all__ = ["connect"]

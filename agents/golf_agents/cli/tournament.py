@@ -45,7 +45,7 @@ def tournament(
         Path | None, typer.Option(metavar="DIR", help="A folder for the HTML report, the CSV and the JSON.")
     ] = None,
     overwrite: shared.OverwriteOption = False,
-    workers: Annotated[int | None, typer.Option(help="Play this many pairings at once, on Ray.")] = None,
+    workers: Annotated[int | None, typer.Option(help="Play this many pairings at once.")] = None,
     address: Annotated[str | None, typer.Option(help="The Ray cluster to play on.")] = None,
     timeout: shared.TimeoutOption = None,
     playouts: shared.PlayoutsOption = None,

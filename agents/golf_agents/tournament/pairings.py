@@ -1,7 +1,6 @@
-"""Plays a tournament's pairings, in this process or on Ray."""
+"""Plays a tournament's pairings, in this process or in several."""
 
 from collections.abc import Iterator, Sequence
-from importlib.metadata import entry_points
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from golf_agents.arena.outcomes import Outcomes, Samples, per_deal
 from golf_agents.arena.seatings import Seatings, sets_at_once
 from golf_agents.bot import Bot
 from golf_agents.bots.process import ProcessBot
+from golf_agents.parallel.jobs import finished
 from golf_env import Rules
 from golf_env.arrays import Ints
 
@@ -63,8 +63,7 @@ def play_pairings(
 ) -> Iterator[tuple[int, Played]]:
     """A pairing's place, and its next sets. In this process the pairings take turns, a batch each."""
     if address is not None or (workers or 1) > 1:
-        map_on_ray = entry_points(group="golf_agents.maps")["ray"].load()
-        yield from map_on_ray(play_pairing, pairings, workers, address)
+        yield from finished(play_pairing, pairings, workers, address)
         return
     going = dict(enumerate(map(_batches, pairings)))
     while going:

@@ -5,9 +5,9 @@ learn the game from an opponent that always wins.
 """
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import torch
 
@@ -96,10 +96,8 @@ def exploit(
     `deals` fresh deals measure the best response, and half as many try each. After a stop, a tenth as many
     measure what has been trained so far, and the `KeyboardInterrupt` has that as its attribute `partial`.
     """
-    budget, where = (
-        Budget(SECONDS if seconds is None and steps is None else seconds, steps),
-        device_named(device),
-    )
+    budget = Budget(SECONDS if seconds is None and steps is None else seconds, steps)
+    where = device_named(device)
     checked_seed(seed)
     if seed > MAX_SEED:
         raise GolfError(f"seed: {seed} is above the largest, {MAX_SEED}")
@@ -107,7 +105,8 @@ def exploit(
         deals = min(max(4 * pace(target), 200), MOST_DEALS) if deals is None else deals
         decks_for(deals, game)
         own = _network_in(target, game)
-        opponent, trainer = _fastest(target, own, game, where), _Trainer(game, budget, seed, where, progress)
+        opponent = _fastest(target, own, game, where)
+        trainer = _Trainer(Task(game, seed=seed, device=where), budget, progress)
 
         def measured(deals: int, partial: bool) -> Exploit:
             attempts, choosing = [], seed + CHOOSING_SEED
@@ -124,10 +123,10 @@ def exploit(
                     network = trainer.train(start, None, None, share * SELF_PLAY)
                     trainer.train(start, network, opponent, share * (1 - SELF_PLAY))
                 elif own is None or start == "scratch":
-                    trainer.train(start, None, opponent, share, BOLD)
+                    trainer.train(start, None, opponent, share, **BOLD)
                 else:
                     copy = adapted(own, game, also_reads=FURTHER_INPUTS)
-                    trainer.train(start, copy, opponent, share, CAREFUL if start == "own weights" else BOLD)
+                    trainer.train(start, copy, opponent, share, **CAREFUL if start == "own weights" else BOLD)
             return measured(deals, False)
 
 
@@ -140,55 +139,36 @@ def _network_in(bot: Bot, rules: Rules) -> Network | None:
 
 def _fastest(bot: Bot, network: Network | None, rules: Rules, device: torch.device) -> Bot:
     """The same player in torch, which is several times faster than its exported file, where that can be."""
-    if (
-        network is None
-        or not isinstance(bot, TrainedBot)
-        or bot.samples
-        or differences(bot.trained_for, rules)
-    ):
-        return bot
-    return NetworkBot(network.to(device))
+    plays_alike = isinstance(bot, TrainedBot) and not bot.samples and not differences(bot.trained_for, rules)
+    return NetworkBot(network.to(device)) if network and plays_alike else bot
 
 
+@dataclass
 class _Trainer:
-    """Spends one budget on one training after another."""
+    """Spends one budget on one training after another. Each has the next seed."""
 
-    def __init__(
-        self,
-        rules: Rules,
-        budget: Budget,
-        seed: int,
-        device: torch.device,
-        progress: Callable[[float, float], None],
-    ) -> None:
-        self._spent, self._seed = 0.0, seed
-        self.latest: dict[str, tuple[int, Network]] = {}
-        """By start, the steps so far and the network."""
-        self._rules, self._budget, self._device, self._progress = rules, budget, device, progress
+    task: Task
+    budget: Budget
+    progress: Callable[[float, float], None]
+    spent: float = 0
+    latest: dict[str, tuple[int, Network]] = field(default_factory=dict)
+    """By start, the steps so far and the network."""
 
     def train(
-        self,
-        name: str,
-        start: Network | None,
-        opponent: Bot | None,
-        share: float,
-        changes: Mapping[str, float] = {},
+        self, name: str, start: Network | None, vs: Bot | None, share: float, **changes: float
     ) -> Network:
-        """Trains against `opponent`, or without one by self-play, for that share of the budget."""
-        settings = settings_for(self._budget, share, opponent) | dict(changes)
-        self._seed += 1
-        bots = {"opponent": opponent} if opponent else {}
-        with seeded(self._seed):
-            learner = RecipePpo(
-                Task(self._rules, settings, self._seed, self._device, bots=bots, network=start)
-            )
+        """Trains against a bot, or without one by self-play, for that share of the budget."""
+        settings, bots = settings_for(self.budget, share, vs) | changes, {"opponent": vs} if vs else {}
+        self.task = replace(self.task, settings=settings, seed=self.task.seed + 1, bots=bots, network=start)
+        with seeded(self.task.seed):
+            learner = RecipePpo(self.task)
             began, spent, before = time.monotonic(), 0.0, self.latest.get(name, (0,))[0]
             while spent < share:
                 with compile_timer() as compiling:
                     learner.iterate(spent / share)
                 began += sum(compiling)
                 self.latest[name] = before + learner.steps, learner.module
-                spent = self._budget.spent(time.monotonic() - began, learner.steps)
-                self._progress(self._spent + min(spent, share), 1)
-        self._spent += share
+                spent = self.budget.spent(time.monotonic() - began, learner.steps)
+                self.progress(self.spent + min(spent, share), 1)
+        self.spent += share
         return learner.module

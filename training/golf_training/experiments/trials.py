@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golf_agents.arena.figures import with_interval
+from golf_agents.parallel.cluster import connect, cores, gpus
+from golf_agents.parallel.jobs import finished, finished_on_ray
+from golf_agents.parallel.processes import usable_cores
 from golf_agents.runs import CurvePoint
 from golf_agents.runs.fingerprint import code_of
 from golf_env import GolfError
 from golf_env.locks import locked
 from golf_env.outputs import keep_folder
 from golf_training.config import Config
-from golf_training.parallel.cluster import connect, cores, gpus
-from golf_training.parallel.mapping import finished_on_ray
-from golf_training.parallel.processes import finished_here, usable_cores
 from golf_training.runs.display import Display
 from golf_training.runs.folder import RunFolder
 from golf_training.runs.plan import Plan
@@ -51,7 +51,7 @@ def run_trials(trials: Sequence[Trial]) -> Generator[tuple[int, Outcome], None, 
         return
     config, threads = trials[0].plan.config, trials[0].plan.threads
     if config.address is None:
-        yield from finished_here(_train, trials, usable_cores() // threads)
+        yield from finished(_train, trials, usable_cores() // threads, None)
         return
     with connect(config.address):
         if not (at_once := cores() // threads):

@@ -1,1 +1,1 @@
-"""Work in several processes, of this machine or of a Ray cluster: one run's workers, or jobs side by side."""
+"""The workers of one run, which learn together by `torch.distributed`."""

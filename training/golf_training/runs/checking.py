@@ -2,10 +2,10 @@
 
 import warnings
 
+from golf_agents.parallel.cluster import check_ray_device
 from golf_env import GolfError
 from golf_training.export.model import to_onnx
 from golf_training.networks.own import OwnNetwork
-from golf_training.parallel.cluster import check_ray_device
 from golf_training.parallel.group import OneHere
 from golf_training.runs.faults import memory_explained
 from golf_training.runs.plan import Plan

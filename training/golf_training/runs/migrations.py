@@ -8,8 +8,8 @@ from typing import Any
 from torch import Tensor, nn
 
 
-def migrated(flat: dict[str, Tensor], network: nn.Module, steps: int) -> dict[str, Any]:
-    """What the learner's `state_dict` would be today. `steps` are those that the checkpoint claims."""
+def migrated(flat: dict[str, Tensor], network: nn.Module, steps: int) -> list[dict[str, Any]]:
+    """One rank's `state_dict`, as it would be today. `steps` are those that the checkpoint claims."""
     if steps != (stored := sum(int(flat[key]) for key in flat if key.rpartition("/")[2] == "steps")):
         raise ValueError(f"its state is of step {stored:,}")
     learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
@@ -27,7 +27,7 @@ def migrated(flat: dict[str, Tensor], network: nn.Module, steps: int) -> dict[st
         for key, tensor in _under("optimiser.", flat).items():
             place, name = key.split(".")
             moments.setdefault(int(place), {})[name] = tensor
-    return {"optimizer": moments, "snapshots": _under("snapshots.", flat)}
+    return [{"optimizer": moments, "snapshots": _under("snapshots.", flat)}]
 
 
 def _under(prefix: str, flat: dict[str, Tensor]) -> dict[str, Tensor]:

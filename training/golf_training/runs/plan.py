@@ -9,9 +9,9 @@ from golf_agents import Bot, load
 from golf_agents.bots.generalist import generalist_file
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.names import parse_name
+from golf_agents.parallel.processes import usable_cores
 from golf_env import GolfError, Rules
 from golf_training.config import Config
-from golf_training.parallel.processes import usable_cores
 from golf_training.runs.folder import RunFolder
 
 NetworkLike = Callable[[Rules], Any] | str

@@ -10,9 +10,11 @@ from itertools import cycle, islice
 from statistics import fmean
 from typing import Any
 
+from golf_agents.parallel.cluster import processes_on_ray
+from golf_agents.parallel.processes import processes_here
 from golf_env import GolfError
 from golf_training.networks import Network
-from golf_training.parallel.group import Group, OneHere, group_here, group_on_ray
+from golf_training.parallel.group import Group, OneHere
 from golf_training.runs.packing import packed, unpacked
 from golf_training.runs.plan import Plan
 from golf_training.runs.worker import Update, Worker
@@ -65,13 +67,11 @@ def ranks_for(plan: Plan) -> Iterator[Ranks]:
     config, threads = plan.config, plan.threads
     own = Worker(plan, "cpu" if config.uses_ray else config.device, threads)
     is_divided = own.learner.data_parallel and config.device.lower() in ("auto", "cpu")
-    processes, threads = (min(threads, MOST_PROCESSES), 1) if is_divided else (1, threads)
-    make, size = partial(Worker, plan, config.device, threads), config.workers * processes
-    if config.uses_ray:
-        with group_on_ray(make, size, threads, config.device, config.address) as group:
-            yield Ranks(own, group)
-    elif size > 1:
-        with group_here(make, size) as group:
-            yield Ranks(own, group)
-    else:
+    each, threads = (min(threads, MOST_PROCESSES), 1) if is_divided else (1, threads)
+    size, device = config.workers * each, config.device
+    if size == 1 and not config.uses_ray:
         yield Ranks(own, OneHere(own))
+        return
+    on_ray = partial(processes_on_ray, threads=threads, device=device, address=config.address)
+    with (on_ray if config.uses_ray else processes_here)(size) as processes:
+        yield Ranks(own, Group(processes, partial(Worker, plan, device, threads)))

@@ -9,11 +9,11 @@ from itertools import count
 from pathlib import Path
 
 from golf_agents.arena.figures import game_name
+from golf_agents.parallel.cluster import connect
 from golf_agents.runs import Checkpoint, DamagedCheckpointError, read_checkpoint
 from golf_env import GolfError
 from golf_env.locks import locked
 from golf_training.config import DEFAULT_SECONDS, Config, ConfigLike, name_of, read_config, resolve
-from golf_training.parallel.cluster import connect
 from golf_training.runs.display import Display
 from golf_training.runs.faults import faults_explained
 from golf_training.runs.folder import RunFolder

@@ -46,9 +46,7 @@ def restore(ranks: Ranks, checkpoint: Checkpoint) -> None:
         if _sizes(load(checkpoint.files[NETWORK])) != _sizes(network.state_dict()):
             raise ValueError("its network has other layers or sizes")
         steps, state = checkpoint.manifest.steps_learned, checkpoint.files[STATE]
-        states = (
-            unpacked(state) if checkpoint.manifest.format > 2 else [migrated(load(state), network, steps)]
-        )
+        states = unpacked(state) if checkpoint.manifest.format > 2 else migrated(load(state), network, steps)
         ranks.restore(checkpoint.files[NETWORK], states, steps)
     except (KeyError, ValueError, RuntimeError, SafetensorError) as error:
         advice = f"start a new run from its weights with {typed('--set', f'start_from={checkpoint.path}')}"

@@ -45,7 +45,7 @@ class Sb3Learner(Learner):
         self._snapshots = torch.nn.ModuleList(
             deepcopy(self.module) for _ in range(0 if opponent else settings.snapshots)
         )
-        pool = [opponent] if opponent else [*task.bots.values(), *map(NetworkBot, self._snapshots)]
+        pool = [opponent] if opponent else [*task.bots.values(), *map(NetworkBot, self._snapshots)]  # type: ignore[arg-type]
         self._env = GolfVecEnv(
             rules,
             settings.tables,

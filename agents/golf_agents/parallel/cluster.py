@@ -5,12 +5,20 @@ import os
 import signal
 import socket
 import threading
-from collections.abc import Iterator, Mapping
+import time
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from importlib import metadata
+from typing import Any
 from urllib.parse import urlsplit
 
+from golf_agents.parallel.processes import LOOPBACK, Processes, Submit
 from golf_env import GolfError
 
+NODE_WAIT_SECONDS = 300
+"""How long a cluster that is too small has to grow, or to replace a lost node."""
 _ALWAYS = {"RAY_USAGE_STATS_ENABLED": "0"}
 _LOCAL = {
     # Despite its name, this is the switch that keeps Ray to loopback on every system.
@@ -75,6 +83,49 @@ def gpus(device: str, least: int) -> int:
     if (found := int(ray.cluster_resources().get("GPU", 0))) < least:
         raise GolfError(f"device: the cluster has fewer than the {least} GPUs needed; use `auto` or `cpu`")
     return found
+
+
+@contextmanager
+def processes_on_ray(count: int, threads: int, device: str, address: str | None) -> Iterator[Processes]:
+    """Ray must be connected. It places them, and gives each `threads` cores and perhaps a GPU."""
+    import ray
+
+    has_gpus = gpus(device, count) > 0
+    actor = ray.remote(num_cpus=threads, num_gpus=int(has_gpus))(_Actor)
+    with ExitStack() as stack:
+        actors = [actor.remote() for _ in range(count)]
+        for each in actors:
+            stack.callback(ray.kill, each)
+        _wait_for_cores(count * threads, may_grow=address is not None)
+        ours = metadata.version("golf-env")
+        if others := set(ray.get([each.run.remote(metadata.version, "golf-env") for each in actors])) - {
+            ours
+        }:
+            raise GolfError(f"address: a node has golf-env {min(others)}; install {ours} on every node")
+        is_local = address is None and len(ray.nodes()) == 1
+        host = LOOPBACK if is_local else ray.get(actors[0].run.remote(ray.util.get_node_ip_address))
+        submits: list[Submit] = [partial(_submit, each) for each in actors]
+        yield Processes(submits, ray.exceptions.RayActorError, host, has_gpus)
+
+
+class _Actor:
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return function(*arguments)
+
+
+def _submit(actor: Any, *call: Any) -> Any:
+    return actor.run.remote(*call).future()
+
+
+def _wait_for_cores(needed: int, *, may_grow: bool) -> None:
+    shortage = f"workers: {needed} cores are needed, and Ray has"
+    if may_grow and cores() < needed:
+        warnings.warn(f"{shortage} {cores()}; waiting {NODE_WAIT_SECONDS} seconds for more", stacklevel=2)
+    deadline = time.monotonic() + NODE_WAIT_SECONDS * may_grow
+    while cores() < needed:
+        if time.monotonic() >= deadline:
+            raise GolfError(f"{shortage} {cores()}; lower workers or threads, or use a larger cluster")
+        time.sleep(1)
 
 
 @contextmanager

@@ -7,45 +7,49 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from multiprocessing.connection import Connection
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import cloudpickle
 
-from golf_env import GolfError
+Submit = Callable[..., Future[Any]]
+"""Has another process call a function with some arguments."""
 
-Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
+LOOPBACK = "127.0.0.1"
+
+
+class Processes(NamedTuple):
+    """Some that can each be called, and that keep their state between calls."""
+
+    submits: list[Submit]
+    lost: type[Exception]
+    """What a call raises if its process is gone."""
+    first_host: str = LOOPBACK
+    """Where the others can reach the first."""
+    has_gpus: bool = False
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def finished_here(
-    function: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int
-) -> Iterator[tuple[int, Outcome]]:
-    """Each job's place and result as it finishes, with at most `workers` going at once."""
-    workers = min(workers, len(jobs))
-    if workers <= 1:
-        yield from enumerate(map(function, jobs))
-        return
-    with process_pool(workers) as submit:
-        places = {submit(function, job): place for place, job in enumerate(jobs)}
-        try:
-            for done in as_completed(places):
-                yield places.pop(done), done.result()
-        except BrokenProcessPool:
-            raise GolfError("a worker's process was ended, perhaps for lack of memory") from None
+@contextmanager
+def processes_here(count: int) -> Iterator[Processes]:
+    """They outlast SIGTERM, so that a run can finish its update and save."""
+    with ExitStack() as stack:
+        submits = [stack.enter_context(process_pool(1)) for _ in range(count)]
+        for submit in submits:
+            submit(signal.signal, signal.SIGTERM, signal.SIG_IGN)
+        yield Processes(submits, BrokenProcessPool)
 
 
 @contextmanager
-def process_pool(count: int) -> Iterator[Callable[..., Future[Any]]]:
+def process_pool(count: int) -> Iterator[Submit]:
     """Its `submit`. The processes end with the block, even in the middle of a call.
 
     They do not run the user's script again, so what that defines is sent to them by value.
