@@ -25,12 +25,12 @@ CHAMPIONS = {name: name for name in VARIANTS} | {"benchmark": ROOT / "configs/ru
 
 
 @contextmanager
-def release_sources(folder):
-    """The folder that was given, or else a temporary one with the first release in it."""
+def release_sources(folder, commit=RELEASE):
+    """The folder that was given, or else a temporary one with that commit in it."""
     if folder:
         yield folder.resolve()
         return
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(fileobj=io.BytesIO(archive)) as sources:
         sources.extractall(scratch, filter="data")
         yield Path(scratch)

@@ -13,7 +13,7 @@ import os
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
 from subprocess import PIPE, Popen
@@ -25,9 +25,8 @@ THREADED_TABLES = 16_384
 
 
 def batch_engine(variant, tables=1024, threads=1, **options):
-    batch = golf_env.batch(
-        variant, tables, seed=0, threads=threads, shared_buffers=threads > 1 or tables > 1024, **options
-    )
+    options.setdefault("shared_buffers", threads > 1 or tables > 1024)
+    batch = golf_env.batch(variant, tables, seed=0, threads=threads, **options)
     batch.reset()
 
     def advance():
@@ -79,11 +78,11 @@ def pettingzoo_loop(env):
     return advance
 
 
-def rate(advance, seconds):
+def rate(advance, seconds, clock=time.perf_counter):
     """`advance` does some work and says how much."""
     advance()
-    began, done = time.perf_counter(), 0
-    while (spent := time.perf_counter() - began) < seconds:
+    began, done = clock(), 0
+    while (spent := clock() - began) < seconds:
         done += advance()
     return done / spent
 
@@ -102,36 +101,50 @@ def ratio(rates, others):
     return median(one / other for one, other in zip(rates, others, strict=True))
 
 
-def answer_for_release():
-    """Runs on the release's sources: a variant and a spell's length in, a rate out."""
-    engines = {variant: batch_engine(variant) for variant in golf_env.VARIANTS}
-    for variant, seconds in map(str.split, sys.stdin):
-        print(rate(engines[variant], float(seconds)) if variant in engines else 0, flush=True)
+@cache
+def engine(kind, variant):
+    return batch_engine(variant) if kind == "batch" else pettingzoo_loop(golf_env.env(variant))
 
 
-def ask(release, variant, seconds):
-    print(variant, seconds, file=release.stdin, flush=True)
-    return float(release.stdout.readline())
+def answer(clock):
+    """Runs on some sources: a kind of engine, a variant and a spell's length in, a rate out."""
+    for kind, variant, seconds in map(str.split, sys.stdin):
+        known = variant in golf_env.VARIANTS
+        print(rate(engine(kind, variant), float(seconds), getattr(time, clock)) if known else 0, flush=True)
+
+
+def answering(sources, clock="perf_counter"):
+    """A process to `ask`, which runs those sources."""
+    command = [sys.executable, "-c", f"import speed; speed.answer({clock!r})"]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(sources), str(Path(__file__).parent)])}
+    return Popen(command, stdin=PIPE, stdout=PIPE, text=True, cwd=sources, env=environment)
+
+
+def ask(process, kind, variant, seconds):
+    print(kind, variant, seconds, file=process.stdin, flush=True)
+    return float(process.stdout.readline())
+
+
+def pin_to_one_core():
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
 
 def one_core(sources, seconds, spells):
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    pin_to_one_core()
     import pettingzoo
 
     sizes = {tables: partial(rate, pgx_leduc(tables)) for tables in PGX_TABLES}
     by_size = spells_of({"pgx": sizes}, seconds, spells)["pgx"]
     pgx = sizes[max(sizes, key=lambda tables: ratio(by_size[tables], by_size[PGX_TABLES[0]]))]
     leduc = partial(rate, pettingzoo_loop(pettingzoo.make("aec", "classic/leduc_holdem")))
-    command = [sys.executable, "-c", "import speed; speed.answer_for_release()"]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(sources), str(Path(__file__).parent)])}
-    with Popen(command, stdin=PIPE, stdout=PIPE, text=True, cwd=sources, env=environment) as release:
+    with answering(sources) as release:
         groups = {
             variant: {
                 "raw": partial(rate, batch_engine(variant, observation="raw", history_length=0)),
                 "pgx": pgx,
                 "batch": partial(rate, batch_engine(variant)),
-                "release": partial(ask, release, variant),
+                "release": partial(ask, release, "batch", variant),
                 "history": partial(rate, batch_engine(variant, observation="raw")),
                 "loop": partial(rate, pettingzoo_loop(golf_env.env(variant))),
                 "leduc": leduc,

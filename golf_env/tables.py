@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 from golf_env.arrays import Flags, Ints, Records
 from golf_env.engine import kernels
 from golf_env.engine.chance import streams
+from golf_env.engine.compiler import only_for
 from golf_env.engine.events import MOST_AT_ONCE
 from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import EVENT, NONE, SIGHT, TABLE, Log, Phase, Reward
+from golf_env.engine.structs import EVENT, NONE, SIGHT, SPEC, TABLE, Log, Phase, Reward
 from golf_env.errors import GolfError, suggestion
 from golf_env.events import Event, events_seen, new_logs
 from golf_env.limits import MAX_DEALS, MAX_EVENTS, MAX_TABLES
@@ -97,7 +99,8 @@ class Tables:
     @property
     def seats(self) -> int:
         """Of the largest table."""
-        return int(self.public["players"].max())
+        players = self.public["players"]
+        return int(players[players.argmax()])  # For one table, `max` takes several times as long.
 
     @property
     def in_opening(self) -> Flags:
@@ -138,7 +141,7 @@ class Tables:
 
     def play_one(self, row: int, action: int) -> tuple[int, bool]:
         """A quick `play` for one table. Gives the next mover, and whether the deal is over."""
-        mover, over, events = kernels.play_table(self.specs, self.state, self.logs, row, action)
+        mover, over, events = _play_one()(self.specs, self.state, self.logs, row, action)
         if mover == NONE:
             raise illegal_move(self.rules, action, int(self.public["legal"][row]))
         self.make_room(events)
@@ -228,6 +231,11 @@ class Tables:
                 f"deck: list all {sum(wanted)} cards of the rules' deck; it has {', '.join(wrong)}"
             )
         return cards
+
+
+@cache
+def _play_one() -> Callable[..., tuple[int, bool, int]]:
+    return only_for(kernels.play_table, np.zeros(0, SPEC), np.zeros(0, TABLE), new_logs(0, 0), 0, 0)
 
 
 def named_fields(name: str, records: Records) -> Iterator[tuple[str, NDArray[Any]]]:

@@ -44,12 +44,17 @@ def kernel(function: Function) -> Function:
     return cast(Function, keep_on_disk(dispatcher, _Cache))
 
 
+def only_for(function: Function, *examples: object) -> Function:
+    """A kernel for arguments of just these types. It does not check them, which halves the time of a call."""
+    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, examples))))
+
+
 def each(count: int) -> range:
     """The rows of a kernel's outer loop. On a GPU, where that kernel can then run too, each has a thread."""
     return range(count)
 
 
-overload(each, jit_options={**_OPTIONS, "forceinline": True}, target="cpu", strict=False)(lambda count: each)
+overload(each, target="cpu", inline="always", strict=False)(lambda count: each)  # As quick as `range`.
 
 
 def keep_on_disk(dispatcher: Any, kind: type["CheckedCache"]) -> Any:

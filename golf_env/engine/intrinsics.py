@@ -9,6 +9,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+CACHE_LINE = 64
+"""Bytes."""
 _WORD = ir.IntType(32)
 
 
@@ -96,22 +98,19 @@ def _spread(_typing: Any, array: Any, start: Any, mask: Any) -> Any:
     return types.none(array, types.intp, types.int64), generate
 
 
-def _prefetch(_typing: Any, record: Any, size: Any) -> Any:
+def _prefetch(_typing: Any, record: Any, start: Any, stop: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         if _on_gpu(builder):
             return context.get_dummy_value()
         hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]  # To be read, to be kept, and data.
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        start = builder.bitcast(arguments[0], cgutils.voidptr_t)
-        with cgutils.for_range_slice(builder, cgutils.intp_t(0), arguments[1], cgutils.intp_t(64)) as (
-            offset,
-            _,
-        ):
-            builder.call(fetch, [builder.gep(start, [offset]), *hints])
+        first = builder.bitcast(arguments[0], cgutils.voidptr_t)
+        with cgutils.for_range_slice(builder, *arguments[1:], cgutils.intp_t(CACHE_LINE)) as (offset, _):
+            builder.call(fetch, [builder.gep(first, [offset]), *hints])
         return context.get_dummy_value()
 
-    return types.none(record, types.intp), generate
+    return types.none(record, types.intp, types.intp), generate
 
 
 count: Callable[[int], int] = intrinsic(_count)
@@ -128,5 +127,5 @@ rows: Callable[[Any, int, int, Any], Any] = intrinsic(_rows)
 """Part of a contiguous float array, from a position on, seen as that many records of a dtype."""
 spread: Callable[[Any, int, int], None] = intrinsic(_spread)
 """Writes the lowest eight bits of a mask as bytes of an array, from a position on."""
-prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
-"""Has that many leading bytes of a record brought into the processor's cache meanwhile."""
+prefetch: Callable[[Any, int, int], None] = intrinsic(_prefetch)
+"""Has a record's bytes, from one position to another, brought into the processor's cache meanwhile."""

@@ -2,11 +2,13 @@
 
 from golf_env.arrays import Records
 from golf_env.engine.compiler import compiled
-from golf_env.engine.intrinsics import clear_bytes, copy_bytes, lowest, prefetch
+from golf_env.engine.intrinsics import CACHE_LINE, clear_bytes, copy_bytes, lowest, prefetch
 from golf_env.engine.structs import (
     HAND_BYTES,
     HANDS_OFFSET,
     NONE,
+    PILE_OFFSET,
+    STOCK_OFFSET,
     TABLE_HANDS_OFFSET,
     Hand,
     Phase,
@@ -74,9 +76,10 @@ def everybody(sight: Sight) -> int:
 @compiled
 def fetch_ahead(tables: Records, row: int) -> None:
     """Has a loop's next table fetched meanwhile, since a batch is larger than the processor's cache."""
-    prefetch(
-        tables[min(row + 1, len(tables) - 1)], TABLE_HANDS_OFFSET + tables[row].public.players * HAND_BYTES
-    )
+    ahead = tables[min(row + 1, len(tables) - 1)]
+    prefetch(ahead, 0, TABLE_HANDS_OFFSET + tables[row].public.players * HAND_BYTES + CACHE_LINE - 1)
+    prefetch(ahead, STOCK_OFFSET, STOCK_OFFSET + 2 * CACHE_LINE)
+    prefetch(ahead, PILE_OFFSET, PILE_OFFSET + CACHE_LINE)
 
 
 @compiled

@@ -173,6 +173,7 @@ TABLE = record(
 """One table, with its secrets."""
 
 TABLE_HANDS_OFFSET = TABLE.fields["public"][1] + HANDS_OFFSET  # type: ignore[index]
+STOCK_OFFSET, PILE_OFFSET = (TABLE.fields[name][1] for name in ("stock", "pile"))  # type: ignore[index]
 
 EVENT = record(
     kind=np.int8,  # a `Verb` or an `Incident`

@@ -14,7 +14,7 @@ from golf_env.envs import spaces
 from golf_env.envs.options import read_options
 from golf_env.envs.sampling import QuickDiscrete
 from golf_env.errors import GolfError, suggestion
-from golf_env.match import Matches, places
+from golf_env.match import Matches
 from golf_env.observers import Observation, observer_for
 from golf_env.observers.critic import critic_states
 from golf_env.rendering import RENDERING, Camera, Frame
@@ -147,15 +147,15 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
     @property
     def places(self) -> list[int]:
         """By seat: the lowest total is first, and equal totals share a place."""
-        return list(places(self.totals).tolist())
+        return _places(self.totals)
 
     def _check_dealt(self) -> None:
         if not self._dealt:
             raise GolfError("no cards are dealt yet; call reset() first")
 
     def _seat(self, agent: str) -> int:
-        self._check_dealt()
-        if agent not in self._seats:
+        if not self._dealt or agent not in self._seats:
+            self._check_dealt()
             raise GolfError(f"{agent!r} is not at this table; {suggestion(agent, self.possible_agents)}")
         return self._seats[agent]
 
@@ -172,13 +172,19 @@ class GolfEnv(AECEnv):  # type: ignore[misc]
         self.rewards = dict(zip(self.agents, results.rewards[0].tolist(), strict=True))
         self._accumulate_rewards()
         self.scores = scores = results.scores[0].tolist()
-        hit_limit = int(results.hit_limit[0])
+        hit_limit, totals = int(results.hit_limit[0]), results.totals[0].tolist()
         self.infos = {
             agent: {"points": points, "total": total, "place": place, "hit_limit": hit_limit}
-            for agent, points, total, place in zip(self.agents, scores, self.totals, self.places, strict=True)
+            for agent, points, total, place in zip(self.agents, scores, totals, _places(totals), strict=True)
         }
         if results.over[0]:
             self.terminations = dict.fromkeys(self.agents, True)
         else:
             self._tables.go_on(self._tables.rows)
             self._open_deal()
+
+
+def _places(totals: list[int]) -> list[int]:
+    """As `golf_env.match.places`, whose NumPy would take as long as a whole move."""
+    in_order = sorted(totals)
+    return [in_order.index(total) + 1 for total in totals]

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from golf_env.arrays import Ints, Records
+from golf_env.engine.compiler import only_for
 from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import SIGHT, TABLE
+from golf_env.engine.structs import SIGHT, SPEC, TABLE
 from golf_env.errors import GolfError, suggestion
-from golf_env.limits import MAX_HISTORY
+from golf_env.limits import MAX_HISTORY, MAX_PLAYERS
 from golf_env.moves import move_names
 from golf_env.observers import extended, features, layout, raw
 from golf_env.observers.kernels import Kernels, kernels_for
@@ -39,6 +40,7 @@ LAYOUTS = {
 }
 
 _NO_TABLES, _NO_SIGHTS, _NO_ROWS = np.zeros(0, TABLE), np.zeros(0, SIGHT), np.zeros(0, np.int64)
+_SEATS = list(np.arange(MAX_PLAYERS, dtype=np.int64)[:, None])
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Observer:
     name: str
     history_length: int
 
-    @property
+    @cached_property
     def is_raw(self) -> bool:
         return self.name.startswith("raw")
 
@@ -125,8 +127,22 @@ class Observer:
         return seen
 
     def of_seat(self, tables: "Tables", row: int, seat: int) -> Observation:
-        seen = self.of_tables(tables, tables.rows[row : row + 1], np.array([seat], np.int64))
-        return {key: array[0] for key, array in seen.items()}
+        """`of_tables` for one seat. A single table calls it at every move, so it is kept quick."""
+        rows, seats = tables.rows[row : row + 1], _SEATS[seat]
+        numbers, mask = np.empty(self.size, np.float32), np.empty(self.actions, np.int8)
+        _write_one(self.name)(tables.specs, tables.state, rows, seats, _NO_SIGHTS, numbers[None], mask[None])
+        seen: Observation = {"observation": numbers, "action_mask": mask}
+        if self.is_raw:
+            seen["history"] = tables.histories(rows, seats, self.history_length)[0]
+        return seen
+
+
+@cache
+def _write_one(name: str) -> Callable[..., None]:
+    out = np.zeros((0, 0), np.float32), np.zeros((0, 0), np.int8)
+    return only_for(
+        LAYOUTS[name].kernels.write, np.zeros(0, SPEC), _NO_TABLES, _NO_ROWS, _NO_ROWS, _NO_SIGHTS, *out
+    )
 
 
 def observer_for(
