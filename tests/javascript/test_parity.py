@@ -181,14 +181,29 @@ class Recurrent(torch.nn.Module):
         return self.head(torch.cat([memory * 30, observation / 8], 1))
 
 
-def test_a_users_raw_module_runs_on_onnxruntime_with_pythons_history(compare, tmp_path):
+class Stepping(torch.nn.Sequential):
+    def __init__(self, observer, step):
+        super().__init__(torch.nn.Linear(observer.size, observer.actions, bias=False))
+        self.step = step
+
+    def forward(self, observation):
+        return self.step(super().forward(observation))
+
+
+def test_a_users_module_runs_on_onnxruntime_with_pythons_history_and_types(compare, tmp_path):
     torch.manual_seed(0)
     jobs = []
     for variant in ("cabo", "skyjo"):
         module, file = Recurrent(observer_for(load_rules(variant), "raw")), tmp_path / f"{variant}.onnx"
         golf_training.to_bot(module, variant, out=file, observation="raw", history_length=40)
         jobs.append({"file": file, "views": [position.view for position in positions(variant, 200)][::5]})
-    assert compare(jobs) == [1, 1]
+    for kind in (torch.float64, torch.float16, torch.uint8):
+        module = Stepping(
+            observer_for(load_rules("knock4")), lambda h, kind=kind: h.relu().to(kind).float() + h
+        )
+        golf_training.to_bot(module, "knock4", out=(file := tmp_path / f"{kind}.onnx"))
+        jobs.append({"file": file, "views": views_of("knock4", 1)})
+    assert compare(jobs) == [1] * len(jobs)
 
 
 def test_stored_files_give_their_old_answers_and_format_1_needs_legal(in_node):

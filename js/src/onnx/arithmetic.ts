@@ -1,11 +1,25 @@
 /** The operators that compute. */
 
-import { BOOL, broadcast, FLOAT, sizeOf, type Step, stridesOf, type Tensor, walk, zeros } from "./tensor.js";
+import {
+  axisIn,
+  BOOL,
+  broadcast,
+  FLOAT,
+  isWithin,
+  need,
+  sizeOf,
+  type Step,
+  stridesOf,
+  type Tensor,
+  walk,
+  zeros,
+} from "./tensor.js";
 
 export enum Pair {
   Add,
   Sub,
   Mul,
+  WholeMul,
   Div,
   Mod,
   Min,
@@ -23,6 +37,8 @@ function combine(pair: Pair, a: number, b: number): number {
       return a - b;
     case Pair.Mul:
       return a * b;
+    case Pair.WholeMul:
+      return Math.imul(a, b);
     case Pair.Div:
       return a / b;
     case Pair.Mod:
@@ -61,14 +77,20 @@ export function each(change: (x: number, alpha?: number) => number) {
   };
 }
 
-export function cast([x]: Tensor[], { to = FLOAT }): Step {
+export function cast([x]: Tensor[], { to }: { to?: number }): Step {
   if (to === BOOL) return each((number) => Number(number !== 0))([x], {});
   const data = new (to === FLOAT ? Float32Array : Int32Array)(x.data.length);
-  return { dims: x.dims, data, compute: () => data.set(x.data) };
+  function compute() {
+    data.set(x.data);
+    if (to !== FLOAT) need(isWithin(x, 2 ** 31), "a whole number beyond 32 bits");
+  }
+  return { dims: x.dims, data, compute };
 }
 
-export function reduce(x: Tensor, pair: Pair, axes = [...x.dims.keys()], keepdims = 1): Step {
-  const isReduced = (axis: number) => axes.includes(axis) || axes.includes(axis - x.dims.length);
+export function reduce(x: Tensor, pair: Pair, axes: number[] = [], keepdims = 1): Step {
+  need(x.data.length > 0, "a reduction of no numbers");
+  const named = axes.map((axis) => axisIn(axis, x.dims.length));
+  const isReduced = (axis: number) => !named.length || named.includes(axis);
   const kept = x.dims.map((length, axis) => (isReduced(axis) ? 1 : length));
   const reduced = x.dims.map((length, axis) => length / kept[axis]);
   const [starts, steps] = [kept, reduced].map((dims) => walk(dims, stridesOf(x.dims)));
@@ -98,11 +120,8 @@ export function softmax([x]: Tensor[], { axis = -1 }): Step {
 }
 
 export function runningSum([x, along]: Tensor[]): Step {
-  const [data, stride, length] = [
-    zeros(x.dims, x),
-    stridesOf(x.dims).at(along.data[0])!,
-    x.dims.at(along.data[0])!,
-  ];
+  const axis = axisIn(along.data[0], x.dims.length);
+  const [data, stride, length] = [zeros(x.dims, x), stridesOf(x.dims)[axis], x.dims[axis]];
   function compute() {
     for (let index = 0; index < data.length; index++) {
       data[index] =
@@ -115,6 +134,8 @@ export function runningSum([x, along]: Tensor[]): Step {
 export function multiply([left, right]: Tensor[]): Step {
   const [rows, columns] = [left.dims.slice(-2, -1), right.dims.slice(1).slice(-1)]; // Empty for a vector.
   const [depth, width] = [left.dims.at(-1)!, sizeOf(columns)];
+  need(depth === right.dims.slice(-2)[0] && left.dims.length > 0, "shapes that do not fit");
+  const skipsZeros = right.isFixed && right.data.every(Number.isFinite); // Zero times infinity is no zero.
   const batch = broadcast(left.dims.slice(0, -2), right.dims.slice(0, -2));
   const allRows = [...batch, sizeOf(rows)];
   const inA = walk(allRows, stridesOf(left.dims).slice(0, -1));
@@ -132,7 +153,7 @@ export function multiply([left, right]: Tensor[]): Step {
       for (let step = 0; step < depth; step++) {
         const factor = a[inA[row] + step];
         const start = inB[row] + step * width;
-        if (factor !== 0)
+        if (factor !== 0 || !skipsZeros)
           for (let column = 0; column < width; column++) sums[column] += factor * b[start + column];
       }
       data.set(sums, row * width);

@@ -1,21 +1,39 @@
 /** The operators that only move numbers about. */
 
-import { sizeOf, type Step, stridesOf, type Tensor, walk, wrap, zeros } from "./tensor.js";
+import {
+  axisIn,
+  isWithin,
+  need,
+  sizeOf,
+  type Step,
+  stridesOf,
+  type Tensor,
+  walk,
+  wrap,
+  zeros,
+} from "./tensor.js";
 
 export function range(inputs: Tensor[]): Tensor {
   const [start, stop, step] = inputs.map(({ data }) => data[0]);
+  need(Number.isFinite((stop - start) / step), "a range without an end");
   const dims = [Math.max(Math.ceil((stop - start) / step), 0)];
   return { dims, data: zeros(dims, inputs[0]).map((_, index) => start + index * step) };
 }
 
 export function reshape([{ dims, data }, shape]: Tensor[]): Tensor {
   const asked = Array.from(shape.data, (length, axis) => length || dims[axis]);
-  return { dims: asked.map((length) => (length < 0 ? data.length / -sizeOf(asked) : length)), data };
+  const found = asked.map((length) => (length < 0 ? data.length / -sizeOf(asked) : length));
+  need(
+    found.every((length) => Number.isInteger(length) && length >= 0),
+    "shapes that do not fit",
+  );
+  need(sizeOf(found) === data.length, "shapes that do not fit");
+  return { dims: found, data };
 }
 
 export function unsqueeze([x, axes]: Tensor[]): Tensor {
   const dims = [...x.dims];
-  for (const axis of axes.data.map((axis) => wrap(axis, dims.length + axes.data.length)).sort()) {
+  for (const axis of axes.data.map((axis) => axisIn(axis, dims.length + axes.data.length)).sort()) {
     dims.splice(axis, 0, 1);
   }
   return { dims, data: x.data };
@@ -28,14 +46,15 @@ export function transpose([x]: Tensor[], { perm = [...x.dims.keys()].reverse() }
 
 export function slice([x, starts, ends, axes, steps]: Tensor[]): Step {
   const [dims, strides] = [[...x.dims], stridesOf(x.dims)];
+  need(dims.length > 0, "a slice of one number");
   let first = 0;
   starts.data.forEach((_, index) => {
-    const [axis, step] = [wrap(axes?.data[index] ?? index, dims.length), steps?.data[index] ?? 1];
-    const [start, end] = [starts, ends].map(
-      ({ data }) =>
-        Math.max(0, Math.min(wrap(data[index], dims[axis]) + Number(step < 0), dims[axis])) -
-        Number(step < 0),
-    );
+    const [axis, step] = [axisIn(axes?.data[index] ?? index, dims.length), steps?.data[index] ?? 1];
+    // Onnxruntime has its own meaning for a backward slice that ends at the largest integer.
+    need(step > 0 || (step < 0 && ends.data[index] < 2 ** 31 - 1), "a slice without an end");
+    const last = dims[axis] - Number(step < 0);
+    const start = Math.min(Math.max(wrap(starts.data[index], dims[axis]), 0), last);
+    const end = Math.min(Math.max(wrap(ends.data[index], dims[axis]), -Number(step < 0)), last);
     first += start * strides[axis];
     [dims[axis], strides[axis]] = [Math.max(Math.ceil((end - start) / step), 0), strides[axis] * step];
   });
@@ -44,7 +63,12 @@ export function slice([x, starts, ends, axes, steps]: Tensor[]): Step {
 
 export function join(parts: Tensor[], { axis = 0 }): Step {
   const dims = [...parts[0].dims];
-  axis = wrap(axis, dims.length);
+  axis = axisIn(axis, dims.length);
+  const others = ({ dims }: Tensor) => dims.filter((_, each) => each !== axis).join();
+  need(
+    parts.every((part) => others(part) === others(parts[0])),
+    "shapes that do not fit",
+  );
   const offset = (count: number) => parts.slice(0, count).reduce((sum, part) => sum + part.dims[axis], 0);
   dims[axis] = offset(parts.length);
   const [data, strides] = [zeros(dims, parts[0]), stridesOf(dims)];
@@ -58,7 +82,7 @@ export function join(parts: Tensor[], { axis = 0 }): Step {
 }
 
 export function gather([x, indices]: Tensor[], { axis = 0 }): Step {
-  axis = wrap(axis, x.dims.length);
+  axis = axisIn(axis, x.dims.length);
   const spliced = (numbers: readonly number[], middle: readonly number[]) => [
     ...numbers.slice(0, axis),
     ...middle,
@@ -90,6 +114,9 @@ export function gather([x, indices]: Tensor[], { axis = 0 }): Step {
 
 export function gatherElements([x, indices]: Tensor[], { axis = 0 }): Step {
   const [{ dims }, strides] = [indices, stridesOf(x.dims)];
+  axis = axisIn(axis, x.dims.length);
+  const fits = dims.every((length, each) => each === axis || length <= x.dims[each]);
+  need(fits && dims.length === x.dims.length, "shapes that do not fit");
   strides.splice(axis, 1, 0);
   return lookUp(x, axis, indices, dims, walk(dims, strides), walk(dims, stridesOf(dims)));
 }
@@ -97,6 +124,11 @@ export function gatherElements([x, indices]: Tensor[], { axis = 0 }): Step {
 /** For indices of one number each. */
 export function gatherRows([x, indices]: Tensor[], { batch_dims: axis = 0 }): Step {
   const [outer, inner, strides] = [indices.dims.slice(0, -1), x.dims.slice(axis + 1), stridesOf(x.dims)];
+  need(indices.dims.at(-1) === 1, "indices of several numbers each");
+  need(
+    axis < x.dims.length && `${outer.slice(0, axis)}` === `${x.dims.slice(0, axis)}`,
+    "shapes that do not fit",
+  );
   const dims = [...outer, ...inner];
   const starts = walk(dims, [
     ...outer.map((_, each) => (each < axis ? strides[each] : 0)),
@@ -116,6 +148,7 @@ function lookUp(
 ): Step {
   const [data, length, stride] = [zeros(dims, x), x.dims.at(axis)!, stridesOf(x.dims).at(axis)!];
   function compute() {
+    need(isWithin(indices, length), "an index out of range");
     for (let index = 0; index < data.length; index++) {
       data[index] = x.data[starts[index] + wrap(indices.data[which[index]], length) * stride];
     }

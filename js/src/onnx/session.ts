@@ -1,8 +1,9 @@
 /** Runs a model: by our own operators where they are enough, and otherwise on onnxruntime-web. */
 
 import { BotError } from "../errors.js";
-import type { Model, Node } from "./model.js";
-import { ATTRIBUTES, OPERATORS } from "./operators.js";
+import { survey } from "./checking.js";
+import type { Model } from "./model.js";
+import { OPERATORS } from "./operators.js";
 import type { Tensor } from "./tensor.js";
 
 type Tensors = Record<string, Tensor>;
@@ -19,11 +20,11 @@ export interface Runtime {
 }
 
 export async function openSession(content: Uint8Array, model: Model, runtime?: Runtime): Promise<Session> {
-  const foreign = new Set(model.nodes.filter((node) => !isOurs(node, model)).map((node) => node.operator));
-  if (!foreign.size) return evaluator(model);
+  const { foreign, varying } = survey(model);
+  if (!foreign.length) return evaluator(model, varying);
   runtime ??= (await importUnbundled("onnxruntime-web").catch((cause) => {
     throw new BotError(
-      `this file's operators (${[...foreign].join(", ")}) need onnxruntime-web: \`npm install onnxruntime-web\`,` +
+      `this file's operators (${foreign.join(", ")}) need onnxruntime-web: \`npm install onnxruntime-web\`,` +
         ' and in a page `import * as runtime from "onnxruntime-web"` and call `loadBot(file, { runtime })`',
       { cause },
     );
@@ -36,23 +37,14 @@ export function importUnbundled(name: string): Promise<any> {
   return import(/* @vite-ignore */ /* webpackIgnore: true */ name);
 }
 
-function isOurs({ operator, inputs, attributes }: Node, { constants }: Model): boolean {
-  return (
-    Object.hasOwn(OPERATORS, operator) &&
-    (operator !== "Mod" || attributes.fmod === 1) &&
-    Object.keys(attributes).every((name) => ATTRIBUTES.includes(name)) &&
-    inputs.every((name) => constants.get(name) !== null)
-  );
-}
-
-function evaluator(model: Model): Session {
+function evaluator(model: Model, varying: Set<string>): Session {
   const plans = new Map<string, Plan>();
   return {
     async run(inputs) {
       const shapes = Object.values(inputs)
         .map(({ dims }) => dims)
         .join();
-      if (!plans.has(shapes)) plans.set(shapes, planFor(model, inputs));
+      if (!plans.has(shapes)) plans.set(shapes, planFor(model, varying, inputs));
       const { values, steps } = plans.get(shapes)!;
       for (const [name, { data }] of Object.entries(inputs)) values.get(name)!.data.set(data);
       for (const step of steps) step();
@@ -66,17 +58,14 @@ function evaluator(model: Model): Session {
 type Plan = ReturnType<typeof planFor>;
 
 /** Makes every array once for inputs of these shapes, and computes at once what depends on no more than that. */
-function planFor({ nodes, constants }: Model, inputs: Tensors) {
+function planFor({ nodes, constants }: Model, varying: Set<string>, inputs: Tensors) {
   const values = new Map([...(constants as Map<string, Tensor>), ...Object.entries(inputs)]);
-  const [varying, steps] = [new Set(Object.keys(inputs)), [] as (() => void)[]];
-  for (const { operator, inputs, output, attributes } of nodes) {
-    const { compute, ...result } = OPERATORS[operator](
-      inputs.map((name) => values.get(name)!),
-      attributes,
-    );
-    values.set(output, result);
-    if (operator !== "Shape" && inputs.some((name) => varying.has(name))) varying.add(output);
-    if (compute && varying.has(output)) steps.push(compute);
+  const steps: (() => void)[] = [];
+  for (const { operator, inputs, outputs, attributes } of nodes) {
+    const operands = inputs.map((name) => ({ ...values.get(name)!, isFixed: !varying.has(name) }));
+    const { dims, data, compute } = OPERATORS[operator].run(operands, attributes);
+    values.set(outputs[0], { dims, data });
+    if (compute && varying.has(outputs[0])) steps.push(compute);
     else compute?.();
   }
   return { values, steps };

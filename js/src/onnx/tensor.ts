@@ -1,14 +1,38 @@
 /** Arrays of several axes, stored row by row, and the ways to walk them. */
 
+import { BotError } from "../errors.js";
+
 /** ONNX's numbers for types. */
 export const [FLOAT, INT16, INT32, INT64, BOOL] = [1, 5, 6, 7, 9];
+/** An int64 constant that 32 bits cannot hold. */
+export const WIDE = -1;
 
 type Numbers = Float32Array | Int32Array;
 
 export interface Tensor {
   dims: readonly number[];
-  /** Truth values and integers of any width are held as 32-bit integers. */
+  /** Integers of any width are held in 32 bits, and truth values as 0 and 1. */
   data: Numbers;
+  /** Of an operand: its data never change. */
+  isFixed?: boolean;
+}
+
+/** For what only running a model shows. */
+export function need(condition: boolean, fault: string): void {
+  if (!condition) throw new BotError(`this package cannot run the file's network: it has ${fault}`);
+}
+
+/** Whether every number is at least `-bound` and less than `bound`. */
+export function isWithin({ data }: Tensor, bound: number): boolean {
+  for (let index = 0; index < data.length; index++)
+    if (!(data[index] >= -bound && data[index] < bound)) return false;
+  return true;
+}
+
+/** Counted from the first. */
+export function axisIn(axis: number, rank: number): number {
+  need(axis >= -rank && axis < rank, "an axis out of range");
+  return wrap(axis, rank);
 }
 
 export function sizeOf(dims: readonly number[]): number {
@@ -43,7 +67,11 @@ export function walk(dims: readonly number[], strides: readonly number[], start 
 
 export function broadcast(first: readonly number[], second: readonly number[]): number[] {
   const [short, long] = first.length < second.length ? [first, second] : [second, first];
-  return long.map((length, axis) => (length === 1 ? (short.at(axis - long.length) ?? 1) : length));
+  return long.map((length, axis) => {
+    const other = short.at(axis - long.length) ?? 1;
+    need(length === other || length === 1 || other === 1, "shapes that do not fit");
+    return length === 1 ? other : length;
+  });
 }
 
 /** A negative index counts from the end. */

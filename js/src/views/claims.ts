@@ -92,7 +92,8 @@ export class Claims {
 }
 
 function contradiction(slot: SlotForm): string | undefined {
-  if (slot.face_up && slot.public === false && !slot.gone) return "'face_up' and 'public' contradict each other";
+  if (slot.face_up && slot.public === false && !slot.gone)
+    return "'face_up' and 'public' contradict each other";
 }
 
 /** Why the app's own fields keep the slot from being read under these rules. */
@@ -103,5 +104,9 @@ function doubt({ doubts, ...slot }: SlotForm, rules: Rules): string | undefined 
   const saysWho = !hasSecrets || slot.public !== undefined || slot.seen_by;
   const saysSeen = slot.card === undefined || slot.face_up || (slot.face_up === false && saysWho);
   const isStated = slot.gone || (saysGone && saysSeen);
-  return doubts.always ?? (hasSecrets ? doubts.ifSecret : undefined) ?? (isStated ? undefined : doubts.unlessStated);
+  return (
+    doubts.always ??
+    (hasSecrets ? doubts.ifSecret : undefined) ??
+    (isStated ? undefined : doubts.unlessStated)
+  );
 }

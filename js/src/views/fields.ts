@@ -43,11 +43,13 @@ export function isObject(value: unknown): value is Fields {
 
 /** An object's fields, with those of a Map and those that its class computes. */
 export function fieldsOf(place: string, object: Fields): Fields {
-  if (object instanceof Map) return Object.fromEntries([...object].map(([key, value]) => [String(key), value]));
+  if (object instanceof Map)
+    return Object.fromEntries([...object].map(([key, value]) => [String(key), value]));
   const names = new Set(Object.keys(object));
   // The last prototype is that of all objects, in whichever frame this one was made.
   for (let kind = object; Object.getPrototypeOf(kind); kind = Object.getPrototypeOf(kind)) {
-    for (const name of Object.getOwnPropertyNames(kind)) if (!/^(constructor$|__)/.test(name)) names.add(name);
+    for (const name of Object.getOwnPropertyNames(kind))
+      if (!/^(constructor$|__)/.test(name)) names.add(name);
   }
   const read = (name: string) => {
     try {
@@ -63,12 +65,22 @@ export function withoutMethods(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => typeof value !== "function"));
 }
 
-export function letters(name: string): string {
-  return name
+/** For what depends on a field's name alone: every slot of every view has the same few. */
+export function remembering<Result>(find: (name: string) => Result): (name: string) => Result {
+  const known = new Map<string, Result>();
+  return (name) => {
+    if (known.size > 1024) known.clear();
+    if (!known.has(name)) known.set(name, find(name));
+    return known.get(name)!;
+  };
+}
+
+export const letters = remembering((name) =>
+  name
     .slice(0, LONGEST_SPELLING)
     .toLowerCase()
-    .replace(/^_*is|[-_ ]/g, "");
-}
+    .replace(/^_*is|[-_ ]/g, ""),
+);
 
 /** Whether a word begins with a name, or has one of its letters added, left out, mistyped or moved. */
 function isNear(word: string, name: string): boolean {

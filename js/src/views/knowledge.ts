@@ -28,7 +28,10 @@ export function checkKnowledge(
   let [rounds, when] = phase === "opening" ? [0, "in the opening"] : [round, `in round ${round}`];
   if (rounds === undefined) {
     if (!isBare.every(Boolean)) return;
-    [rounds, when] = [Math.floor(discards.length / players), "by these discards, without `round` or `history`"];
+    [rounds, when] = [
+      Math.floor(discards.length / players),
+      "by these discards, without `round` or `history`",
+    ];
   }
 
   // Some apps let a seat flip its opening cards as part of its first turn.
@@ -52,6 +55,7 @@ export function checkKnowledge(
   limit("hands", sum(known), "cards", sum(most));
   // Powers move knowledge between the hands, but none reaches a seat's own before its first turn.
   known.forEach((shown, owner) => {
-    if (!hasPowers(rules) || (owner === seat && !rounds)) limit(`hands[${owner}]`, shown, "cards", most[owner]);
+    if (!hasPowers(rules) || (owner === seat && !rounds))
+      limit(`hands[${owner}]`, shown, "cards", most[owner]);
   });
 }

@@ -3,6 +3,8 @@
  * Any field may, unless its name or its value shows that it does not.
  */
 
+import { remembering } from "./fields.js";
+
 const TELLING = new RegExp(
   "\\b(un|in)?(face ?(up|down)|hid(e|den)|visib\\w+|reveal(ed)?|conceal(ed)?|covered|masked|obscured|secret" +
     "|private|public|expos(ed)?|show(n|ing)?|open(ed)?|closed|flipped|turned|seen|known|peek(ed)?|looked" +
@@ -59,6 +61,6 @@ export function mayListCards(name: string, value: unknown): boolean {
   return typeof value === "object" && value !== null && TELLING.test(wordsOf(name));
 }
 
-function wordsOf(text: string): string {
-  return (text.slice(0, LONGEST).match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).join(" ").toLowerCase();
-}
+const wordsOf = remembering((text) =>
+  (text.slice(0, LONGEST).match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).join(" ").toLowerCase(),
+);

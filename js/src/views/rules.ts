@@ -27,7 +27,10 @@ export function otherOptions(stated: unknown, hasLegal: boolean, metadata: Metad
   );
   const refused = others.filter((key) => !OF_THE_MOVES.test(key) || !(hasLegal || key === "max_rounds"));
   const orLegal = refused.every((key) => OF_THE_MOVES.test(key)) ? ", or send `legal`" : "";
-  insist(!refused.length, `rules: this file was made for other rules (${refused.join(", ")}); ${EXPORT}${orLegal}`);
+  insist(
+    !refused.length,
+    `rules: this file was made for other rules (${refused.join(", ")}); ${EXPORT}${orLegal}`,
+  );
   return others;
 }
 

@@ -14,7 +14,9 @@ const FIELDS = `seat hands discards rules phase drawn closer legal stock round s
   power target given buried strict`.split(/\s+/);
 
 export type FlagName = (typeof FLAGS)[number];
-export type SlotForm = { card?: unknown; seen_by?: number[]; doubts?: Doubts } & { [name in FlagName]?: boolean };
+export type SlotForm = { card?: unknown; seen_by?: number[]; doubts?: Doubts } & {
+  [name in FlagName]?: boolean;
+};
 export type Form = ReturnType<typeof parseView>;
 type Reader<Value> = (field: string, value: any) => Value;
 
@@ -46,7 +48,11 @@ export function parseView(view: unknown, { rules, ranks }: Metadata, notes = new
   };
   const pastMove = (field: string, value: unknown) => {
     insist(isObject(value), `${field}: should be an object with seat and move`);
-    const { seat, move, top } = notes.fieldsIn("history", withoutMethods(fieldsOf(field, value)), MOVE_FIELDS);
+    const { seat, move, top } = notes.fieldsIn(
+      "history",
+      withoutMethods(fieldsOf(field, value)),
+      MOVE_FIELDS,
+    );
     return {
       seat: count(`${field}.seat`, seat),
       move,

@@ -3,7 +3,7 @@
  * Each of its fields is read, or shown to be harmless, or refused.
  */
 
-import { insist } from "../errors.js";
+import { insist, ViewError } from "../errors.js";
 import { type Fields, fieldsOf, isObject, letters, type Notes, withoutMethods } from "./fields.js";
 import { mayHoldTheRank, Risk, riskOf } from "./own-fields.js";
 import { LONGEST_SPELLING, plain, rankName } from "./spelling.js";
@@ -53,7 +53,8 @@ export function readObject(field: string, given: Fields, notes: Notes, ranks: st
   if (!slot.gone && isBlank(slot.card)) doubts.ifSecret = unread(field, slot, own, isMapping(given));
   else if (!slot.gone) {
     const vague = fields.find(([key, value]) => VAGUE.includes(letters(key)) && value !== null)?.[0];
-    doubts.ifSecret = vague && `'${vague}' may mean face down or unseen here; send face_up, and null if unseen`;
+    doubts.ifSecret =
+      vague && `'${vague}' may mean face down or unseen here; send face_up, and null if unseen`;
   }
   const { face_down, ...found } = notes.fieldsIn("hands", { ...slot, ...own }, FIELDS);
   if (face_down != null) found.face_up = !face_down; // A near miss, read as that.
@@ -103,10 +104,9 @@ function ourFields(field: string, fields: Entry[], ranks: string[]): Fields {
     }
     const meaning = (each: unknown) => (name === "card" && rankName(each, ranks)) || plain(each);
     if (slot[name] == null) [slot[name], sources[name]] = [value, key];
-    insist(
-      value === null || meaning(value) === meaning(slot[name]),
-      `${field}: '${sources[name]}' and '${key}' contradict each other`,
-    );
+    else if (value !== null && meaning(value) !== meaning(slot[name])) {
+      throw new ViewError(`${field}: '${sources[name]}' and '${key}' contradict each other`);
+    }
   }
   return slot;
 }
