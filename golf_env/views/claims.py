@@ -42,10 +42,14 @@ class Claims:
         self.unlocked = self.locked.no | offered
 
     @property
+    def is_silent(self) -> bool:
+        """Nothing says who has seen its cards."""
+        return not self.public.yes and all(seats is None for seats in self.seen_by)
+
+    @property
     def is_laid_bare(self) -> bool:
-        """Every card has a rank and is said to lie face down, and nothing says who has seen it."""
-        is_unsaid = not self.public.yes and all(seats is None for seats in self.seen_by)
-        return is_unsaid and self.ranked & self.face_up.no == self.present
+        """Every card has a rank and is said to lie face down, and no more."""
+        return self.is_silent and self.ranked & self.face_up.no == self.present
 
     def unseen_by(self, seat: int) -> int:
         """The slots whose `seen_by` lacks that seat."""

@@ -25,6 +25,8 @@ def check_knowledge(
     It is allowed no failed exchange, and without `round` no more turns than its pile shows.
     """
     players, seat = len(hands), view.seat
+    if not history.is_whole:
+        _check_face_up(claims, hands, rules)
     is_bare = [not history.is_whole and hand.is_laid_bare for hand in claims]
     others_are_bare = all(is_bare[:seat] + is_bare[seat + 1 :])
     if phase == Phase.OPENING:
@@ -38,10 +40,7 @@ def check_knowledge(
 
     # Some apps let a seat flip its opening cards as part of its first turn.
     has_begun = phase != Phase.OPENING or rules.opening_flips > 0
-    turns = [
-        rounds + (has_begun and (owner < seat or (owner > seat and rules.starter != "fixed")))
-        for owner in range(players)
-    ]
+    turns = [rounds + (has_begun and owner != seat) for owner in range(players)]
     a_turn = rules.slots if rules.exchange_sets and not others_are_bare else 1
     most = [rules.opening_flips + len(rules.flip_slots) + count * a_turn for count in turns]
     looks = rules.opening_peeks + len(rules.peek_slots)
@@ -61,4 +60,17 @@ def check_knowledge(
             raise ViewError(
                 f"{field}: shows {shown} {cards}, but {when} this seat can know at most {limit};"
                 " send null for a card that it has not seen"
+            )
+
+
+def _check_face_up(claims: Sequence[Claims], hands: Sequence[Hand], rules: Rules) -> None:
+    """Where no card is ever turned up, an app that says so of some means that the seat has not seen the rest."""
+    turns_up = rules.opening_flips or rules.flip_slots or rules.flip_turn or rules.after_discard != "nothing"
+    if turns_up or rules.new_cards == "face_up" or not any(each.face_up.yes for each in claims):
+        return
+    for each, hand in zip(claims, hands, strict=True):
+        if hand.known & each.face_up.no and each.is_silent:
+            raise ViewError(
+                f"{each.field}: no card lies face up under these rules, so face_up may mean seen;"
+                " send null for a card that this seat has not seen"
             )

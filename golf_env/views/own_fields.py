@@ -34,6 +34,7 @@ _SWITCH = re.compile(
     r"(is )?(select(ed|able)|highlight(ed)?|hover(ed)?|focused|dragg(ing|able)|clickable|animat(ing|ed)"
     r"|wild|joker|red|black)"
 )
+_STATE = re.compile(r"\b(state|status|side|facing|orientation|mode|flags?|zone)\b")
 _RANK = re.compile(r"(.* )?(rank|card|face|value|number|code)")
 _SHORT_NAME = re.compile(r"(10|[2-9AJQKT])[-_]?[SHDCshdc♠♥♦♣]")
 _QUESTION = re.compile(r"(is|has|was|get) .*")
@@ -56,7 +57,7 @@ def risk_of(name: str, value: Any) -> Risk:
     text = value if isinstance(value, str) else getattr(value, "_name_", None)  # An enum has that.
     tells = _TELLING.search(words) or (isinstance(text, str) and _TELLING.search(_words(text[:_LONGEST])))
     if _NOUN.fullmatch(words) and not is_flag:
-        return Risk.UNCLEAR if tells else Risk.NONE
+        return Risk.UNCLEAR if tells or _STATE.search(words) else Risk.NONE
     if callable(value):
         return Risk.UNCLEAR if _QUESTION.fullmatch(words) or (tells and words.endswith("ed")) else Risk.NONE
     if tells:

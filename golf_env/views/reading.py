@@ -25,6 +25,9 @@ from golf_env.views.spelling import ranks_in
 from golf_env.views.writing import View, write_view
 
 _MOST_STALLS = int(np.iinfo(np.int16).max)
+_NO_HISTORY = (
+    "history: this bot reads it, and was shown none; send all this deal's moves, each with its `top`"
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Reading:
     """The view's history, if it is whole."""
     totals: list[int]
     deals_left: int | None
-    warnings: tuple[str, ...]
+    warnings: list[str]
     unseen: list[str]
     """The slots with a rank that the seat cannot have seen."""
 
@@ -59,9 +62,11 @@ class Reading:
         return view
 
     def history(self, length: int) -> Ints:
-        """As the raw observation has it; all zeros unless the view's history is whole, with each `top`."""
+        """As the raw observation has it. Without a whole history it is all zeros, and the answer says so."""
         if self.past and self.past.has_tops and self.past.state:
             return self.past.state.observation(int(self.sights["seat"][0]), "raw", length)["history"]
+        if _NO_HISTORY not in self.warnings:
+            self.warnings.append(_NO_HISTORY)
         return np.zeros((length, len(HISTORY_COLUMNS)), np.int64)
 
 
@@ -171,7 +176,7 @@ class _Reader:
             past,
             totals,
             view.deals_left,
-            tuple(self._warnings()),
+            list(self._warnings()),
             unseen,
         )
 

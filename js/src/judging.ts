@@ -9,9 +9,11 @@ import { type Numbers, type Reading, readView } from "./views/reading.js";
 import { type Form, parseView } from "./views/schema.js";
 
 /** The fields that only refine a bot's judgement. The others settle what it may do and see. */
-const ADVISORY = ["stock", "round", "history", "totals", "deals_left", "buried", "strict"];
+const ADVISORY = ["stock", "round", "totals", "deals_left", "buried", "strict"];
 const MOST_NEAR_MISSES = 8;
 const HISTORY_COLUMNS = 5;
+const NO_HISTORY =
+  "history: this bot reads it, and was shown none; send all this deal's moves, each with its `top`";
 
 export interface Judgement extends Reading {
   form: Form;
@@ -34,16 +36,20 @@ export class Judge {
   async judge(view: unknown): Promise<Judgement> {
     const notes = new Notes();
     const judgement = await this.#attempt(view, notes);
-    const nearMisses = [...notes.strays].filter(([, meant]) => meant).slice(0, MOST_NEAR_MISSES);
-    for (const [remark] of nearMisses.filter(([, meant]) => !ADVISORY.includes(meant!))) {
-      const corrected = positionOf(await this.#attempt(view, new Notes(remark)));
-      insist(!corrected || corrected === positionOf(judgement), remark);
+    const nearMisses = [...notes.strays].filter(([, meant]) => meant);
+    insist(nearMisses.length <= MOST_NEAR_MISSES, nearMisses[0]?.[0]);
+    for (const [remark, meant] of nearMisses.filter(([, meant]) => !ADVISORY.includes(meant!))) {
+      const corrected = positionOf(await this.#attempt(view, new Notes(remark)), meant);
+      const holdsACard = meant === "drawn" && /card/i.test(remark); // Even if it cannot be read.
+      insist(!(corrected || holdsACard) || corrected === positionOf(judgement, meant), remark);
     }
     if (judgement instanceof ViewError) throw judgement;
     judgement.warnings.unshift(...nearMisses.map(([remark]) => remark));
     const unseen = judgement.unseen.map((slot) => `${slot}: this seat cannot have seen that card; send null`);
     const [fault] = [...notes.strays.keys(), ...unseen, ...judgement.warnings];
     insist(!fault || !judgement.form.strict, fault);
+    const { history_length, shape } = this.metadata.network;
+    if (history_length && shape?.kind === "own" && !judgement.hasHistory) judgement.warnings.push(NO_HISTORY);
     return judgement;
   }
 
@@ -91,9 +97,11 @@ export class Judge {
   }
 }
 
-function positionOf(judgement: Judgement | ViewError): string | undefined {
+/** Of all that a history adds, only which cards were seen counts. */
+function positionOf(judgement: Judgement | ViewError, meant?: string): string | undefined {
   if (judgement instanceof ViewError) return undefined;
-  return JSON.stringify([judgement.inputs, judgement.legal, judgement.otherOptions]);
+  const { inputs, legal, otherOptions } = judgement;
+  return JSON.stringify(meant === "history" ? inputs.cards : [inputs, legal, otherOptions]);
 }
 
 /** With a first axis of one decision. */

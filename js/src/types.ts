@@ -1,7 +1,7 @@
 /** A rank in any usual spelling, such as "K", "10h", "T", 13 or "joker". */
 export type Card = string | number;
 
-/** Fields may be spelled as `faceUp` too, and `rank` stands for `card`. */
+/** Fields may be spelled as `faceUp` too, and `rank` stands for `card`. It may be an instance with getters. */
 export interface LongSlot {
   card?: Card | null;
   face_up?: boolean | null;
@@ -90,7 +90,6 @@ export interface Rules {
   min_players: number;
   max_players: number;
   deals: number | null;
-  starter: string;
   max_rounds: number;
   rows: number;
   columns: number;
@@ -124,5 +123,5 @@ export interface Metadata {
   ranks: string[];
   /** The move of each output. */
   moves: string[];
-  network: { history_length?: number };
+  network: { history_length?: number; shape?: { kind?: string } };
 }

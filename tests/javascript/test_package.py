@@ -134,7 +134,7 @@ def test_by_a_bundlers_defaults_the_example_is_one_small_script_that_plays_a_dea
     play_a_deal(page)
     assert sorted(fetched) == sorted((folder / "dist").rglob("*.*"))
     assert [path.suffix for path in fetched] == [".html", ".js"]
-    assert len(gzip.compress(fetched[1].read_bytes())) < 400_000
+    assert len(gzip.compress(fetched[1].read_bytes())) < 250_000
 
 
 def test_the_example_plays_a_deal_without_a_bundler(package, browser):

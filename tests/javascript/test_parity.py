@@ -196,7 +196,8 @@ def test_a_users_module_runs_on_onnxruntime_with_pythons_history_and_types(compa
     for variant in ("cabo", "skyjo"):
         module, file = Recurrent(observer_for(load_rules(variant), "raw")), tmp_path / f"{variant}.onnx"
         golf_training.to_bot(module, variant, out=file, observation="raw", history_length=40)
-        jobs.append({"file": file, "views": [position.view for position in positions(variant, 200)][::5]})
+        views = [position.view for position in positions(variant, 200)][::5]
+        jobs.append({"file": file, "views": [*views, without(views[-1], "history")]})
     for kind in (torch.float64, torch.float16, torch.uint8):
         module = Stepping(
             observer_for(load_rules("knock4")), lambda h, kind=kind: h.relu().to(kind).float() + h
@@ -247,6 +248,30 @@ def test_it_refuses_the_rules_of_another_game(in_node, tmp_path):
         assert answer["error"].startswith("rules: ")
         assert named in answer["error"]
     assert "(values); `golf export champion --rules" in under_base["error"]
+
+
+def test_it_refuses_just_the_stated_rules_that_python_refuses(in_node, tmp_path):
+    own = load_rules("eight")
+    changes = [{"values": {"-5": 5, "5": -5}}, {"combinations": None}, {"combinations": {"optional": True}}]
+    changes += [{"closer_bonus": 1}, {"closer_doubled": True}, {"zero_for": "closer"}, {"scoring": "knocker"}]
+    changes += [
+        {"opening_flips": 1},
+        {"max_rounds": 9},
+        {"deals": 3},
+        {"starter": "fixed"},
+        {"values": {"0": 0}},
+    ]
+    forms = [
+        form
+        for change in changes
+        for form in ({"base": "eight", **change}, load_rules(own, **change).as_file())
+    ]
+    view, file = list(positions(own, 9))[-1].view, small_bot_file(tmp_path, "eight")
+    views = [view | {"rules": rules} for rules in forms]
+    refused = [isinstance(answer, GolfError) for answer in load(file).answers(views)]
+    assert refused == [True] * 16 + [False] * 8
+    (answers,) = in_node([{"file": file, "views": views}])
+    assert ["golf export" in answer.get("error", "") for answer in answers] == refused
 
 
 def test_it_refuses_other_files_damaged_ones_and_unknown_options(in_node, tmp_path):

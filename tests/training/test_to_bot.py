@@ -112,6 +112,12 @@ def test_a_module_that_learned_at_another_table_than_the_usual_one_is_unchanged_
     assert chances(bot, views) == pytest.approx(chances(policy, views), abs=1e-4)
 
 
+@pytest.mark.parametrize("make", [to_bot, as_policy])
+def test_a_bot_that_reads_the_history_says_when_a_view_has_none(make):
+    whole, bare = normalising("raw", make)[1].answers([VIEWS[-1], least(VIEWS[-1])])
+    assert (whole.warnings, [text[:26] for text in bare.warnings]) == ([], ["history: this bot reads it"])
+
+
 class Net(nn.Module):
     def __init__(self):
         super().__init__()

@@ -11,6 +11,7 @@ from golf_agents.bot_file.runtime import open_session
 from golf_env import Rules, load_rules
 from golf_env.arrays import Floats, Ints, Records
 from golf_env.moves import move_names
+from golf_env.observers.raw import HISTORY_COLUMNS
 from golf_env.rules.compare import differences, obstacles
 from golf_env.tables import Decisions
 
@@ -51,7 +52,11 @@ class TrainedBot(Bot):
     def judge(self, decisions: Decisions) -> Judgement:
         probabilities = np.empty((len(decisions), len(move_names(self.rules))), np.float32)
         margin = np.empty(len(decisions), np.float32)
-        players, history = decisions.sights["players"], self.observer.histories(decisions)
+        players = decisions.sights["players"]
+        if self.metadata["network"]["shape"].get("kind") == "own":
+            history = self.observer.histories(decisions)
+        else:  # Only a user's own network reads it.
+            history = np.zeros((len(decisions), self.history_length, len(HISTORY_COLUMNS)), np.int64)
         for count in set(players.tolist()):
             self._check_table(count)
             same_size = np.flatnonzero(players == count)

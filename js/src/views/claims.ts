@@ -62,10 +62,14 @@ export class Claims {
     }
   }
 
-  /** Every card has a rank and is said to lie face down, and nothing says who has seen it. */
+  /** Nothing says who has seen its cards. */
+  get isSilent(): boolean {
+    return !this.public.yes && this.slots.every((slot) => !slot.seen_by);
+  }
+
+  /** Every card has a rank and is said to lie face down, and no more. */
   get isLaidBare(): boolean {
-    const isUnsaid = !this.public.yes && this.slots.every((slot) => !slot.seen_by);
-    return isUnsaid && (this.ranked & this.faceUp.no) === this.present;
+    return this.isSilent && (this.ranked & this.faceUp.no) === this.present;
   }
 
   /** The slots whose `seen_by` lacks that seat. */

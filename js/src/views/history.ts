@@ -38,14 +38,18 @@ export class History extends Replay {
       claims.every(explains);
   }
 
+  get hasEvents(): boolean {
+    return this.isWhole && this.view.history!.every((move) => move.hasTop);
+  }
+
   /** The raw observation's `history`. `cards` are the ranks now in the hands, by seat and slot. */
   rows(length: number, cards: number[][], drawn: number): number[][] {
-    const { seat: viewer, history = [] } = this.view;
+    const viewer = this.view.seat;
     if (this.phase === "drawn") this.drawn.rank = drawn;
     cards.forEach((ranks, seat) =>
       ranks.forEach((rank, slot) => rank === NONE || (this.hands[seat].cards[slot].rank = rank)),
     );
-    const events = length && this.isWhole && history.every((move) => move.hasTop) ? this.events : [];
+    const events = length && this.hasEvents ? this.events : [];
     const rows = events
       .filter(({ kind, card }) => card || kind !== "dealt")
       .map(({ kind, seat, slot, card, top }) => {

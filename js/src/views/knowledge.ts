@@ -23,6 +23,7 @@ export function checkKnowledge(
   rules: Rules,
 ): void {
   const players = hands.length;
+  if (!history.isWhole) checkFaceUp(claims, hands, rules);
   const isBare = claims.map((hand) => !history.isWhole && hand.isLaidBare);
   const othersAreBare = isBare.every((bare, owner) => bare || owner === seat);
   let [rounds, when] = phase === "opening" ? [0, "in the opening"] : [round, `in round ${round}`];
@@ -39,7 +40,7 @@ export function checkKnowledge(
   const aTurn = rules.exchange_sets && !othersAreBare ? rules.rows * rules.columns : 1;
   const looks = rules.opening_peeks + rules.peek_slots.length;
   const most = hands.map((_, owner) => {
-    const isAhead = hasBegun && (owner < seat || (owner > seat && rules.starter !== "fixed"));
+    const isAhead = hasBegun && owner !== seat;
     const opening = rules.opening_flips + rules.flip_slots.length + (owner === seat ? looks : 0);
     return opening + (rounds + Number(isAhead)) * aTurn;
   });
@@ -58,4 +59,18 @@ export function checkKnowledge(
     if (!hasPowers(rules) || (owner === seat && !rounds))
       limit(`hands[${owner}]`, shown, "cards", most[owner]);
   });
+}
+
+/** Where no card is ever turned up, an app that says so of some means that the seat has not seen the rest. */
+function checkFaceUp(claims: Claims[], hands: Hand[], rules: Rules): void {
+  const turnsUp =
+    rules.opening_flips || rules.flip_slots.length || rules.flip_turn || rules.after_discard !== "nothing";
+  if (turnsUp || rules.new_cards === "face_up" || !claims.some((each) => each.faceUp.yes)) return;
+  claims.forEach((each, owner) =>
+    insist(
+      !(hands[owner].known & each.faceUp.no && each.isSilent),
+      `${each.field}: no card lies face up under these rules, so face_up may mean seen;` +
+        " send null for a card that this seat has not seen",
+    ),
+  );
 }

@@ -23,6 +23,7 @@ const SWITCH = new RegExp(
   "^(is )?(select(ed|able)|highlight(ed)?|hover(ed)?|focused|dragg(ing|able)|clickable|animat(ing|ed)" +
     "|wild|joker|red|black)$",
 );
+const STATE = /\b(state|status|side|facing|orientation|mode|flags?|zone)\b/;
 const RANK = /^(.* )?(rank|card|face|value|number|code)$/;
 const SHORT_NAME = /^(10|[2-9AJQKT])[-_]?[SHDCshdc♠♥♦♣]$/;
 const QUESTION = /^(is|has|was|get) /;
@@ -42,7 +43,7 @@ export function riskOf(name: string, value: unknown): Risk {
   if (value == null || SWITCH.test(words)) return Risk.None;
   const tells = TELLING.test(words) || (typeof value === "string" && TELLING.test(wordsOf(value)));
   const unclearIf = (condition: boolean) => (condition ? Risk.Unclear : Risk.None);
-  if (NOUN.test(words) && typeof value !== "boolean") return unclearIf(tells);
+  if (NOUN.test(words) && typeof value !== "boolean") return unclearIf(tells || STATE.test(words));
   if (typeof value === "function") return unclearIf(QUESTION.test(words) || (tells && words.endsWith("ed")));
   if (tells) return Risk.Telling;
   if (typeof value === "string") return unclearIf(CHOICE.test(value.slice(0, LONGEST)));

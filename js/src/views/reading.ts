@@ -29,6 +29,8 @@ export type Numbers = number | Numbers[];
 export interface Reading {
   /** By the name of an input, its numbers for one decision. */
   inputs: Record<string, Numbers>;
+  /** Whether the input `history` holds the deal's events, and not only zeros. */
+  hasHistory: boolean;
   offer: Offer;
   otherOptions: string[];
   warnings: string[];
@@ -111,7 +113,7 @@ export function readView(view: Form, metadata: Metadata): Reading {
   const unseen = claims.flatMap(({ field, ranked }, owner) =>
     members(ranked & ~hands[owner].known).map((slot) => `${field}[${slot}]`),
   );
-  return { inputs, offer, otherOptions: others, warnings, unseen };
+  return { inputs, hasHistory: history.hasEvents, offer, otherOptions: others, warnings, unseen };
 }
 
 function checkSeats({ seat, hands: { length: players } }: Form, metadata: Metadata): void {

@@ -81,7 +81,10 @@ function plainData(value: unknown): unknown {
 function meaning(option: string, value: unknown): string {
   if (Array.isArray(value)) return value.map(plain).sort().join();
   if (isObject(value)) {
-    const entries = Object.entries(value).map(([key, each]) => [letters(key), meaning(option, each)]);
+    const entries = Object.entries(value).map(([key, each]) => [
+      /^-\d/.test(key) ? key : letters(key),
+      meaning(option, each),
+    ]);
     return entries
       .filter(([, text]) => text)
       .sort()
