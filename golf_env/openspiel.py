@@ -4,8 +4,12 @@ Every card that leaves the stock is a chance node, whose outcomes are positions 
 """
 
 import json
+import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import numpy as np
 
@@ -15,7 +19,7 @@ from golf_env.limits import MAX_PLAYERS
 from golf_env.moves import move_names
 from golf_env.observers import Observer, observer_for
 from golf_env.observers.observer import HISTORY_LENGTH
-from golf_env.rules import load_rules
+from golf_env.rules import VARIANTS, load_rules
 from golf_env.state import State
 
 try:
@@ -26,6 +30,9 @@ except ModuleNotFoundError as error:
 
 PARAMETERS = {"rules": "knock4", "players": 0, "observation": "features", "history_length": HISTORY_LENGTH}
 """No `players` means the rules' own number. The other two shape the observation and information tensors."""
+
+_MISREAD = re.compile(r"[^\w./\\:~-]|^([-.0-9]+|[tT]rue|[fF]alse)$")
+"""Paths that go as URLs, since OpenSpiel serialises a game as `python_golf(name=value,...)` unquoted."""
 
 GAME_TYPE = pyspiel.GameType(
     short_name="python_golf",
@@ -51,7 +58,16 @@ class GolfGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         params = {**PARAMETERS, **(params or {})}
         players = {"players": params["players"]} if params["players"] else {}
-        self.rules = rules = load_rules(params["rules"], **players)
+        source = params["rules"]
+        if source.startswith("file://"):
+            source = url2pathname(urlsplit(source).path)
+        self.rules = rules = load_rules(source, **players)
+        if (
+            source not in VARIANTS
+            and _MISREAD.search(source)
+            and (path := Path(source).expanduser()).exists()
+        ):
+            params["rules"] = path.absolute().as_uri()
         self.moves = move_names(rules)
         self.dealt = rules.players * rules.slots + rules.start_pile
         self._present = observer_for(rules, params["observation"])
@@ -75,9 +91,14 @@ class GolfGame(pyspiel.Game):  # type: ignore[misc]
     def new_initial_state(self) -> "GolfState":
         return GolfState(self)
 
-    def make_py_observer(self, kind: Any = None, params: Mapping[str, Any] | None = None) -> "GolfObserver":
-        if params or (kind and not (kind.public_info and kind.private_info.name == "SINGLE_PLAYER")):
-            raise GolfError("python_golf's observers show what one seat knows, and take no parameters")
+    def make_py_observer(
+        self, kind: Any = None, params: Mapping[str, Any] | None = None
+    ) -> "GolfObserver | None":
+        """An observer shows all that one seat knows. For any other kind, OpenSpiel expects None."""
+        if params:
+            raise GolfError("python_golf's observers take no parameters; give them to load_game")
+        if kind and not (kind.public_info and kind.private_info.name == "SINGLE_PLAYER"):
+            return None
         recalls = bool(kind and kind.perfect_recall)
         return GolfObserver(self._recall if recalls else self._present, recalls)
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from math import ceil
 from typing import Any, TypeAlias
 from unittest.mock import patch
@@ -20,10 +21,6 @@ from numpy.typing import DTypeLike, NDArray
 
 from golf_env.engine.compiler import CheckedCache, each, keep_on_disk
 from golf_env.errors import GolfError
-
-# numba-cuda 0.30 looks up a name that NumPy 2.5 removed, when it first compiles.
-with patch.object(np, "row_stack", getattr(np, "row_stack", np.vstack), create=True):
-    import numba.cuda.np.arrayobj  # noqa: F401
 
 DeviceArray: TypeAlias = Any
 BLOCK = 64
@@ -102,6 +99,8 @@ class _Cache(CheckedCache, CUDACache):  # type: ignore[misc]
 @cache
 def for_gpu(kernel: Any) -> Any:
     """The same function as a CUDA kernel. It is compiled at its first launch, and kept on disk."""
+    with patch.object(np, "row_stack", getattr(np, "row_stack", np.vstack), create=True):
+        import_module("numba.cuda.np.arrayobj")  # In numba-cuda 0.30 it needs a name that NumPy 2.5 removed.
     return keep_on_disk(cuda.jit(kernel.py_func, lto=False), _Cache)
 
 

@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import unittest
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -91,3 +93,63 @@ def test_a_game_can_be_pickled_and_has_the_observation_that_was_asked_for():
 def test_wrong_rules_are_refused_by_name():
     with pytest.raises(GolfError, match="knock4"):
         pyspiel.load_game("python_golf", {"rules": "knok4"})
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["a,b.yaml", "a (1).yaml", "a)", "x=1", "a%2Cb,.yaml", "a%2Cb", "a\nb", "rè gles#?.yaml", "12", "true"],
+)
+def test_a_game_serialises_whatever_its_rules_file_is_called(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text("base: knock4\nmax_rounds: 3")
+    game = pyspiel.load_game("python_golf", {"rules": name})
+    *_, state = random_states(game, np.random.default_rng(0))
+    again, restored = pyspiel.deserialize_game_and_state(pyspiel.serialize_game_and_state(game, state))
+    for copy in (restored, pickle.loads(pickle.dumps(state))):
+        assert (copy.history(), copy.returns()) == (state.history(), state.returns())
+    for copy in (again, pickle.loads(pickle.dumps(game)), pyspiel.load_game(str(game))):
+        assert (copy.rules.max_rounds, str(copy)) == (3, str(game))
+
+
+def test_a_kind_of_observer_that_it_lacks_is_none():
+    from open_spiel.python.observation import make_observation
+
+    game = pyspiel.load_game("python_golf")
+    public = pyspiel.IIGObservationType(perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE)
+    assert make_observation(game, public) is None
+
+
+@pytest.mark.parametrize("rules", ["knock4", "cabo"])
+def test_openspiel_writes_a_playthrough_that_replays_alike(rules, tmp_path):
+    from absl import flags
+    from open_spiel.python.algorithms import generate_playthrough
+
+    flags.FLAGS.mark_as_parsed()
+    (tmp_path / "short.yaml").write_text(f"base: {rules}\nmax_rounds: 3")
+    text = generate_playthrough.playthrough(f"python_golf(rules={tmp_path / 'short.yaml'})", None, seed=0)
+    (tmp_path / "playthrough.txt").write_text(text, "utf-8")
+    assert "IsTerminal() = True" in text
+    assert generate_playthrough.replay(tmp_path / "playthrough.txt") == (text, text)
+
+
+def test_it_passes_openspiels_python_simulation():
+    from open_spiel.python.tests import games_sim_test
+
+    games_sim_test.GamesSimTest().sim_game(pyspiel.load_game("python_golf"))
+
+
+@pytest.mark.parametrize("suite", ["EnforceAPIOnFullTreeBase", "EnforceAPIOnPartialTreeBase"])
+def test_it_passes_openspiels_api_tests(suite, tmp_path, monkeypatch):
+    from open_spiel.integration_tests import api_test
+
+    for counts in (api_test.TOTAL_NUM_STATES, api_test.PERFECT_RECALL_NUM_STATES):  # Of its own games only.
+        monkeypatch.setitem(counts, "python_golf", ANY)
+    deck = dict.fromkeys(golf_env.load_rules("knock4").ranks, 0) | {"A": 2, "K": 2}
+    rules = {"base": "knock4", "rows": 1, "columns": 1, "peek_slots": [0], "deck": deck, "max_rounds": 1}
+    (tmp_path / "smallest.json").write_text(json.dumps(rules))
+    game = pyspiel.load_game("python_golf", {"rules": str(tmp_path / "smallest.json")})
+    cases = type(suite, (getattr(api_test, suite),), {"game": game, "game_name": "python_golf"})
+    result = unittest.TestResult()
+    unittest.defaultTestLoader.loadTestsFromTestCase(cases).run(result)
+    assert result.testsRun > 3
+    assert not [trace for _, trace in result.errors + result.failures]

@@ -26,9 +26,11 @@ def launched(stand_in, monkeypatch):
 def ptx_of(kernel, types, capability, monkeypatch):
     from numba import cuda
 
+    from golf_env.engine.gpu import for_gpu
+
     device = SimpleNamespace(compute_capability=capability)
     monkeypatch.setattr("numba.cuda.dispatcher.get_current_device", lambda: device)
-    return cuda.compile_ptx(kernel.py_func, types, cc=capability)[0]
+    return cuda.compile_ptx(for_gpu(kernel).py_func, types, cc=capability)[0]
 
 
 def test_every_kernel_compiles_to_ptx_with_a_thread_for_each_row(launched, monkeypatch):
