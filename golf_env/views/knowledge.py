@@ -64,7 +64,7 @@ def check_knowledge(
 
 
 def _check_face_up(claims: Sequence[Claims], hands: Sequence[Hand], rules: Rules) -> None:
-    """Where no card is ever turned up, an app that says so of some means that the seat has not seen the rest."""
+    """Where no card is ever turned up, an app that says so of some means that the rest are unseen."""
     turns_up = rules.opening_flips or rules.flip_slots or rules.flip_turn or rules.after_discard != "nothing"
     if turns_up or rules.new_cards == "face_up" or not any(each.face_up.yes for each in claims):
         return

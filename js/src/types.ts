@@ -103,6 +103,7 @@ export interface Rules {
   stock: "draw" | "pass";
   discard_drawn: boolean;
   after_discard: string;
+  flip_turn: boolean;
   new_cards: "face_up" | "face_down";
   column_locks: boolean;
   replace_once: boolean;

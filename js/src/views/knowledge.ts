@@ -61,7 +61,7 @@ export function checkKnowledge(
   });
 }
 
-/** Where no card is ever turned up, an app that says so of some means that the seat has not seen the rest. */
+/** Where no card is ever turned up, an app that says so of some means that the rest are unseen. */
 function checkFaceUp(claims: Claims[], hands: Hand[], rules: Rules): void {
   const turnsUp =
     rules.opening_flips || rules.flip_slots.length || rules.flip_turn || rules.after_discard !== "nothing";
