@@ -12,7 +12,7 @@ from torch.nn.utils import parametrizations, prune
 
 import golf_env
 from frontends import least, positions
-from golf_agents import from_policy
+from golf_agents import BotError, from_policy
 from golf_agents.bots.trained import TrainedBot
 from golf_env.observers import observer_for
 from golf_training import to_bot
@@ -24,6 +24,10 @@ OBSERVER = observer_for(RULES)
 VIEWS = [position.view | {"deals_left": 0, "totals": [0, 0]} for position in positions(RULES, 12)]
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning", "ignore::DeprecationWarning")
+
+
+def slow_but(names, *quick):
+    return [pytest.param(name, marks=[] if name in quick else pytest.mark.slow) for name in names]
 
 
 def chances(bot, views=VIEWS):
@@ -40,13 +44,8 @@ class Normalising(nn.Sequential):
     """With the statistics of lone deals in the default environment."""
 
     def __init__(self, observation, players=2):
-        games, random, seen = (
-            golf_env.batch(
-                golf_env.load_rules("knock4", players=players), 256, seed=0, observation=observation
-            ),
-            np.random.default_rng(0),
-            [],
-        )
+        rules, random, seen = golf_env.load_rules("knock4", players=players), np.random.default_rng(0), []
+        games = golf_env.batch(rules, 256, seed=0, observation=observation)
         step = games.reset()
         for _ in range(20):
             seen.append(torch.tensor(step.observation))
@@ -68,7 +67,7 @@ def normalising(observation, make, **options):
 
 
 @pytest.mark.parametrize("make", [to_bot, as_policy])
-@pytest.mark.parametrize("observation", ["features", "features-2", "raw"])
+@pytest.mark.parametrize("observation", slow_but(["features", "features-2", "raw"], "features", "raw"))
 def test_a_bot_sees_the_match_only_on_request(observation, make):
     late = [view | {"totals": [0, 60], "deals_left": 2} for view in VIEWS]
     (_, lone), (_, told) = normalising(observation, make), normalising(observation, make, reads_match=True)
@@ -248,12 +247,26 @@ def assert_exports(module, context=None, tolerance=1e-4):
     assert chances(bot) == pytest.approx(expected(), abs=tolerance)
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", slow_but(FORMS, "compiled", "compiled in place", "scripted", "half"))
 def test_a_module_in_any_form_plays_as_the_plain_one_and_is_left_as_it_was(form):
     assert_exports(FORMS[form](), tolerance={"half": 2e-3, "bfloat16": 2e-2}.get(form, 1e-4))
 
 
-@pytest.mark.parametrize("name", SETTINGS)
+@pytest.mark.parametrize("parametrize", [parametrizations.spectral_norm, parametrizations.orthogonal])
+def test_a_parametrization_needs_no_operator(parametrize):
+    module = changed(lambda net: parametrize(net.heads))()
+    before, bot = condition(module), to_bot(module, RULES)
+    assert condition(module) == before
+    policy = as_policy(lambda observation: module.eval()(observation)[0], RULES)
+    assert chances(bot) == pytest.approx(chances(policy), abs=1e-4)
+
+
+def test_a_module_without_weights_is_refused():
+    with pytest.raises(BotError, match="has no weights"):
+        to_bot(Net().to("meta"), RULES)
+
+
+@pytest.mark.parametrize("name", slow_but(SETTINGS, "autocast", "default dtype", "default device"))
 def test_no_setting_of_torch_changes_the_bot(name):
     assert_exports(Net(), SETTINGS[name]())
 

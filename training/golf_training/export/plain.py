@@ -9,6 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
+from golf_agents import BotError
+
 _IN_FLOAT32: dict[Any, Any] = dict.fromkeys((Tensor.double, Tensor.half, Tensor.bfloat16), Tensor.float)
 
 
@@ -19,9 +21,11 @@ def plain(module: nn.Module) -> Iterator[None]:
         (part, name, tensor)
         for part in module.modules()
         for name, tensor in (*part._parameters.items(), *part._buffers.items(), *vars(part).items())
-        if isinstance(tensor, Tensor) and tensor.is_floating_point()
+        if isinstance(tensor, Tensor) and not nn.parameter.is_lazy(tensor) and tensor.is_floating_point()
     ]
     device = next((tensor.device for *_, tensor in tensors), torch.device("cpu"))
+    if device.type == "meta":
+        raise BotError("the module is on the device `meta`, so it has no weights; load them first")
     with ExitStack() as stack, torch.inference_mode(False), torch.no_grad():
         stack.enter_context(patch("torch.fx._symbolic_trace._is_fx_tracing_flag", True))
         stack.enter_context(patch("torch._dynamo.config.error_on_nested_fx_trace", False))

@@ -3,12 +3,14 @@
 import io
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 from unittest.mock import patch
 
 import onnx
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.parametrize import ParametrizationList
 from torch.overrides import TorchFunctionMode
 
 from golf_agents import BotError
@@ -19,7 +21,11 @@ def traced(network: nn.Module, example: Mapping[str, Tensor]) -> onnx.GraphProto
     """`network.read` as a graph for any number of rows. Its inputs are named as in `example`."""
     file, reading = io.BytesIO(), _Reading(network, list(example))
     try:
-        with warnings.catch_warnings(action="ignore"):  # The check against the module replaces their guesses.
+        # The check against the module replaces the warnings' guesses.
+        with warnings.catch_warnings(action="ignore"), ExitStack() as stack:
+            for part in network.modules():
+                if isinstance(part, ParametrizationList):  # Its result is a weight like any other.
+                    stack.enter_context(patch.dict(vars(part), forward=part().detach().clone))
             if any(isinstance(part, torch.jit.ScriptModule) for part in network.modules()):
                 reading = torch.jit.trace(reading, tuple(example.values()), check_trace=False)  # type: ignore[no-untyped-call]
             torch.onnx.export(
