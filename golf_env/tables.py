@@ -183,13 +183,15 @@ class Tables:
     def histories(self, rows: Ints, seats: Ints, length: int, out: Ints | None = None) -> Ints:
         """The latest events as those seats saw them, as the raw observation has them."""
         if not self.record and length > self.history_length:
-            raise RuntimeError(f"these tables keep a history of {self.history_length} events, not {length}")
+            raise GolfError(
+                f"a history of {length} is needed, and {self.history_length} events kept; give record=True"
+            )
         return histories(self.state, self.logs, rows, seats, length, out)
 
     def log(self, row: int) -> Log:
         """Every event of a table's deal, with its secrets."""
         if not self.record:
-            raise RuntimeError("this needs the whole log: make the tables with record=True")
+            raise GolfError("a view needs every event of the deal; give record=True")
         return np.asarray(self.logs[row, : self.state["events"][row]])
 
     def events(self, row: int, seat: int) -> list[Event]:

@@ -16,7 +16,7 @@ from typing import Any, NoReturn, TypeVar, cast
 
 import numba
 from numba.core import caching, serialize
-from numba.extending import overload, register_jitable
+from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from golf_env.errors import GolfError
@@ -47,14 +47,6 @@ def kernel(function: Function) -> Function:
 def only_for(function: Function, *examples: object) -> Function:
     """A kernel for arguments of just these types. It does not check them, which halves the time of a call."""
     return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, examples))))
-
-
-def each(count: int) -> range:
-    """The rows of a kernel's outer loop. On a GPU, where that kernel can then run too, each has a thread."""
-    return range(count)
-
-
-overload(each, target="cpu", inline="always", strict=False)(lambda count: each)  # As quick as `range`.
 
 
 def keep_on_disk(dispatcher: Any, kind: type["CheckedCache"]) -> Any:

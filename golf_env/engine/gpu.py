@@ -16,10 +16,9 @@ from numba import cuda
 from numba.cuda.core.errors import NumbaPerformanceWarning
 from numba.cuda.cudadrv.driver import binding, driver
 from numba.cuda.dispatcher import CUDACache
-from numba.cuda.extending import overload
 from numpy.typing import DTypeLike, NDArray
 
-from golf_env.engine.compiler import CheckedCache, each, keep_on_disk
+from golf_env.engine.compiler import CheckedCache, keep_on_disk
 from golf_env.errors import GolfError
 
 DeviceArray: TypeAlias = Any
@@ -108,8 +107,3 @@ def for_gpu(kernel: Any) -> Any:
 def _launcher(kernel: Any, blocks: int) -> Any:
     with warnings.catch_warnings(action="ignore", category=NumbaPerformanceWarning):  # Of a small batch.
         return for_gpu(kernel)[blocks, BLOCK]
-
-
-@overload(each, target="cuda")
-def _each(count):  # type: ignore[no-untyped-def]
-    return lambda count: range(cuda.grid(1), min(cuda.grid(1) + 1, count))

@@ -25,6 +25,25 @@ def _words(builder: Any, size: Any, *records: Any) -> Iterator[list[Any]]:
         yield [builder.gep(builder.bitcast(record, _WORD.as_pointer()), [loop.index]) for record in records]
 
 
+def _each(_typing: Any, _count: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        start, stop, step = arguments[0].type(0), arguments[0], arguments[0].type(1)
+        if _on_gpu(builder):
+            block, size, thread = (_register(builder, name) for name in ("ctaid", "ntid", "tid"))
+            start = builder.add(builder.mul(block, size), thread)
+            stop = builder.select(builder.icmp_signed("<", start, stop), builder.add(start, step), start)
+        return cgutils.make_anonymous_struct(builder, [start, stop, step])
+
+    return types.range_state64_type(types.int64), generate
+
+
+def _register(builder: Any, name: str) -> Any:
+    kind, name = ir.FunctionType(_WORD, []), f"llvm.nvvm.read.ptx.sreg.{name}.x"
+    return builder.zext(
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, name), []), ir.IntType(64)
+    )
+
+
 def _count(_typing: Any, mask: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
@@ -113,6 +132,8 @@ def _prefetch(_typing: Any, record: Any, start: Any, stop: Any) -> Any:
     return types.none(record, types.intp, types.intp), generate
 
 
+each: Callable[[int], range] = intrinsic(_each)
+"""`range` for a kernel's outer loop. On a GPU, where that kernel can then run too, each row has a thread."""
 count: Callable[[int], int] = intrinsic(_count)
 """How many bits of a mask are set."""
 lowest: Callable[[int], int] = intrinsic(_lowest)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from golf_env.arrays import Flags, Ints, Records
 from golf_env.engine.chance import STRIDE, below
-from golf_env.engine.compiler import each, kernel
-from golf_env.engine.intrinsics import count
+from golf_env.engine.compiler import kernel
+from golf_env.engine.intrinsics import count, each
 from golf_env.engine.legal import is_legal, nth_action
 from golf_env.engine.match import add_scores, next_deal, pay
 from golf_env.engine.sight import forget, look

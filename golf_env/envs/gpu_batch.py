@@ -174,6 +174,10 @@ class GpuBatch(Batch):
 def open_gpu(number: int | None) -> "Gpu":
     if not find_spec("numba_cuda"):
         raise GolfError("device: a GPU needs the extra `cuda`; run: pip install 'golf-env[cuda]'")
-    from golf_env.engine.gpu import Gpu
-
+    try:
+        from golf_env.engine.gpu import Gpu
+    except ImportError as error:
+        raise GolfError(
+            f"device: the extra `cuda` is installed only in part, so install it again: {error}"
+        ) from None
     return Gpu(number)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golf_env.arrays import Floats, Ints, Records
-from golf_env.engine.compiler import compiled, each, kernel
+from golf_env.engine.compiler import compiled, kernel
+from golf_env.engine.intrinsics import each
 from golf_env.engine.structs import NONE, Table
 from golf_env.observers.observer import Observer
 

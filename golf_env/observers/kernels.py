@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from golf_env.arrays import Flags, Floats, Ints, Masks, Records
-from golf_env.engine.compiler import compiled, each, kernel
-from golf_env.engine.intrinsics import scratch, spread
+from golf_env.engine.compiler import compiled, kernel
+from golf_env.engine.intrinsics import each, scratch, spread
 from golf_env.engine.sight import fetch_ahead, forget, look
 from golf_env.engine.structs import SIGHT, Sight, Spec
 from golf_env.engine.turns import play_on

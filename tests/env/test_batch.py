@@ -265,3 +265,11 @@ def test_a_batch_goes_on_exactly_from_a_state_dict(options):
 def test_the_state_dict_of_another_kind_of_batch_is_refused(options):
     with pytest.raises(GolfError, match="same rules and keywords"):
         started().load_state_dict(started(**options).state_dict())
+
+
+def test_a_view_or_a_longer_history_needs_a_recording_batch():
+    decisions = started(observation="raw", history_length=4).decisions([0])
+    assert decisions.history(4).shape == (1, 4, 5)
+    for ask, argument in [(decisions.view, 0), (decisions.history, 5)]:
+        with pytest.raises(GolfError, match="give record=True"):
+            ask(argument)
