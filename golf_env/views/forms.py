@@ -4,7 +4,15 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, WithJsonSchema, WrapValidator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    WithJsonSchema,
+    WrapValidator,
+)
 from pydantic.json_schema import SkipJsonSchema
 from typing_extensions import TypedDict
 
@@ -59,6 +67,9 @@ class Slot(TypedDict, total=False):
     doubts: SkipJsonSchema[Any]
 
 
+_SLOT = TypeAdapter(Slot)
+
+
 def notes_of(info: ValidationInfo) -> Notes:
     return info.context or Notes()
 
@@ -69,7 +80,10 @@ def _slot(given: Any, info: ValidationInfo) -> dict[str, Any]:
 
 def _card(given: Any, info: ValidationInfo) -> Any:
     """A card outside the hands: the seat has seen it, so it must have a rank or be plainly null."""
-    slot = read_slot(given, notes_of(info))
+    slot: Any = read_slot(given, notes_of(info))
+    if len(slot) == 1 and "card" in slot:
+        return slot["card"]
+    slot = _SLOT.validate_python(slot)
     if (doubts := slot.get("doubts")) and (refusal := doubts.always or doubts.if_secret):
         raise ValueError(refusal)
     if slot.get("card") is None:

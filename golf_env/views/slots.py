@@ -66,9 +66,9 @@ def _read_object(given: Any, notes: Notes) -> dict[str, Any]:
     fields = _flattened(given, _DEEPEST)
     slot = _our_fields(fields)
     own = {key: value for key, value in fields if letters(key) not in _MEANINGS and not callable(value)}
-    risks = {key: _risk(key, value, slot) for key, value in fields}
+    risks = [(key, _risk(key, value, slot)) for key, value in fields]
     always, unless_stated = (
-        next((_refusal(key) for key, risk in risks.items() if risk == level), None)
+        next((_refusal(key) for key, risk in risks if risk == level), None)
         for level in (Risk.TELLING, Risk.UNCLEAR)
     )
     if slot.get("gone"):

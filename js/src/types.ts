@@ -23,7 +23,7 @@ export interface LongSlot {
 }
 
 /** null, "" and "?" are an unknown card, and "-" a slot that is gone. A bare rank lies as new cards do. */
-export type Slot = LongSlot | Card | null;
+export type Slot = LongSlot | ReadonlyMap<string, unknown> | Card | null;
 
 export type Phase = "opening" | "turn" | "drawn" | "flip" | "peek" | "target" | "spy" | "give" | "get";
 export type Power = "peek" | "spy" | "swap";

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from copy import deepcopy
 from pathlib import Path
 from random import Random
 
@@ -151,6 +152,30 @@ def test_it_takes_or_refuses_a_damaged_view_as_python_does(compare, tmp_path, co
     random, jobs = Random(0), []
     for variant in ("knock6", "skyjo", "cabo"):
         views = [damaged(without(view, "rules"), random) for view in views_of(variant, count, 7)]
+        jobs.append({"file": small_bot_file(tmp_path, variant), "views": views})
+    assert compare(jobs) == [1] * len(jobs)
+
+
+def any_card(random, depth=1):
+    names = ["card", "rank", "value", "id", "faceUp", "face_down", "hidden", "isVisible", "gone", "removed"]
+    names += ["public", "seenBy", "state", "stateCode", "image", "selected", "verdeckt", "fase_up", "suit"]
+    values = [None, True, True, False, False, 0, 1, 3, 42, "3", "3H", "-", "?", "back", "calm", [0], [], {}]
+    card = {name: random.choice(values) for name in random.sample(names, random.randint(0, 3))}
+    inner = any_card(random, 0) if depth and random.random() < 0.3 else 3
+    return {random.choice(["card", "rank"]): inner, **card} if random.random() < 0.7 else card
+
+
+@pytest.mark.parametrize("count", [100, pytest.param(3000, marks=pytest.mark.slow)])
+def test_it_reads_or_refuses_any_card_as_python_does(compare, tmp_path, count):
+    random, jobs = Random(0), []
+    for variant in ("classic6", "skyjo", "cabo"):
+        plain, views = next(case.means for case in CASES if case.variant == variant and not case.error), []
+        for _ in range(count):
+            views.append(view := deepcopy(plain))
+            place, key = random.choice(
+                [(view["hands"][0], 1), (view["hands"][1], 2), (view, "drawn"), (view["discards"], 0)]
+            )
+            place[key] = any_card(random)
         jobs.append({"file": small_bot_file(tmp_path, variant), "views": views})
     assert compare(jobs) == [1] * len(jobs)
 
