@@ -6,7 +6,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := pip install --quiet --constraint constraints.txt
 CHAMPIONS := $(basename $(notdir $(wildcard configs/champions/*.yaml)))
 
-.PHONY: demo test lint test-slow test-lowest test-examples generated champions benchmarks
+.PHONY: demo test lint test-slow test-lowest test-examples gpu generated champions benchmarks
 .PRECIOUS: %/torch
 
 demo: .venv/train
@@ -41,6 +41,13 @@ test-examples: .venv-examples/torch
 	.venv-examples/bin/$(INSTALL) --editable '.[train]' --requirement examples/requirements.txt pytest hypothesis
 	.venv-examples/bin/pytest -m 'slow or not slow' tests/examples tests/env/test_gymnasium.py \
 		tests/env/test_vector.py tests/training/test_sb3_vec_env.py
+
+# Needs an NVIDIA GPU, and torch for it: make gpu TORCH_INDEX=https://pypi.org/simple
+gpu: .venv/dev
+	$(BIN)/$(INSTALL) --requirement benchmarks/requirements.txt 'jax[cuda13]'
+	$(BIN)/pytest -m gpu
+	$(BIN)/python benchmarks/gpu_batch.py
+	$(BIN)/python benchmarks/gpu_training.py --cpu-run runs/gpu-baseline
 
 generated: .venv/dev
 	$(BIN)/python schemas/generate.py

@@ -1,4 +1,4 @@
-"""Runs the benchmarks of docs/results.md, and prints its tables. On two cores it takes about an hour."""
+"""Runs the benchmarks of docs/results.md, and prints its tables. On two cores it takes about two hours."""
 
 import subprocess
 import sys
@@ -10,7 +10,8 @@ from golf_agents.parallel.processes import usable_cores
 ALONE = (
     "speed.py",
     "states.py",
-    "training.py --seeds 5 --deals 12000 --sb3-seconds 5",
+    "earlier_releases.py",
+    "training.py",
     "serving.py --seconds 10",
     "javascript.py --moves 150 --rules knock4 classic6 skyjo cabo",
 )
@@ -20,6 +21,7 @@ ON_ONE_CORE = (
     "champions.py knock4 classic6 locked6 --deals 60000",
     "search.py classic6 --players 2 --deals 100",
     "search.py classic6 --deals 80",
+    "tricks.py",
     "exploitability.py knock9",
     "exploitability.py knock6",
     "exploitability.py cabo --deals 40000",
