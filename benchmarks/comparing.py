@@ -19,7 +19,7 @@ from golf_training.export.model import network_of
 from golf_training.networks.bot import NetworkBot
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "3f8f219"
+RELEASE, LAST_RELEASE = "3f8f219", "cf5f745"
 RELEASE_HELP = f"a folder with the sources of {RELEASE}; by default they are taken from git"
 CHAMPIONS = {name: name for name in VARIANTS} | {"benchmark": ROOT / "configs/rules/benchmark.yaml"}
 

@@ -11,12 +11,12 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from comparing import ROOT, print_row, release_sources
+from comparing import LAST_RELEASE, RELEASE, ROOT, print_row, release_sources
 from speed import answering, ask, pin_to_one_core, ratio, spells_of
 
 import golf_env
 
-EARLIER = {"batch": "cf5f745", "loop": "3f8f219"}
+EARLIER = {"batch": LAST_RELEASE, "loop": RELEASE}
 
 
 def main():

@@ -48,6 +48,6 @@ if __name__ == "__main__":
     }
     golf_training.train(config, network=lambda _rules: network)
 
-    golf_training.to_bot(network, "knock4", out="gru.onnx", reads_match=False, **OBSERVED)
+    golf_training.to_bot(network, "knock4", out="gru.onnx", **OBSERVED)
     result = golf_agents.evaluate("gru.onnx", "heuristic", "knock4", deals=options.deals)
     print(f"margin over heuristic: {result.margin:+.2f} ± {result.margin_ci95:.2f}")

@@ -53,6 +53,8 @@ __all__ = [
     "vector_env",
 ]
 
+__version__ = "0.2.0"
+
 OBSERVATION_VERSION = 1
 """The layout of the features in every game that it can describe."""
 

@@ -1,6 +1,7 @@
 """The one driver of matches, for every environment, the arena, training and `golf play`."""
 
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from golf_env.errors import GolfError, suggestion
 from golf_env.limits import MAX_DEALS
 from golf_env.observers import Observer
 from golf_env.rules import Rules
+from golf_env.rules.endless import why_endless
 from golf_env.tables import Seed, Tables
 
 REWARDS = {kind.name.lower(): int(kind) for kind in Reward}
@@ -54,6 +56,12 @@ class Matches(Tables):
     ) -> None:
         if reward not in REWARDS:
             raise GolfError(f"reward: {reward!r} is unknown; {suggestion(reward, REWARDS)}")
+        if episode == "match" and (reason := why_endless(rules)):
+            warnings.warn(
+                f"points_limit: these matches may never reach {rules.points_limit:,}, since {reason}."
+                f" They are then cut off after {MAX_DEALS:,} deals; give the rules a number of deals",
+                stacklevel=1,
+            )
         super().__init__(rules, count, seed, episode=episode, **options)
         self.reward, self.clock = reward, clock
         self.started = np.zeros(count)
@@ -86,14 +94,6 @@ class Matches(Tables):
         """
         parts = [array[share] for array in (self.state, self.logs, *arrays)]
         observer.kernels.step(self.specs, REWARDS[self.reward], *parts)
-
-    def enter(self, rows: Ints, scores: Ints) -> None:
-        """Counts a lone deal that was played elsewhere, in all its seatings, as the next of those matches.
-
-        Table i has one bot at seat i, and `scores[i]` is the seating that had it there. Where the starter
-        has moved on, a table gets the seating that puts the bot as far from the starter.
-        """
-        kernels.enter_scores(self.specs, self.state, rows, scores)
 
 
 def set_match(match: Any, totals: Sequence[int], deals_left: int | None) -> None:

@@ -2,12 +2,16 @@
 
 import codecs
 import io
+import random
 import re
 import sys
 from collections.abc import Iterator
 
-import rich.console
-from rich.segment import Segment
+_stream = random.getstate()  # Importing rich takes a number from the program's own stream.
+import rich.console  # noqa: E402
+from rich.segment import Segment  # noqa: E402
+
+random.setstate(_stream)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _IN_ASCII = {"±": "+/-", "\N{MULTIPLICATION SIGN}": "x", "\N{HORIZONTAL ELLIPSIS}": "."}

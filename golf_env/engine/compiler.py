@@ -6,6 +6,7 @@ all the sources that the code can have come from, and any edit or upgrade moves 
 """
 
 import hashlib
+import multiprocessing
 import pickle
 import sys
 from collections.abc import Callable
@@ -74,7 +75,8 @@ def _refuse_to_interpret(*_arguments: object) -> NoReturn:
 
 @cache
 def _announce() -> None:
-    print("Compiling the Golf engine. This happens once and takes some seconds.", file=sys.stderr)
+    if multiprocessing.parent_process() is None:  # Or each of a run's workers would say it again.
+        print("Compiling the Golf engine. This happens once and takes some seconds.", file=sys.stderr)
 
 
 class _NoCache(caching.NullCache):  # type: ignore[misc]

@@ -14,9 +14,9 @@ from golf_env.engine.chance import STRIDE, below
 from golf_env.engine.compiler import kernel
 from golf_env.engine.intrinsics import count, each
 from golf_env.engine.legal import is_legal, nth_action
-from golf_env.engine.match import add_scores, next_deal, pay
+from golf_env.engine.match import next_deal, pay
 from golf_env.engine.sight import forget, look
-from golf_env.engine.structs import NONE, Spec, Starter
+from golf_env.engine.structs import NONE, Spec
 from golf_env.engine.turns import deal, gather_cards, play
 
 
@@ -74,17 +74,6 @@ def forget_sights(spec: Spec, sights: Records, which: Flags) -> None:
 def pay_tables(tables: Records, rows: Ints, reward: int, rewards: NDArray[Any]) -> None:
     for index, row in enumerate(rows):
         pay(tables[row], reward, rewards[index])
-
-
-@kernel
-def enter_scores(specs: Records, tables: Records, rows: Ints, scores: Ints) -> None:
-    for row in rows:
-        table, players = tables[row], tables[row].public.players
-        next_deal(specs[0], table)
-        starter = table.public.match.starter if specs[0].starter == Starter.ROTATE else 0
-        for seat in range(players):
-            table.scores[seat] = scores[(row - starter) % players, (seat - starter) % players]
-        add_scores(specs[0], table)
 
 
 @kernel

@@ -58,6 +58,9 @@ class Batch:
     Make it with `golf_env.batch`.
     """
 
+    device = "cpu"
+    """Where its arrays are, as torch names it."""
+
     def __init__(
         self,
         rules: Rules,
@@ -94,6 +97,7 @@ class Batch:
             self.matches.public["players"] = _each_table(
                 "table_sizes", table_sizes, tables, rules.player_counts
             )
+        self.table_sizes = self.matches.public["players"].astype(np.int64)
         self.players = self.matches.seats
         """The seats of the largest table."""
         self._least = np.zeros(tables, np.bool_)

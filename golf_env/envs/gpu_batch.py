@@ -128,6 +128,7 @@ class GpuBatch(Batch):
 
     def _open(self, number: int | None) -> None:
         self._gpu = open_gpu(number)
+        self.device = f"cuda:{self._gpu.number}"
         self._copies = None
         with self._gpu.working():
             self._refused = self._gpu.flag()
@@ -173,7 +174,7 @@ class GpuBatch(Batch):
 
 def open_gpu(number: int | None) -> "Gpu":
     if not find_spec("numba_cuda"):
-        raise GolfError("device: a GPU needs the extra `cuda`; run: pip install 'golf-env[cuda]'")
+        raise GolfError("device: a GPU needs the extra `cuda`; run: pip install '.[cuda]'")
     try:
         from golf_env.engine.gpu import Gpu
     except ImportError as error:

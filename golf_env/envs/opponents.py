@@ -1,7 +1,6 @@
 """The bots in the other seats of a single-seat environment. They come from a higher layer."""
 
 import os
-import random
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 from typing import Protocol
@@ -67,8 +66,6 @@ def _load(opponent: object, rules: Rules) -> Opponent:
     if not _is_name(opponent) and not hasattr(opponent, "choose"):
         raise GolfError(f"opponent: {opponent!r} is no bot; give a name, a path, a Bot or a list of those")
     for loader in entry_points(group="golf_env.opponents"):
-        state, load = random.getstate(), loader.load()
-        random.setstate(state)  # Importing rich takes a number from the program's own stream.
-        bot: Opponent = load(opponent, rules)
+        bot: Opponent = loader.load()(opponent, rules)
         return bot
     raise GolfError("opponent: bots are found through golf-env's metadata, so install it with pip")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import warnings
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -12,9 +11,7 @@ from golf_env.documents import read_document, tidy, validate
 from golf_env.documents.reading import check_size
 from golf_env.documents.spelling import find_name, plain, read_name, shown
 from golf_env.errors import GolfError, RulesError, suggestion
-from golf_env.limits import MAX_DEALS
 from golf_env.rules.checks import faults
-from golf_env.rules.endless import why_endless
 from golf_env.rules.merging import override
 from golf_env.rules.model import CHOSEN_OR_FIXED, Rules
 from golf_env.rules.variants import VARIANTS, variant_file
@@ -42,12 +39,6 @@ def load_rules(rules: RulesLike, /, **options: Any) -> Rules:
             _remember(key, loaded)
     except GolfError as error:
         raise RulesError(str(error)) from None
-    if loaded.deals is None and (reason := why_endless(loaded)):
-        warnings.warn(
-            f"points_limit: a match of these rules may never reach {loaded.points_limit:,}, since {reason}."
-            f" It is then cut off after {MAX_DEALS:,} deals; give the rules a number of deals",
-            stacklevel=1,
-        )
     return loaded
 
 

@@ -9,13 +9,17 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.metadata import version
+from pathlib import Path
 
 import psutil
 import pytest
 from rich.table import Table
 from rich.text import Text
+from typer.testing import CliRunner
 
 from golf_agents.bots.champion import FOLDER
+from golf_agents.cli import build
 from golf_agents.console import Console, prepare_streams, say
 
 GOLF = [sys.executable, "-c", "from golf_agents.cli import main; main()"]
@@ -75,3 +79,10 @@ def test_a_stuck_program_does_not_outlive_the_command(tmp_path, signals):
         assert b"Traceback" not in golf.stderr.read()
     _, alive = psutil.wait_procs([grandchild], timeout=5)
     assert [process.status() for process in alive] in ([], [psutil.STATUS_ZOMBIE])
+
+
+def test_the_command_the_package_and_the_javascript_package_have_one_version():
+    package = json.loads((Path(__file__).parents[2] / "js" / "package.json").read_bytes())
+    assert (
+        CliRunner().invoke(build(), ["--version"]).output.strip() == version("golf-env") == package["version"]
+    )

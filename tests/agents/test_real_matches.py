@@ -115,11 +115,11 @@ ENDLESS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:points_limit")
 @pytest.mark.parametrize("options", ENDLESS)
 def test_matches_that_do_not_end_have_no_win_rate(options):
-    with pytest.warns(UserWarning, match="may never reach"):
-        rules = load_rules({"deals": None, "points_limit": 100, **options})
-    with pytest.raises(GolfError, match="do not end"):
+    rules = load_rules({"deals": None, "points_limit": 100, **options})
+    with pytest.warns(UserWarning, match="may never reach"), pytest.raises(GolfError, match="do not end"):
         evaluate("heuristic", "heuristic", rules, matches=40)
     with pytest.raises(GolfError, match="do not end"):
         play_tournament(["heuristic", "heuristic"], rules, matches=40)

@@ -23,7 +23,7 @@ def surroundings():
     }
 
 before = surroundings()
-import golf_env
+import golf_agents, golf_env
 golf_env.batch("knock4", 2).reset()
 golf_env.gym_env("knock4", "random").reset()
 print([name for name, value in surroundings().items() if value != before[name]])

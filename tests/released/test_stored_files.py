@@ -45,8 +45,8 @@ def test_a_stored_bot_gives_its_old_answer(bot):
     assert_answers_as(bot, bot)
 
 
-@each_of("path", sorted(HERE.glob("v*/*run")))
-def test_a_stored_run_keeps_its_weights_and_its_optimiser(path):
+@each_of("path", sorted(HERE.glob("v[12]/*run")))
+def test_a_migrated_run_keeps_its_weights_and_its_optimiser(path):
     run = RunFolder(path)
     last, plan = run.last_good(with_state=True), Plan.of(run.config(), run=run)
     with ranks_for(plan) as ranks:

@@ -25,7 +25,7 @@ def first_legal(seen):
 
 
 def test_training_tables_seat_every_number_of_players():
-    players = learner_for("classic6", SIZES).collector.games.matches.public["players"]
+    players = learner_for("classic6", SIZES).collector.games.table_sizes
     assert set(players.tolist()) == set(range(2, 9))
     assert np.mean(players == 4) == pytest.approx(0.8, abs=0.01)
 

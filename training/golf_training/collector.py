@@ -58,10 +58,9 @@ class Collector:
 
     def __init__(self, games: Batch, device: torch.device | str = "cpu", opponent: Bot | None = None) -> None:
         self.games, self.device, self.opponent = games, device, opponent
-        self.show(first := games.reset())
-        self._games_device = torch.as_tensor(first.seat).device
+        self.show(games.reset())
         self._tables = torch.arange(games.tables, device=device)
-        self._own_seat = self._tables % self.on_device(games.matches.public["players"].copy())
+        self._own_seat = self._tables % self.on_device(games.table_sizes)
         self._waiting = torch.full(self.step["rewards"].shape, NONE, device=device)
         """By table and seat, the row of the decision whose outcome is still open."""
         self._columns: Columns = {}
@@ -84,7 +83,7 @@ class Collector:
 
     def play(self, actions: Tensor) -> None:
         """Makes a move at every table."""
-        self.show(self.games.step(actions.to(self._games_device)))
+        self.show(self.games.step(actions.to(self.games.device)))
 
     def show(self, step: Step) -> None:
         """Keeps what the batch returned in `self.step`, as tensors by name."""

@@ -50,7 +50,9 @@ class Task:
             "record": opponent is not None and (opponent.needs_views or opponent.history_length > 0),
             "shared_buffers": True,
         }
-        seed = np.random.SeedSequence([self.seed, self.rank])
+        if self.objective == "match":
+            usual |= {"episode": "match", "reward": "win"}
+        seed = np.random.SeedSequence(self.seed, spawn_key=(1, self.rank))  # No evaluation has these cards.
         return golf_env.batch(self.rules, tables, seed, **usual | self.observer.as_json() | options)
 
     def average_gradients(self, module: nn.Module) -> None:

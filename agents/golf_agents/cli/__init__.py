@@ -10,12 +10,13 @@ import warnings
 from importlib import import_module
 from importlib.metadata import entry_points
 from pkgutil import iter_modules
+from typing import Annotated
 
 import typer
 
 from golf_agents.console import prepare_streams, printable, say
 from golf_agents.stopping import Terminated
-from golf_env import GolfError
+from golf_env import GolfError, __version__
 
 EXTRAS = {
     "train": ("torch", "safetensors", "tensorboard", "stable_baselines3", "sb3_contrib"),
@@ -34,7 +35,7 @@ def build() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    app.callback()(lambda: None)
+    app.callback()(_common_options)
     for plugin in entry_points(group="golf_agents.commands"):
         plugin.load()(app)
     for module in iter_modules(__path__):
@@ -60,6 +61,20 @@ def main() -> None:
             if module in modules:
                 _fail(f"this needs {module}; install golf-env's `{extra}` extra: pip install '.[{extra}]'")
         raise
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        say(__version__)
+        raise typer.Exit
+
+
+def _common_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _unwind_on_signals() -> None:

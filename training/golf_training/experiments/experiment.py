@@ -110,8 +110,10 @@ def _entries(wanted: list[_Wanted], network: NetworkLike | None, *, same_default
                 stated = config.model_dump(mode="json", exclude_unset=True)
                 asked = config.as_file() if same_defaults else stated | {"rules": config.rules.as_file()}
                 plan = resumed_plan(run, ConfigFile.model_validate(asked), network, RESOURCES)
-                if plan.network_name != run.network_name():
-                    raise GolfError(f"{run.path} trained the network {run.network_name()}; change --out")
+                if plan.own_code != (trained := run.own_code()):
+                    raise GolfError(
+                        f"{run.path} trained the network {trained['network']}; choose another --out"
+                    )
                 config = plan.config.model_copy(update={"address": config.address})
             else:
                 plan = new[setting] = new.get(setting) or checked(Plan.of(config, network))

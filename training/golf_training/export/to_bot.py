@@ -14,9 +14,9 @@ from golf_env.files import write_atomically
 from golf_env.observers import observer_for
 from golf_training.export.model import to_onnx
 from golf_training.export.plain import plain
+from golf_training.export.sb3_inputs import inputs_of
+from golf_training.export.sb3_model import model_to_onnx
 from golf_training.networks.own import OwnNetwork
-from golf_training.sb3.convert import model_to_onnx
-from golf_training.sb3.inputs import inputs_of
 
 
 def to_bot(

@@ -35,6 +35,7 @@ class RecipeCollector(Collector):
             sizes[:mixed] = np.resize(others, mixed)
         self.least_views = some_tables(settings.least_views)
         options = {"table_sizes": sizes, "least_views": self.least_views, **observer.as_json()}
+        options |= {"episode": "deal", "reward": "margin"}
         if task.objective == "match" or settings.cancel_luck or settings.distil:
             options["device"] = "cpu"
         super().__init__(task.batch(tables, **options), task.device, task.bots.get("opponent"))
@@ -54,9 +55,8 @@ class RecipeCollector(Collector):
     def play(self, actions: Tensor) -> None:
         """An opening move that is replaced by a random one only adds noise to the chosen one's advantage."""
         in_opening, mover = self.on_device(self.games.phases()) == OPENING, self.step["seat"].clone()
-        actions = actions.where(
-            ~(in_opening & self._opens_at_random), self.on_device(self.games.random_actions())
-        )
+        at_random = self.on_device(self.games.random_actions())
+        actions = torch.where(in_opening & self._opens_at_random, at_random, actions)
         if self.match_model or self._unseen:
             self._play_and_settle(actions)
         else:
@@ -74,10 +74,8 @@ class RecipeCollector(Collector):
     def metrics(self) -> dict[str, Tensor]:
         """About the deals that have ended since the last call."""
         (deals, at_limit, turns), self._counts = self._counts, torch.zeros_like(self._counts)
-        return {
-            "round_limit_share": at_limit / deals.clamp(min=1),
-            "turns_per_deal": turns / deals.clamp(min=1),
-        }
+        deals = deals.clamp(min=1)
+        return {"round_limit_share": at_limit / deals, "turns_per_deal": turns / deals}
 
     def _delay_costs(self) -> Tensor:
         """They rise with each round. At a steady cost, seats take to closing only now and then, by chance."""

@@ -10,7 +10,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from golf_agents.runs import CurvePoint, Run
 from golf_agents.runs.checkpoint import UNREADABLE
@@ -35,8 +35,8 @@ class _RunRecord(BaseModel):
     config: dict[str, Any]
     sha256: dict[str, str] = {}
     """Of the copies of the config's bots, by key."""
-    own_network: bool = False
-    own_learner: bool = False
+    own_network: bool = Field(False, exclude=True)
+    """Of format 2. The starts say it too."""
     starts: list[dict[str, Any]]
 
 
@@ -44,24 +44,19 @@ class RunFolder(Run):
     def config(self) -> Config:
         return stored_config(self._record().config, str(self.record_path))
 
-    def record(
-        self, config: Config, models: Mapping[str, bytes], network: str | None, learner: str | None
-    ) -> None:
+    def record(self, config: Config, models: Mapping[str, bytes], own_code: dict[str, str]) -> None:
         """Notes the config, and when and with which libraries and own code this process took the run up.
 
         It also copies the trained bots that the config names, since the originals may change or go.
         """
         starts = self._record().starts if self.record_path.exists() else []
         start = {"time": datetime.now(UTC).isoformat(timespec="seconds"), "versions": _versions()}
-        own = {"network": network, "learner": learner}
         record = _RunRecord(
             format=3,
             observation=OBSERVATION_VERSION,
             config=config.as_file(),
             sha256={key: sha256(model).hexdigest() for key, model in models.items()},
-            own_network=network is not None,
-            own_learner=learner is not None,
-            starts=[*starts, start | {key: name for key, name in own.items() if name}],
+            starts=[*starts, start | own_code],
         )
         copies = {self.copy_path(key): model for key, model in models.items()}
         for path, model in copies.items():
@@ -69,25 +64,21 @@ class RunFolder(Run):
                 raise GolfError(f"{path} exists, and the run would replace it; choose another --out")
         write_together({**copies, self.record_path: record.model_dump_json(indent=2).encode()})
 
-    def network_name(self) -> str | None:
-        """That of the user's network, at the latest start."""
-        return next((start.get("network") for start in reversed(self._record().starts)), None)
+    def own_code(self) -> dict[str, str]:
+        """The names of the user's network and learner, at the latest start."""
+        starts = self._record().starts[-1:]
+        return {key: start[key] for start in starts for key in ("network", "learner") if key in start}
 
     def copy_path(self, key: str) -> Path:
         return self.path / f"{key}.onnx"
 
-    def check_inputs(self, models: Mapping[str, bytes], *, own_network: bool, own_learner: bool) -> None:
+    def check_inputs(self, models: Mapping[str, bytes], own_code: Mapping[str, str]) -> None:
         """Refuses other bots, or another kind of network or learner, than the run began with."""
-        record = self._record()
-        for name, was, now in (
-            ("network", record.own_network, own_network),
-            ("learner", record.own_learner, own_learner),
-        ):
-            if was and not now:
-                raise GolfError(f"{self.path} trains your own {name}; name it again with --{name} or {name}=")
-            if now and not was:
+        for name in sorted(self.own_code().keys() ^ own_code.keys()):
+            if name in own_code:
                 raise GolfError(f"{self.path} trains the built-in {name}; leave out --{name} or {name}=")
-        for key, digest in record.sha256.items():
+            raise GolfError(f"{self.path} trains your own {name}; name it again with --{name} or {name}=")
+        for key, digest in self._record().sha256.items():
             if sha256(models.get(key, b"")).hexdigest() != digest:
                 raise GolfError(
                     f"{key}: {self.copy_path(key)} is missing, or is not the bot that the run began with;"

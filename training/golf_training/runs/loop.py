@@ -33,7 +33,7 @@ class Loop:
         self._seconds = start.manifest.seconds if start else 0.0
         if start:
             restore(ranks, start)
-        run.record(plan.config, plan.models, plan.network_name, plan.learner_name)
+        run.record(plan.config, plan.models, plan.own_code)
         run.rewind(ranks.steps)
         self._board = Board(run.path, ranks.steps + 1 if start else 0)
 

@@ -56,7 +56,7 @@ class Plan:
             if model := model_of(key, source, config):
                 models[key] = model
         if run:
-            run.check_inputs(models, own_network=network is not None, own_learner=learner is not None)
+            run.check_inputs(models, cls(config, models, network, learner).own_code)
         if config.settings and learner is None:
             raise GolfError("settings: this key is for a learner of your own; add --learner, or remove it")
         if learner and config.section != type(config.section)():
@@ -71,12 +71,13 @@ class Plan:
         return int(self.config.threads)
 
     @property
-    def network_name(self) -> str | None:
-        return _name_of(self.network)
-
-    @property
-    def learner_name(self) -> str | None:
-        return _name_of(self.learner)
+    def own_code(self) -> dict[str, str]:
+        """The names of the user's `network` and `learner`, where there are any."""
+        return {
+            key: code if isinstance(code, str) else getattr(code, "__qualname__", type(code).__name__)
+            for key, code in {"network": self.network, "learner": self.learner}.items()
+            if code is not None
+        }
 
     def opponent(self, key: str) -> Bot:
         """The bot that a key of the config names."""
@@ -84,12 +85,6 @@ class Plan:
         if key in self.models:
             return load(TrainedBot(key, self.models[key]), rules, sample=parse_name(name).samples)
         return load(name, rules)
-
-
-def _name_of(code: object) -> str | None:
-    if code is None or isinstance(code, str):
-        return code
-    return getattr(code, "__qualname__", type(code).__name__)
 
 
 def model_of(key: str, name: str | Path, config: Config) -> bytes | None:

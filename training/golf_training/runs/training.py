@@ -145,7 +145,7 @@ def _learn(plan: Plan, run: RunFolder, start: Checkpoint | None, display: Displa
 def _announcement(plan: Plan, run: RunFolder, start: Checkpoint | None) -> str:
     config = plan.config
     budget = f"{config.steps:,} steps" if config.steps else f"{config.seconds or DEFAULT_SECONDS:g} seconds"
-    task = f"{plan.learner_name or config.algorithm} on {game_name(config.rules)}, {budget}"
+    task = f"{plan.own_code.get('learner', config.algorithm)} on {game_name(config.rules)}, {budget}"
     if start:
         return f"Resuming {run.path} from step {start.manifest.steps:,}: {task}."
     return f"Training {run.path}: {task}."

@@ -30,7 +30,7 @@ class Worker:
     """Every random choice follows from the seed, the rank and the steps so far, so no stream needs saving."""
 
     def __init__(self, plan: Plan, device: str, threads: int = 1, rank: int = 0, world_size: int = 1) -> None:
-        config, self._own_name, self._threads = plan.config, plan.learner_name, threads
+        config, self._own_name, self._threads = plan.config, plan.own_code.get("learner"), threads
         with torch_set_up(1), seeded(config.seed):
             self._task = Task(
                 config.rules,
@@ -65,12 +65,8 @@ class Worker:
         """`steps` are those of all ranks so far, and the update has the new ones of this rank."""
         task, learner = self._task, self.learner
         learner.steps = steps
-        with (
-            torch_set_up(self._threads),
-            seeded(task.seed, task.rank, steps, attempt),
-            compile_timer() as compiling,
-        ):
-            with self._blame():
+        with torch_set_up(self._threads), seeded(task.seed, task.rank, steps, attempt):
+            with self._blame(), compile_timer() as compiling:
                 metrics = learner.iterate(progress)
             if task.world_size > 1:  # Such as running statistics, which no gradient keeps equal.
                 for name, buffer in learner.module.named_buffers():
@@ -81,9 +77,7 @@ class Worker:
         try:
             numbers = {str(name): float(value) for name, value in metrics.items()}
         except (AttributeError, TypeError, ValueError):
-            raise GolfError(
-                f"{self._own_name}.iterate returned {shown(metrics)}; return a dict of numbers"
-            ) from None
+            raise GolfError(f"`iterate` returned {shown(metrics)}; return a dict of numbers") from None
         return Update(numbers, int(learner.steps) - steps, sum(compiling))
 
     def weights(self) -> bytes:

@@ -16,10 +16,10 @@ from torch import Tensor, nn
 from golf_agents import BotError
 from golf_training.export.model import to_onnx
 from golf_training.export.module import check_export
+from golf_training.export.sb3_inputs import Inputs
 from golf_training.networks.base import Seen
 from golf_training.networks.flat import ACTIVATIONS, FlatNetwork
 from golf_training.networks.own import OwnNetwork
-from golf_training.sb3.inputs import Inputs
 
 FLAT_ORDER = ("observation", "action_mask")
 ACTIVATION_NAMES = {kind: name for name, kind in ACTIVATIONS.items()}
