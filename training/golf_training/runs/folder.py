@@ -35,7 +35,7 @@ class _RunRecord(BaseModel):
     config: dict[str, Any]
     sha256: dict[str, str] = {}
     """Of the copies of the config's bots, by key."""
-    own_network: bool = Field(False, exclude=True)
+    own_network: bool = Field(default=False, exclude=True)
     """Of format 2. The starts say it too."""
     starts: list[dict[str, Any]]
 
