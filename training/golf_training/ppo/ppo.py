@@ -101,7 +101,8 @@ class Ppo(Learner):
         targets = {"advantage": advantages, "return": returns, "weight": weights}
         for _ in range(settings.epochs):
             for part in drawn[torch.randperm(count, device=rows.device)].tensor_split(settings.minibatches):
-                minibatch = {name: each.index_select(0, rows[part]) for name, each in rollout.columns.items()}
+                picked = rows[part]
+                minibatch = {name: each.index_select(0, picked) for name, each in rollout.columns.items()}
                 yield minibatch | {name: each[part] for name, each in targets.items()}
 
     def loss(self, minibatch: Columns, log_probs: Tensor, value: Tensor, progress: float) -> Tensor:
