@@ -163,7 +163,7 @@ def test_actions_on_another_gpu_are_refused(stand_in, monkeypatch):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "numba_cuda", None)
-    with pytest.raises(GolfError, match=r"pip install 'golf-env\[cuda\]'"):
+    with pytest.raises(GolfError, match=r"pip install '\.\[cuda\]'"):
         golf_env.batch("cabo", device="cuda")
 
 

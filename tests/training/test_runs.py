@@ -18,6 +18,7 @@ from golf_training.export import checkpoint as loader
 from golf_training.ppo.ppo import Ppo
 from golf_training.runs import loop
 from golf_training.runs.checkpoints import KEPT
+from golf_training.torch_settings import torch_threads
 from small_runs import EVERY_UPDATE, SMALL, checkpoints, contents, final_weights
 
 
@@ -66,7 +67,8 @@ def test_evaluations_keep_to_one_of_torchs_threads_which_crawl_on_shared_cores(t
         return golf_agents.evaluate(*arguments, **options)
 
     monkeypatch.setattr(loop, "evaluate", evaluate)
-    train(SMALL, tmp_path, overrides=["steps=2000", "threads=2"])
+    with torch_threads(2):
+        train(SMALL, tmp_path, overrides=["steps=2000"])
     assert counts == {1}
 
 
