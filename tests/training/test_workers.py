@@ -11,7 +11,7 @@ import psutil
 import pytest
 import torch
 
-from golf_env import GolfError
+from golf_env import GolfError, observation_names
 from golf_training import train
 from golf_training.runs.packing import unpacked
 from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, final_weights, start, wait_until
@@ -105,12 +105,12 @@ def test_a_script_trains_its_own_network_without_a_guard_whatever_is_printed_and
 @pytest.mark.slow
 def test_a_workers_error_is_reported_and_not_taken_for_a_loss(tmp_path):
     def diverging(rules):
-        class Diverging(torch.nn.LazyLinear):
+        class Diverging(torch.nn.Linear):
             def forward(self, observation):
                 outputs = super().forward(observation) * (torch.nan if self.training else 1)
                 return outputs[:, 1:], outputs[:, 0]
 
-        return Diverging(22)
+        return Diverging(len(observation_names(rules)), 22)
 
     with pytest.raises(GolfError, match="training diverged"):
         train({**TWO, "ppo": {"batch": 512}}, tmp_path, network=diverging)

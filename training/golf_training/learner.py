@@ -1,5 +1,7 @@
 """What a run needs of any algorithm, and what it gives one."""
 
+import os
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -60,10 +62,13 @@ class Task:
         if self.world_size > 1:
             learned = [parameter for parameter in module.parameters() if parameter.requires_grad]
             parts = [torch.zeros_like(each) if each.grad is None else each.grad for each in learned]
-            torch.distributed.all_reduce(flat := nn.utils.parameters_to_vector(parts) / self.world_size)
-            for parameter, mean in zip(
-                learned, flat.split_with_sizes([*map(torch.numel, parts)]), strict=True
-            ):
+            flat = nn.utils.parameters_to_vector(parts) / self.world_size
+            exchange = torch.distributed.all_reduce(flat, async_op=True)
+            while flat.is_cpu and sys.platform != "win32" and not exchange.is_completed():
+                os.sched_yield()  # A rank that sleeps here is often woken on the core of another.
+            exchange.wait()
+            means = flat.split_with_sizes([part.numel() for part in parts])
+            for parameter, mean in zip(learned, means, strict=True):
                 parameter.grad = mean.view_as(parameter)
 
 
