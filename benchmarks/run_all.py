@@ -11,7 +11,7 @@ ALONE = (
     "speed.py",
     "states.py",
     "earlier_releases.py",
-    "training.py",
+    "training.py --pairs 4 --deals 24000",
     "serving.py --seconds 10",
     "javascript.py --moves 150 --rules knock4 classic6 skyjo cabo",
 )

@@ -1,7 +1,7 @@
 """What checkpoints and export need of a network."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from itertools import chain
 from typing import Any
 
@@ -34,20 +34,17 @@ class Network(nn.Module):
     def see(self, decisions: Decisions) -> Seen:
         """What it reads of those decisions, on its own device."""
         device = next((tensor.device for tensor in chain(self.parameters(), self.buffers())), "cpu")
-        return {
-            key: torch.from_numpy(part).to(device) for key, part in self.observer.observe(decisions).items()
-        }
+        seen = self.observer.observe(decisions)
+        return {key: torch.from_numpy(part).to(device) for key, part in seen.items()}
 
     def read(self, seen: Seen) -> tuple[Tensor, Tensor]:
         """Calls `forward` with the parts of the observation that it takes."""
         outputs: tuple[Tensor, Tensor] = self(seen["observation"])
         return outputs
 
-    @contextmanager
-    def inference_mode(self) -> Iterator[None]:
+    def inference_mode(self) -> AbstractContextManager[None]:
         """For many calls between which the weights stay as they are, and no gradient is needed."""
-        with torch.no_grad():
-            yield
+        return torch.no_grad()
 
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         """`forward` again, as ONNX nodes. Each entry of `state_dict` is in the graph as a weight."""

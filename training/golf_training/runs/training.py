@@ -61,9 +61,7 @@ def train(
     written = read_config(config, overrides)
     for section in ("sweep", "experiment"):
         if getattr(written, section):
-            raise GolfError(
-                f"{source}: {section}: this section is for `golf {section}`; run that, or remove it"
-            )
+            raise GolfError(f"{source}: {section}: this is for `golf {section}`; run that, or remove it")
     run = RunFolder(Path(out) if out else default_folder(source, existing=resume))
     # A new run is checked before its folder is made, so that a mistake leaves nothing behind.
     new = None if run.exists() else checked(Plan.of(resolve(written, source), network, learner=learner))
