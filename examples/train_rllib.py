@@ -34,7 +34,7 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
 register_env("golf", lambda options: PettingZooEnv(golf_env.env("knock4", **options)))
 config = (
     PPOConfig()
-    .environment("golf", env_config={"players": 2})
+    .environment("golf", env_config={"players": 2}, disable_env_checking=True)  # Its check ignores the mask.
     .env_runners(num_env_runners=0)
     .multi_agent(policies={"shared"}, policy_mapping_fn=lambda agent, episode, **_: "shared")
     .rl_module(rl_module_spec=RLModuleSpec(MaskedModule))
