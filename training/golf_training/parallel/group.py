@@ -75,9 +75,8 @@ def _open_store(host: str) -> int:
 def _join(make: Callable[[int, int], object], host: str, port: int, gpus: bool, rank: int, size: int) -> None:
     if host == LOOPBACK and sys.platform in LOOPBACK_INTERFACES:
         os.environ["GLOO_SOCKET_IFNAME"] = LOOPBACK_INTERFACES[sys.platform]
-    with suppress(
-        AttributeError, OSError
-    ):  # Or a Gloo thread that wakes spins, on the core that it waits for.
+    # Under the usual policy, a Gloo thread that wakes spins on the core that it waits for.
+    with suppress(AttributeError, OSError):
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     backend = "nccl" if gpus and host != LOOPBACK else "gloo"
     init_process_group(backend, store=_held.get("store") or TCPStore(host, port), rank=rank, world_size=size)

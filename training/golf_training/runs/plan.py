@@ -55,16 +55,17 @@ class Plan:
             source = run.copy_path(key) if run and run.copy_path(key).exists() else name
             if model := model_of(key, source, config):
                 models[key] = model
+        if config.threads == "auto":
+            share = 1 if config.address else usable_cores() // config.workers
+            config = config.model_copy(update={"threads": min(max(share, 1), AUTO_THREADS)})
+        plan = cls(config, models, network, learner)
         if run:
-            run.check_inputs(models, cls(config, models, network, learner).own_code)
+            run.check_inputs(models, plan.own_code)
         if config.settings and learner is None:
             raise GolfError("settings: this key is for a learner of your own; add --learner, or remove it")
         if learner and config.section != type(config.section)():
             raise GolfError(f"{config.algorithm}: your learner reads only `settings`; move these keys there")
-        if config.threads == "auto":
-            share = 1 if config.address else usable_cores() // config.workers
-            config = config.model_copy(update={"threads": min(max(share, 1), AUTO_THREADS)})
-        return cls(config, models, network, learner)
+        return plan
 
     @property
     def threads(self) -> int:

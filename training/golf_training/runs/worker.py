@@ -69,9 +69,9 @@ class Worker:
             with self._blame(), compile_timer() as compiling:
                 metrics = learner.iterate(progress)
             if task.world_size > 1:  # Such as running statistics, which no gradient keeps equal.
-                for name, buffer in learner.module.named_buffers():
-                    if name in learner.module.state_dict():
-                        torch.distributed.broadcast(buffer, 0)
+                buffers = dict(learner.module.named_buffers())
+                for name in sorted(buffers.keys() & learner.module.state_dict().keys()):
+                    torch.distributed.broadcast(buffers[name], 0)
         if not all(parameter.isfinite().all() for parameter in learner.module.parameters()):
             raise FloatingPointError("the weights are not finite")
         try:
