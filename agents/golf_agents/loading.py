@@ -14,6 +14,7 @@ from golf_agents.bots.process import ProcessBot
 from golf_agents.bots.random import RandomBot
 from golf_agents.bots.trained import TrainedBot, read_metadata
 from golf_agents.names import BUILT_IN, BotName, parse_name
+from golf_agents.runs import Checkpoint, find_checkpoint
 from golf_agents.search import SearchBot
 from golf_agents.user_code import blamed_on, import_named
 from golf_env import Rules, RulesLike, load_rules
@@ -82,17 +83,18 @@ def load_named(name: BotName, rules: Rules | None, alias: str | None = None) -> 
     return bot
 
 
-def read_model(path: Path) -> bytes:
-    """The ONNX model in an exported file, or made from a run or a checkpoint."""
+def read_model(path: Path) -> tuple[bytes, str | None]:
+    """The ONNX model in an exported file, or made from a run or a checkpoint; and the checkpoint's digest."""
     if not os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a name that is too long)
         raise BotError(f"{str(path)!r} is neither a bot's name nor a file; {suggestion(path, BUILT_IN)}")
     if path.is_dir() or path.suffix in (".safetensors", ".json"):
-        return _export(path)
+        checkpoint = find_checkpoint(path)
+        return _export(checkpoint), checkpoint.sha256
     if not path.is_file():
         raise BotError(f"{path} is not a regular file")
     if path.stat().st_size > MAX_MODEL_BYTES:
         raise BotError(f"{path} is too large for a bot: the limit is {MAX_MODEL_BYTES >> 20} MiB")
-    return path.read_bytes()
+    return path.read_bytes(), None
 
 
 def _source(name: BotName, alias: str | None) -> tuple[Maker, Rules | None]:
@@ -103,8 +105,9 @@ def _source(name: BotName, alias: str | None) -> tuple[Maker, Rules | None]:
         found = import_named(f"py:{name.detail}")
         return partial(_users_bot, name), found.own_rules if isinstance(found, Bot) else None
     if name.kind == "path":
-        model = read_model(Path(os.path.expanduser(name.detail)))  # noqa: PTH111 (likewise)
-        return partial(TrainedBot, alias or name.detail, model), read_metadata(name.detail, model)[1]
+        model, digest = read_model(Path(os.path.expanduser(name.detail)))  # noqa: PTH111 (likewise)
+        maker = partial(TrainedBot, alias or name.detail, model, digest=digest)
+        return maker, read_metadata(name.detail, model)[1]
     if name.detail:
         return partial(champion_named, name.detail), champion_named(name.detail, None).rules
     return _MAKERS[name.kind], None
@@ -123,13 +126,13 @@ def _users_bot(name: BotName, rules: Rules) -> Bot:
     return bot.under(rules).twin(sample=name.samples)
 
 
-def _export(path: Path) -> bytes:
+def _export(checkpoint: Checkpoint) -> bytes:
     try:
-        return bytes(entry_points(group="golf_agents.loaders")["checkpoint"].load()(path))
+        return bytes(entry_points(group="golf_agents.loaders")["checkpoint"].load()(checkpoint))
     except ModuleNotFoundError as error:
         raise BotError(
-            f"{path}: playing a run or a checkpoint needs {error.name}. Install golf-env's `train` extra"
-            " (pip install '.[train]'), or use the file that `golf export` makes of it"
+            f"{checkpoint.path}: playing a run or a checkpoint needs {error.name}. Install golf-env's `train`"
+            " extra (pip install '.[train]'), or use the file that `golf export` makes of it"
         ) from None
 
 

@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from golf_env import Rules
+from golf_env import Rules, __version__
 from golf_env.rules.loading import short_form
 
 
@@ -20,7 +20,7 @@ def game_name(rules: Rules) -> str:
 def as_json(rules: Rules, seed: int, content: dict[str, Any]) -> str:
     """A result with what is needed to repeat it. JSON has no infinity, so an unknown interval is null."""
     setting = {"format": 1, "rules": short_form(rules), "players": rules.players, "seed": seed}
-    return json.dumps(_finite(content | setting), allow_nan=False)
+    return json.dumps(_finite(content | setting | {"version": __version__}), allow_nan=False)
 
 
 def _finite(content: Any) -> Any:

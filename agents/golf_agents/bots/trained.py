@@ -1,6 +1,7 @@
 """A trained bot. Exported files, champions and checkpoints all play through this class."""
 
 from functools import partial
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,10 @@ _OF_THE_MOVES = ("max_rounds", "flip_turn", "discard_drawn", "after_discard", "s
 class TrainedBot(Bot):
     """Plays an ONNX model, under `rules` or else its own. `model` is the whole content of its file."""
 
-    def __init__(self, name: str, model: bytes, rules: Rules | None = None) -> None:
-        self.model = model
+    def __init__(
+        self, name: str, model: bytes, rules: Rules | None = None, *, digest: str | None = None
+    ) -> None:
+        self.model, self.sha256 = model, digest or sha256(model).hexdigest()
         self.metadata, self.trained_for = read_metadata(name, model)
         super().__init__(name, rules or self.trained_for)
         self.observer = observer_in(self.metadata, self.trained_for)

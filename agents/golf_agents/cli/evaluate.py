@@ -1,7 +1,6 @@
 """`golf eval`: one bot against copies of another."""
 
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from rich.table import Table
 
 from golf_agents.arena import Evaluation, evaluate
 from golf_agents.arena.contestants import line_up
+from golf_agents.arena.digests import digests_of
 from golf_agents.arena.figures import as_json, game_name, with_interval
 from golf_agents.arena.intervals import FEW_DECKS
 from golf_agents.cli import _arena as shared
@@ -69,13 +69,17 @@ def run(
                     overwrite=overwrite,
                 )
 
-        reporting(play, partial(_show, bot, vs, game, seed, json))
+        def report(result: Evaluation) -> None:
+            if json:
+                names = {"bot": bot, "vs": vs, "sha256": digests_of({bot: bots[0], vs: bots[1]})}
+                print(as_json(game, seed, asdict(result) | names))
+            else:
+                _show(bot, vs, game, seed, result)
+
+        reporting(play, report)
 
 
-def _show(bot: str, vs: str, game: Rules, seed: int, json: bool, result: Evaluation) -> None:
-    if json:
-        print(as_json(game, seed, {**asdict(result), "bot": bot, "vs": vs}))
-        return
+def _show(bot: str, vs: str, game: Rules, seed: int, result: Evaluation) -> None:
     console = Console()
     if result.partial:
         console.print(PARTIAL, style="bold yellow")

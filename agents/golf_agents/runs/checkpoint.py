@@ -68,6 +68,11 @@ class Checkpoint:
     def rules(self) -> Rules:
         return self.observer.rules
 
+    @property
+    def sha256(self) -> str:
+        """Of its weights' file."""
+        return self.manifest.sha256[NETWORK]
+
 
 def read_checkpoint(path: Path, *, with_state: bool = False) -> Checkpoint:
     """Only resuming needs the state, so a checkpoint that lacks it still plays."""

@@ -38,6 +38,7 @@ def standings_as_json(standings: Standings) -> str:
         "match_win_rate": standings.match_win_rate or None,
         "match_win_rate_ci95": standings.match_win_rate_ci95 or None,
         "curves": {run: [point.model_dump() for point in curve] for run, curve in standings.curves.items()},
+        "sha256": standings.sha256,
     }
     return as_json(standings.rules, standings.seed, content)
 

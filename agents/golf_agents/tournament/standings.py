@@ -11,8 +11,10 @@ from itertools import combinations, permutations
 import numpy as np
 
 from golf_agents.arena.contestants import line_up
+from golf_agents.arena.digests import digests_of
 from golf_agents.arena.intervals import Mean
 from golf_agents.arena.seatings import Progress, decks_for, match_sets_for
+from golf_agents.bot import Bot
 from golf_agents.loading import BotLike
 from golf_agents.runs import CurvePoint
 from golf_agents.stopping import giving
@@ -61,6 +63,8 @@ class Standings:
     """Real ones in each pairing. Without any, the two tables of them are empty."""
     match_win_rate: Cells
     match_win_rate_ci95: Cells
+    sha256: dict[str, str]
+    """Of each trained bot, by its name."""
     partial: bool = False
     """Whether play was stopped early. Bots that had not yet met all those before them are then left out."""
 
@@ -94,6 +98,7 @@ def play_tournament(
     entrants = entrants_of(bots, checkpoints)
     given = [entrant.bot for entrant in entrants]
     with line_up(given, rules, players=players, timeout=timeout, playouts=playouts) as (game, loaded):
+        entrants = [entrant._replace(bot=bot) for entrant, bot in zip(entrants, loaded, strict=True)]
         real, size = matches is not None, len(loaded)
         if matches is None:
             sets = decks_for(DEALS if deals is None else deals, game)
@@ -173,6 +178,7 @@ class _Tally:
             matches=self._won.shape[1] * rules.players,
             match_win_rate=cells(self._wins, "value", 1 / rules.players) if self._real else [],
             match_win_rate_ci95=cells(self._wins, "rate_ci95") if self._real else [],
+            sha256=digests_of({each.name: each.bot for each in entrants if isinstance(each.bot, Bot)}),
             partial=partial,
         )
 

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -188,9 +189,9 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
         load(tmp_path / "huge.onnx")
 
 
-def test_a_run_needs_the_train_extra(tmp_path, monkeypatch):
+def test_a_run_needs_the_train_extra(monkeypatch):
     for name in [name for name in sys.modules if name.startswith("golf_training.")]:
         monkeypatch.setitem(sys.modules, name, None)
     monkeypatch.setitem(sys.modules, "golf_training.export.checkpoint", None)
     with pytest.raises(BotError, match="`train` extra"):
-        load(tmp_path)
+        load(Path(__file__).parents[2] / "released" / "v3" / "run")

@@ -1,14 +1,10 @@
 """Makes a bot of a run or a checkpoint. `golf_agents.load` finds this by entry point."""
 
-from pathlib import Path
-
-from golf_agents.runs import find_checkpoint
-from golf_agents.runs.checkpoint import BOT
+from golf_agents.runs.checkpoint import BOT, Checkpoint
 
 
-def load(path: Path) -> bytes:
+def load(checkpoint: Checkpoint) -> bytes:
     """Its bot file. A checkpoint of a user's network holds that, since the class may not be at hand."""
-    checkpoint = find_checkpoint(Path(path))
     if BOT in checkpoint.files:
         return checkpoint.files[BOT]
 
