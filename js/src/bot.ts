@@ -12,7 +12,7 @@ const DIFFICULTIES = ["hard", "medium", "easy"];
 export interface BotOptions {
   /** The default is "hard". An easier bot is the same bot with lapses. */
   difficulty?: Difficulty;
-  /** Draw moves by their probabilities, rather than taking the likeliest. */
+  /** Draw moves by their probabilities, rather than taking the likeliest. By default, as the file says. */
   sample?: boolean;
   /** For `sample`: gives numbers from 0 up to 1. The default is `Math.random`. */
   random?: () => number;
@@ -33,7 +33,7 @@ export interface Bot {
 
 /** Loads a champion, or a file that `golf export` made. */
 export async function loadBot(file: Source, options: BotOptions = {}): Promise<Bot> {
-  const { difficulty = "hard", sample = false, random = Math.random, runtime, ...others } = options;
+  const { difficulty = "hard", sample, random = Math.random, runtime, ...others } = options;
   const [unknown] = Object.keys(others);
   if (unknown)
     throw new BotError(`${unknown}: not an option; choose from difficulty, sample, random, runtime`);
@@ -53,7 +53,7 @@ export async function loadBot(file: Source, options: BotOptions = {}): Promise<B
       const move = metadata.moves[action];
       return [offer.pickedUp ? move.replace("take", "place") : move, probabilities[action]];
     });
-    const move = sample ? draw(choices, random()) : likeliest(choices);
+    const move = (sample ?? metadata.samples) ? draw(choices, random()) : likeliest(choices);
     const [verb, number] = move.split(" ");
     return {
       move,

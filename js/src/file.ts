@@ -8,7 +8,7 @@ import type { Metadata } from "./types.js";
 /** A bot file's content, its URL, or in Node its path. */
 export type Source = Uint8Array | ArrayBuffer | URL | string;
 
-const FORMATS = [1, 2];
+const FORMATS = [1, 2, 3];
 const ADDED_OPTIONS = { flip_slots: [], powers: {} };
 
 export async function contentOf(source: Source): Promise<Uint8Array> {

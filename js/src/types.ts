@@ -122,6 +122,8 @@ export interface Metadata {
   variant?: Rules;
   /** The model knows a rank by its position here. */
   ranks: string[];
+  /** It draws its moves by their probabilities. */
+  samples?: boolean;
   /** The move of each output. */
   moves: string[];
   network: { history_length?: number; shape?: { kind?: string } };

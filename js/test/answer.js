@@ -10,7 +10,7 @@ import { loadBot } from "golf-bot";
 const failure = ({ name, message }) => ({ error: message, name });
 
 async function answerAll({ file, views = [], options, luck }) {
-  const bot = await loadBot(file, { ...options, sample: luck !== undefined, random: () => luck });
+  const bot = await loadBot(file, { ...options, ...(luck !== undefined && { random: () => luck }) });
   const answers = await Promise.all(views.map((view) => bot.answer(view).catch(failure)));
   await bot.close();
   return answers;

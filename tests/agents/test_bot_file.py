@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
+from typer.testing import CliRunner
 
 from frontends import CLASSIC6, positions, small_model
 from golf_agents import BotError, load
@@ -17,6 +18,7 @@ from golf_agents.bot_file.format import INPUTS, OUTPUTS, inputs_of
 from golf_agents.bot_file.runtime import open_session
 from golf_agents.bot_file.writing import file_of, weights_of, write_bot_file
 from golf_agents.bots.trained import TrainedBot
+from golf_agents.cli import build
 from golf_env import VARIANTS, load_rules
 from golf_env.moves import legal_masks, move_names
 from golf_env.tables import Decisions, Tables
@@ -88,6 +90,23 @@ def test_a_file_of_format_1_is_exported_in_format_2_with_its_answers_and_weights
     for ours, theirs in zip(new.answers(views), old.answers(views), strict=True):
         assert ours.probabilities == pytest.approx(theirs.probabilities, abs=1e-5)
         assert ours.margin == theirs.margin
+
+
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_an_export_of_a_sampling_bot_draws_its_moves_by_its_real_probabilities(version, tmp_path):
+    source, out = ROOT / "tests" / "released" / version / "bot.onnx", tmp_path / "mixed.onnx"
+    assert CliRunner().invoke(build(), ["export", f"sample:{source}", "--out", str(out)]).exit_code == 0
+    plain, mixed = load(source), load(out, seed=0)
+    view = max(
+        (position.view for position in positions(plain.rules, 30)),
+        key=lambda view: -max(plain.answer(view).probabilities.values()),
+    )
+    answers, wanted = mixed.answers([view] * 600), plain.answer(view).probabilities
+    assert answers[0].probabilities == pytest.approx(wanted, abs=1e-5)
+    shares = {move: np.mean([answer.move == move for answer in answers]) for move in wanted}
+    assert shares == pytest.approx(wanted, abs=0.07)
+    assert mixed.metadata["format"] > 2  # Readers of format 2 know no `samples`, and refuse it.
+    assert file_of(mixed) == mixed.model
 
 
 def test_a_bot_under_other_rules_is_exported_with_their_legal_moves():

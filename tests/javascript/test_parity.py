@@ -13,6 +13,7 @@ import torch
 import golf_training
 from frontends import CASES, CLASSIC6, as_apps_send, positions, small_bot_file, small_model, without
 from golf_agents import load
+from golf_agents.bot_file.writing import file_of
 from golf_agents.bots.champion import FOLDER
 from golf_agents.bots.difficulty import DIFFICULTIES
 from golf_env import VARIANTS, GolfError, load_rules
@@ -251,10 +252,13 @@ def test_stored_files_give_their_old_answers_and_format_1_needs_legal(in_node):
     assert easy["error"].startswith("difficulty: a file of format 1")
 
 
-def test_it_samples_on_request(in_node, tmp_path):
-    job = {"file": small_bot_file(tmp_path, "classic6"), "views": [CLASSIC6]}
-    (first,), (last,) = in_node([{**job, "luck": luck} for luck in (0, 1 - 1e-6)])
-    assert (first["move"], last["move"]) == ("take 0", "draw")
+def test_it_samples_on_request_or_where_the_file_says_so(in_node, tmp_path):
+    plain = small_bot_file(tmp_path, "classic6")
+    mixed = saved(tmp_path, "mixed", file_of(load(plain, sample=True)))
+    jobs = [{"file": plain, "options": {"sample": True}}, {"file": mixed}, {"file": plain}]
+    answers = in_node([job | {"views": [CLASSIC6], "luck": luck} for job in jobs for luck in (0, 1 - 1e-6)])
+    likeliest = load(plain).move(CLASSIC6)
+    assert [answer["move"] for (answer,) in answers] == ["take 0", "draw"] * 2 + [likeliest] * 2
 
 
 def test_it_refuses_the_rules_of_another_game(in_node, tmp_path):

@@ -86,7 +86,8 @@ def train(
 
 def export(
     bot: Annotated[
-        str, typer.Argument(help="A run folder, a checkpoint, a bot file, champion or generalist.")
+        str,
+        typer.Argument(help="A run folder, a checkpoint, a bot file, champion, generalist or sample:BOT."),
     ],
     out: Annotated[Path, typer.Option(metavar="FILE.onnx", help="The file to write.")],
     rules: Annotated[
@@ -100,10 +101,6 @@ def export(
     if out.suffix.lower() != ".onnx" or out.is_dir():
         raise GolfError(f"--out {out}: name a file that ends in .onnx")
     name = parse_name(bot)
-    if name.samples:
-        raise GolfError(
-            f"a bot file does not say how its moves are picked; export {name._replace(samples=False)}"
-        )
     loaded = None if name.kind == "cmd" else load(bot, rules)
     if rules is None and name.kind in ("champion", "generalist") and not isinstance(loaded, TrainedBot):
         raise GolfError(f"{bot} depends on the rules; say which, as in --rules classic6")

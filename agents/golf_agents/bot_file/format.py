@@ -13,7 +13,7 @@ from golf_env.arrays import Records
 from golf_env.observers import Observer, observer_for
 from golf_env.observers.raw import FIELDS, fields_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 METADATA_KEY = "golf"
 """Under this key the model's metadata has a JSON object, which docs/bot-file.md describes."""

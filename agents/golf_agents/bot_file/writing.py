@@ -72,7 +72,7 @@ def write_bot_file(
         graph.node("Identity", value, output=name)
 
     metadata = {
-        "format": FORMAT_VERSION,
+        "format": 2,
         "rules": rules.as_file(),
         "variant": load_rules(rules.base).as_file(),
         "ranks": rules.ranks,
@@ -87,12 +87,20 @@ def write_bot_file(
 
 
 def file_of(bot: TrainedBot) -> bytes:
-    """A file of today's format for the rules that the bot plays. An older one goes inside the new one."""
-    if bot.metadata["format"] == FORMAT_VERSION and not differences(bot.trained_for, bot.rules):
-        if bot.trained_for.players == bot.rules.players:
-            return bot.model
-        rules = load_rules(bot.trained_for, players=bot.rules.players).as_file()
-        return _sealed(onnx.load_from_string(bot.model).graph, json.dumps({**bot.metadata, "rules": rules}))
+    """A file of today's format that plays as the bot does: by its rules, and drawing its moves if it does."""
+    if bot.metadata["format"] == 1 or differences(bot.trained_for, bot.rules):
+        samples, bot = bot.samples, TrainedBot(bot.name, _wrapped(bot))
+        bot.samples = samples
+    changes: dict[str, Any] = {"format": FORMAT_VERSION, "samples": True} if bot.samples else {}
+    if bot.trained_for.players != bot.rules.players:
+        changes["rules"] = load_rules(bot.trained_for, players=bot.rules.players).as_file()
+    if not changes:
+        return bot.model
+    return _sealed(onnx.load_from_string(bot.model).graph, json.dumps(bot.metadata | changes))
+
+
+def _wrapped(bot: TrainedBot) -> bytes:
+    """A new file with the bot's graph inside it."""
     old = onnx.load_from_string(bot.model).graph
     constants = [each for each in old.initializer if not each.name.startswith(WEIGHT_PREFIX)]
     inner = helper.make_graph(old.node, old.name, old.input, old.output, constants)

@@ -33,7 +33,7 @@ class TrainedBot(Bot):
         self.metadata, self.trained_for = read_metadata(name, model)
         super().__init__(name, rules or self.trained_for)
         self.observer = observer_in(self.metadata, self.trained_for)
-        self.history_length = self.observer.history_length
+        self.history_length, self.samples = self.observer.history_length, self.metadata.get("samples") is True
         self._table_sizes: set[int] = set()
         self._check_table(self.rules.players)
         if changes := differences(self.trained_for, self.rules):
