@@ -74,7 +74,7 @@ def env(
 
     `rules` is a variant's name, a rules file's path or a dict, and other keywords override its options.
     `reward` is `margin`, `points` or `win`; an `episode` is one `deal` or a whole `match`.
-    The `observation` is `features`, or `raw` with the latest `history_length` events.
+    The `observation` is `features`, or `raw` or `table` with the latest `history_length` events.
     `render_view` is the seat whose knowledge is rendered, or `"all"`; by default, the seat to move.
     """
     return GolfEnv(

@@ -12,6 +12,9 @@ from golf_env.observers.critic import critic_size
 from golf_env.observers.raw import HISTORY_COLUMNS
 from golf_env.rules import Rules, score_table
 
+BOUNDS = {"raw-1": 2.0**31, "table-1": 2.0**30}
+"""Each holds any total. They differ, so that a saved model's space says which of the two it learned from."""
+
 
 def action_space(rules: Rules) -> "spaces.Discrete[np.int64]":
     return spaces.Discrete(len(move_names(rules)))
@@ -36,7 +39,7 @@ def state_space(observer: Observer) -> spaces.Box:
 
 
 def _bound(observer: Observer) -> float:
-    """No feature exceeds a few times what a whole grid can score, in its units. Raw totals are 32-bit."""
+    """No feature exceeds a few times what a whole grid can score, in its units."""
     rules = observer.rules
     grid = rules.slots * int(np.abs(score_table(rules)).max()) * spec_of(rules)["unit"]
-    return 2.0**31 if observer.is_raw else float(np.ceil(10 + 10 * grid))
+    return BOUNDS.get(observer.name) or float(np.ceil(10 + 10 * grid))

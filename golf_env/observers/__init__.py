@@ -5,7 +5,7 @@ layout    the names and places of the features
 outlook   what a hand stands to gain; the bots use it too
 features  layout 1, which is frozen
 extended  layout 2: layout 1, and more; `hidden` has its blocks for powers and sets
-raw       no derived numbers; also the inputs of a bot file
+raw       no derived numbers, with or without memory; also the inputs of a bot file
 history   the raw observation's latest events
 kernels   the loops that write any layout
 critic    the whole table with its secrets

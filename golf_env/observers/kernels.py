@@ -72,7 +72,7 @@ def kernels_for(describe: Callable[[Spec, Sight, Floats], Any]) -> Kernels:
             write_history(table, logs[row], seats[row], histories[row], least[row])
 
     for function in (write, step):  # Numba names a cache file after this.
-        function.__qualname__ = f"{describe.__module__}.{function.__name__}"
+        function.__qualname__ = f"{describe.__module__}.{describe.__name__}.{function.__name__}"
     return Kernels(kernel(write), kernel(step))
 
 

@@ -37,6 +37,7 @@ LAYOUTS = {
     "features-1": Layout(layout.blocks, kernels_for(features.describe)),
     "features-2": Layout(layout.extended_blocks, kernels_for(extended.describe)),
     "raw-1": Layout(raw.blocks, kernels_for(raw.describe)),
+    "table-1": Layout(raw.blocks, kernels_for(raw.describe_table)),
 }
 
 _NO_TABLES, _NO_SIGHTS, _NO_ROWS = np.zeros(0, TABLE), np.zeros(0, SIGHT), np.zeros(0, np.int64)
@@ -53,7 +54,8 @@ class Observer:
 
     @cached_property
     def is_raw(self) -> bool:
-        return self.name.startswith("raw")
+        """Whether it has bare cards and a history, as `raw` and `table` do."""
+        return LAYOUTS[self.name].blocks is raw.blocks
 
     @property
     def kernels(self) -> Kernels:
@@ -148,7 +150,7 @@ def _write_one(name: str) -> Callable[..., None]:
 def observer_for(
     rules: Rules, observation: str | int = "features", history_length: int | None = None
 ) -> Observer:
-    """`observation` is `features`, `raw` or a layout's full name. Old files have a bare 1."""
+    """`observation` is `features`, `raw`, `table` or a layout's full name. Old files have a bare 1."""
     if history_length is not None and not (
         isinstance(history_length, int | np.integer) and 0 <= history_length <= MAX_HISTORY
     ):
@@ -159,16 +161,16 @@ def observer_for(
 @lru_cache(maxsize=64)
 def _observer(rules: Rules, observation: str, history_length: int | None) -> Observer:
     is_new = bool(rules.clear_columns or rules.powers or rules.exchange_sets)
-    short = {"features": "features-2" if is_new else "features-1", "raw": "raw-1", "1": "features-1"}
-    name = short.get(observation, observation)
+    short = {"features": "features-2" if is_new else "features-1", "raw": "raw-1", "table": "table-1"}
+    name = (short | {"1": "features-1"}).get(observation, observation)
     if name not in LAYOUTS:
-        choices = suggestion(observation, ["features", "raw", *LAYOUTS])
+        choices = suggestion(observation, [*short, *LAYOUTS])
         newer = " (a newer golf-env may have it)" if observation[-1:].isdigit() else ""
         raise GolfError(f"observation: {observation!r:.40} is unknown{newer}; {choices}")
     if name == "features-1" and is_new:
         raise GolfError("observation: features-1 has no cleared columns, powers or sets; use features-2")
-    if name.startswith("raw"):
+    if LAYOUTS[name].blocks is raw.blocks:
         return Observer(rules, name, HISTORY_LENGTH if history_length is None else history_length)
     if history_length:
-        raise GolfError("history_length: only `observation: raw` has a history; set that, or leave this out")
+        raise GolfError("history_length: only `observation: raw` and `table` have one; set that, or omit it")
     return Observer(rules, name, 0)

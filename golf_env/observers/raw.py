@@ -2,7 +2,8 @@
 
 `FIELDS` defines both. A bot file takes each field as an array, with the seats as they are numbered. The raw
 observation has them in one vector, with the seats counted from the observer's and 1 added wherever a field
-may be NONE, so that 0 means nothing. docs/environment.md explains each.
+may be NONE, so that 0 means nothing. The table observation is that vector without the cards that a seat
+would have to remember. docs/observations.md explains each field.
 """
 
 import numpy as np
@@ -104,6 +105,16 @@ def fields_of(rules: Rules, sights: Records) -> dict[str, NDArray[np.int32]]:
 
 @compiled
 def describe(spec: Spec, sight: Sight, out: Floats) -> None:
+    write_numbers(spec, sight, out, True)
+
+
+@compiled
+def describe_table(spec: Spec, sight: Sight, out: Floats) -> None:
+    write_numbers(spec, sight, out, False)
+
+
+@compiled
+def write_numbers(spec: Spec, sight: Sight, out: Floats, remembers: bool) -> None:
     deal = records_in(out, 0, 1, NUMBERS)[0]
     deal.players, deal.seat, deal.phase, deal.stall = sight.players, sight.seat, sight.phase, sight.stall
     deal.mover, deal.closer = counted(sight, int(sight.mover)), counted(sight, int(sight.closer))
@@ -111,23 +122,24 @@ def describe(spec: Spec, sight: Sight, out: Floats) -> None:
     deal.power, deal.target, deal.given = sight.power + 1, counted(sight, int(sight.target)), sight.given + 1
     deal.deals_left = sight.match.deals - sight.match.deal - (not sight.over)
     for rank in range(spec.ranks):
-        out[unsigned(NUMBERS_SIZE + rank)] = sight.discards[rank]
+        out[unsigned(NUMBERS_SIZE + rank)] = sight.discards[rank] * remembers
     start = NUMBERS_SIZE + spec.ranks
     if spec.exchange_sets:
         start = put(spec, flags(sight.marked), out, start)
     seat = int(sight.seat)
     for _ in range(sight.players):
-        start = describe_seat(spec, sight, seat, out, start)
+        start = describe_seat(spec, sight, seat, out, start, remembers)
         seat = seat_after(sight, seat)
     out[start:] = 0
 
 
 @compiled
-def describe_seat(spec: Spec, sight: Sight, seat: int, out: Floats, start: int) -> int:
+def describe_seat(spec: Spec, sight: Sight, seat: int, out: Floats, start: int, remembers: bool) -> int:
     """Writes from `start` on, and says where it ended."""
     hand = sight.hands[seat]
     out[start] = sight.match.totals[seat]
-    start = put(spec, lanes(hand.cards) + 1, out, start + 1)
+    cards = lanes(hand.cards) + 1
+    start = put(spec, cards if remembers else cards * flags(hand.face_up), out, start + 1)
     start = put(spec, flags(hand.face_up), out, start)
     start = put(spec, flags(hand.looked_at), out, start)
     start = put(spec, flags(hand.locked), out, start)

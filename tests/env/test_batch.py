@@ -220,7 +220,7 @@ def test_a_recording_batch_keeps_a_deal_of_any_length():
     assert batch.decisions([0]).view(0) == env.view("player_0")
 
 
-@pytest.mark.parametrize("observation", ["features", "raw"])
+@pytest.mark.parametrize("observation", ["features", "raw", "table"])
 def test_only_the_calls_for_a_critic_change_with_cards_that_the_mover_has_not_seen(observation):
     batch, twin = (started("classic6", observation=observation, record=True) for _ in range(2))
     run(batch, 9)

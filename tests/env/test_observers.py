@@ -76,7 +76,7 @@ def test_the_raw_observation_counts_seats_from_the_observer_and_hides_unseen_car
 def test_no_layout_changes_with_the_cards_that_the_seat_has_not_seen(rules):
     for index, state in enumerate(states_of(rules, every=9)):
         seat = index % rules.players
-        for layout in ("features-2", "raw"):
+        for layout in ("features-2", "raw", "table"):
             np.testing.assert_equal(
                 state.resample(seat, 1).observation(seat, layout), state.observation(seat, layout)
             )
@@ -93,9 +93,32 @@ def test_a_long_history_tells_apart_just_what_the_key_does(rules):
     assert len(pairs) == len(dict(pairs)) == len({history for _, history in pairs})
 
 
-@pytest.mark.parametrize("variant", ["knock4", "skyjo", "cabo"])
-def test_every_environment_gives_the_same_raw_observation(variant):
-    options = {"observation": "raw", "history_length": 9}
+@many_rules
+def test_the_table_observation_is_the_raw_one_without_the_cards_that_must_be_remembered(rules):
+    for index, state in enumerate(states_of(rules, every=7)):
+        seat = index % rules.players
+        expected = named(state, seat, "raw")
+        for name in expected:
+            is_face_down = ".cards[" in name and not expected[name.replace("cards", "face_up")]
+            expected[name] *= not (is_face_down or name.startswith("discards"))
+        assert named(state, seat, "table") == expected
+        np.testing.assert_equal(*(state.observation(seat, name)["history"] for name in ("table", "raw")))
+
+
+def test_under_table_a_card_that_was_looked_at_is_only_in_the_history():
+    one, other = (
+        State.replay("cabo", [first, *"23456789123", "4"], ["peek 0", "peek 1"] * 3).observation(0, "table")
+        for first in ("1", "9")
+    )
+    np.testing.assert_equal(one["observation"], other["observation"])
+    assert (one["history"] != other["history"]).sum() == 1
+
+
+@pytest.mark.parametrize(
+    ("variant", "layout"), [("knock4", "raw"), ("skyjo", "raw"), ("cabo", "raw"), ("cabo", "table")]
+)
+def test_every_environment_gives_the_same_observation_with_a_history(variant, layout):
+    options = {"observation": layout, "history_length": 9}
     batch, env = golf_env.batch(variant, 1, seed=5, **options), golf_env.env(variant, **options)
     step = batch.reset()
     env.reset(seed=5)
@@ -107,7 +130,7 @@ def test_every_environment_gives_the_same_raw_observation(variant):
         _, _, _, _, terminated, _ = step = batch.step(actions)
         env.reset() if terminated[0] else env.step(actions[0])
     gym = golf_env.gym_env(variant, "random", seat=1, **options)
-    np.testing.assert_equal(gym.reset(seed=0)[0], gym.snapshot().observation(1, "raw", 9))
+    np.testing.assert_equal(gym.reset(seed=0)[0], gym.snapshot().observation(1, layout, 9))
     vector = golf_env.vector_env(variant, 2, opponent="random", **options)
     assert vector.observation_space.contains(vector.reset(seed=0)[0])
 

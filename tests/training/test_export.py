@@ -44,7 +44,7 @@ def opinionated_network(rules):
     return network
 
 
-@pytest.mark.parametrize("layout", ["features-2", "raw"])
+@pytest.mark.parametrize("layout", ["features-2", "raw", "table"])
 @pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.base)
 def test_the_file_computes_the_engines_observation(rules, layout):
     """Layout 2 begins with layout 1. The file gives its observation in place of the margin."""

@@ -217,3 +217,11 @@ def test_a_model_of_other_rules_is_refused():
 def test_a_policy_with_a_memory_is_refused():
     with pytest.raises(BotError, match="no memory"):
         to_bot(RecurrentPPO("MlpLstmPolicy", plain(), n_steps=4), RULES)
+
+
+def test_a_model_of_the_table_observation_is_not_taken_for_one_of_the_raw():
+    observed = RAW | {"observation": "table"}
+    model = trained(tables(**observed))
+    assert_plays_as(golf_training.to_bot(model, RULES), model, **observed)
+    with pytest.raises(BotError):
+        golf_training.to_bot(model, RULES, **RAW)

@@ -19,6 +19,7 @@ MAX_WORKERS = 1024
 
 ALGORITHMS = ("ppo", "sb3")
 
+Observation = Literal["features", "raw", "table", "features-1", "features-2", "raw-1", "table-1"]
 Seconds = Annotated[float, Field(gt=0, le=1e9)]
 Steps = Annotated[int, Field(ge=1, le=10**15)]
 
@@ -34,10 +35,10 @@ class _Options(BaseModel):
     """Our self-play PPO, or Stable-Baselines3's MaskablePPO."""
     objective: Literal["margin", "match"] = "margin"
     """What to learn: the margin in a deal, or the chance of winning the match."""
-    observation: Literal["features", "raw", "features-1", "features-2", "raw-1"] = "features"
-    """What the network reads: derived features, or the raw cards and history; or one layout of those."""
+    observation: Observation = "features"
+    """What the network reads: derived features; raw cards and a history; or only the table and a history."""
     history_length: Annotated[int, Field(ge=0, le=MAX_HISTORY)] | None = None
-    """The events in the raw observation's history."""
+    """The events in the history of `raw` or `table`."""
     seconds: Seconds | None = None
     """The budget in time, without start-up and compiling. With no budget, a run takes 100 seconds."""
     steps: Steps | None = None

@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 from golf_agents import BotError
 from golf_agents.bot_file.learned import of_the_table_size
 from golf_env import Rules
-from golf_env.envs.spaces import action_space, observation_space
+from golf_env.envs.spaces import BOUNDS, action_space, observation_space
 from golf_env.observers import Observer, observer_for
 from golf_env.observers.raw import HISTORY_COLUMNS
 
@@ -75,7 +75,8 @@ def inputs_of(
     theirs = model.observation_space
     if history_length is None and isinstance(theirs, spaces.Dict) and "history" in theirs.spaces:
         history_length = spaces.flatdim(theirs["history"]) // len(HISTORY_COLUMNS)
-    names = [observation] if observation else ["raw"] if history_length else ["features", "features-2", "raw"]
+    raw = "table" if _highs(theirs).max() == BOUNDS["table-1"] else "raw"
+    names = [observation] if observation else [raw] if history_length else ["features", "features-2", raw]
     for name in names if model.action_space == action_space(rules) else ():
         observer = observer_for(rules, name, history_length)
         if parts := _parts_read(theirs, observation_space(observer)):
@@ -101,19 +102,22 @@ def _parts_read(theirs: spaces.Space[Any], ours: spaces.Dict) -> dict[str, space
 
 def _unchanged(model: BaseAlgorithm, inputs: Inputs, parts: dict[str, spaces.Space[Any]]) -> Inputs:
     """Other rules and rescaling wrappers leave other bounds, or another number where ours is fixed."""
-    theirs: Any = spaces.flatten_space(model.observation_space)
-    ours: Any = spaces.flatten_space(spaces.Tuple(parts.values()))
+    theirs, ours = _highs(model.observation_space), _highs(spaces.Tuple(parts.values()))
     last, observer = inputs.last_seen(model), inputs.observer
     name, usual = (
         ("deal.players", observer.rules.player_counts) if observer.is_raw else ("deal.round_known", [1])
     )
-    fits = (len(last) and np.isinf(theirs.high).all()) or np.allclose(theirs.high, ours.high)
+    fits = (len(last) and np.isinf(theirs).all()) or np.allclose(theirs, ours)
     if not (fits and np.isin(last[:, observer.names.index(name)], usual).all()):
         raise BotError(
             "the model was trained on other rules, or in a wrapper that rescales observations; give the rules"
             " and keep the observation space that it was trained on, and rescale only with VecNormalize"
         )
     return inputs
+
+
+def _highs(space: spaces.Space[Any]) -> Any:
+    return spaces.flatten_space(space).high  # type: ignore[attr-defined]
 
 
 def _normalizer(model: BaseAlgorithm, given: VecNormalize | None) -> VecNormalize | None:
