@@ -6,17 +6,18 @@ import { importUnbundled } from "./onnx/session.js";
 import type { Metadata } from "./types.js";
 
 /** A bot file's content, its URL, or in Node its path. */
-export type Source = Uint8Array | ArrayBuffer | URL | string;
+export type Source = Uint8Array | ArrayBuffer | { href: string } | string;
 
 const FORMATS = [1, 2, 3];
 const ADDED_OPTIONS = { flip_slots: [], powers: {} };
 
 export async function contentOf(source: Source): Promise<Uint8Array> {
-  if (typeof source !== "string" && !(source instanceof URL)) return new Uint8Array(source);
+  const address = typeof source === "string" ? source : (source as { href?: string })?.href;
+  if (address === undefined) return new Uint8Array(source as ArrayBuffer);
   try {
-    return new Uint8Array(await download(String(source)));
+    return new Uint8Array(await download(address));
   } catch (cause) {
-    throw new BotError(`cannot load ${source}: ${(cause as Error).message}`, { cause });
+    throw new BotError(`cannot load ${address}: ${(cause as Error).message}`, { cause });
   }
 }
 
@@ -24,7 +25,7 @@ export function checkFile(content: Uint8Array): [Model, Metadata] {
   const model = modelIn(content);
   const [text, digest] = [model.metadata.get("golf")!, model.metadata.get("golf_digest")];
   const metadata = parse(text);
-  if (metadata?.format > FORMATS.at(-1)!) {
+  if (metadata?.format > Math.max(...FORMATS)) {
     throw new BotError(`the file has the newer format ${metadata.format}; upgrade this package to play it`);
   }
   if (
@@ -36,7 +37,7 @@ export function checkFile(content: Uint8Array): [Model, Metadata] {
   ) {
     throw damaged("its metadata is incomplete");
   }
-  if ((digest || metadata.format > 1) && digest !== crc32(model.graph, new TextEncoder().encode(text))) {
+  if ((digest || metadata.format > 1) && digest !== crc32(model.graph, bytesOf(text))) {
     throw damaged("its content does not match its digest");
   }
   if (metadata.format === 1) metadata.rules = { ...ADDED_OPTIONS, ...metadata.rules };
@@ -44,8 +45,8 @@ export function checkFile(content: Uint8Array): [Model, Metadata] {
 }
 
 async function download(address: string): Promise<ArrayBuffer> {
-  if (!globalThis.location && !/^(https?|data|blob):/.test(address)) {
-    const { readFile } = await importUnbundled("node:fs/promises");
+  NOT_IN_METRO: if (!(globalThis as any).location && !/^(https?|data|blob):/.test(address)) {
+    const [{ readFile }, { URL }] = await Promise.all(["node:fs/promises", "node:url"].map(importUnbundled));
     return readFile(address.startsWith("file:") ? new URL(address) : address);
   }
   const response = await fetch(address);
@@ -69,6 +70,10 @@ function parse(text: string): Metadata {
   } catch {
     throw damaged("its metadata cannot be read");
   }
+}
+
+function bytesOf(text: string): Uint8Array {
+  return Uint8Array.from(text, (character) => character.charCodeAt(0));
 }
 
 function crc32(...parts: Uint8Array[]): string {

@@ -1,6 +1,7 @@
 /** From a view to the model's opinion of it. The model itself knows which moves are legal. */
 
 import { damaged, insist, ViewError } from "./errors.js";
+import { at } from "./lists.js";
 import type { Session } from "./onnx/session.js";
 import type { Tensor } from "./onnx/tensor.js";
 import type { Metadata } from "./types.js";
@@ -108,7 +109,7 @@ function positionOf(judgement: Judgement | ViewError, meant?: string): string | 
 function tensorOf(numbers: Numbers): Tensor {
   const dims = [1];
   for (let row = numbers; Array.isArray(row); row = row[0]) dims.push(row.length);
-  if (dims.at(-1) === 0) dims.push(HISTORY_COLUMNS); // Only a history can be empty.
+  if (at(dims, -1) === 0) dims.push(HISTORY_COLUMNS); // Only a history can be empty.
   const flat: number[] = [];
   const add = (part: Numbers): unknown => (Array.isArray(part) ? part.forEach(add) : flat.push(part));
   add(numbers);

@@ -27,7 +27,7 @@ def package():
         sources = [
             *PACKAGE.glob("src/**/*"),
             *ROOT.glob("agents/golf_agents/champions/*"),
-            PACKAGE / "build.js",
+            *PACKAGE.glob("*.js*"),
         ]
         if is_stale(PACKAGE / "dist" / "index.d.ts", *sources):
             subprocess.run([npm, "run", "build"], cwd=PACKAGE, check=True)

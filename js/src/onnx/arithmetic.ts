@@ -1,5 +1,6 @@
 /** The operators that compute. */
 
+import { at } from "../lists.js";
 import {
   axisIn,
   BOOL,
@@ -133,7 +134,7 @@ export function runningSum([x, along]: Tensor[]): Step {
 
 export function multiply([left, right]: Tensor[]): Step {
   const [rows, columns] = [left.dims.slice(-2, -1), right.dims.slice(1).slice(-1)]; // Empty for a vector.
-  const [depth, width] = [left.dims.at(-1)!, sizeOf(columns)];
+  const [depth, width] = [at(left.dims, -1)!, sizeOf(columns)];
   need(depth === right.dims.slice(-2)[0] && left.dims.length > 0, "shapes that do not fit");
   const skipsZeros = right.isFixed && right.data.every(Number.isFinite); // Zero times infinity is no zero.
   const batch = broadcast(left.dims.slice(0, -2), right.dims.slice(0, -2));
@@ -163,5 +164,5 @@ export function multiply([left, right]: Tensor[]): Step {
 }
 
 function chain(...steps: Step[]): Step {
-  return { ...steps.at(-1)!, compute: () => steps.forEach((step) => step.compute?.()) };
+  return { ...at(steps, -1)!, compute: () => steps.forEach((step) => step.compute?.()) };
 }

@@ -1,7 +1,6 @@
 /** Reads the fields of a protobuf message, by their numbers. */
 
 const [VARINT, BYTES, FIXED32] = [0, 2, 5];
-const decoder = new TextDecoder();
 
 export class Message {
   readonly #fields = new Map<number, (number | Uint8Array)[]>();
@@ -37,8 +36,11 @@ export class Message {
     return (this.#fields.get(field) ?? []).filter((value) => typeof value !== "number");
   }
 
+  /** A character for each byte. A bot's metadata is in ASCII, and names are only compared. */
   texts(field: number): string[] {
-    return this.contents(field).map((content) => decoder.decode(content));
+    return this.contents(field).map((bytes) =>
+      bytes.reduce((text, byte) => text + String.fromCharCode(byte), ""),
+    );
   }
 
   messages(field: number): Message[] {

@@ -1,5 +1,6 @@
 /** The operators that only move numbers about. */
 
+import { at } from "../lists.js";
 import {
   axisIn,
   isWithin,
@@ -124,7 +125,7 @@ export function gatherElements([x, indices]: Tensor[], { axis = 0 }): Step {
 /** For indices of one number each. */
 export function gatherRows([x, indices]: Tensor[], { batch_dims: axis = 0 }): Step {
   const [outer, inner, strides] = [indices.dims.slice(0, -1), x.dims.slice(axis + 1), stridesOf(x.dims)];
-  need(indices.dims.at(-1) === 1, "indices of several numbers each");
+  need(at(indices.dims, -1) === 1, "indices of several numbers each");
   need(
     axis < x.dims.length && `${outer.slice(0, axis)}` === `${x.dims.slice(0, axis)}`,
     "shapes that do not fit",
@@ -146,7 +147,7 @@ function lookUp(
   starts: number[],
   which: number[],
 ): Step {
-  const [data, length, stride] = [zeros(dims, x), x.dims.at(axis)!, stridesOf(x.dims).at(axis)!];
+  const [data, length, stride] = [zeros(dims, x), at(x.dims, axis)!, at(stridesOf(x.dims), axis)!];
   function compute() {
     need(isWithin(indices, length), "an index out of range");
     for (let index = 0; index < data.length; index++) {

@@ -25,16 +25,17 @@ export async function openSession(content: Uint8Array, model: Model, runtime?: R
   runtime ??= (await importUnbundled("onnxruntime-web").catch((cause) => {
     throw new BotError(
       `this file's operators (${foreign.join(", ")}) need onnxruntime-web: \`npm install onnxruntime-web\`,` +
-        ' and in a page `import * as runtime from "onnxruntime-web"` and call `loadBot(file, { runtime })`',
+        ' and in a page or an app `import * as runtime from "onnxruntime-web"` and call `loadBot(file, { runtime })`',
       { cause },
     );
   })) as Runtime;
   return onRuntime(content, runtime);
 }
 
-/** A name that is no literal keeps bundlers from following it. */
-export function importUnbundled(name: string): Promise<any> {
-  return import(/* @vite-ignore */ /* webpackIgnore: true */ name);
+/** A name that is no literal keeps bundlers from following it. Metro refuses one, so its build drops the line. */
+export async function importUnbundled(name: string): Promise<any> {
+  NOT_IN_METRO: return import(/* @vite-ignore */ /* webpackIgnore: true */ name);
+  throw new Error(`Metro's build cannot import ${name}`);
 }
 
 function evaluator(model: Model, varying: Set<string>): Session {

@@ -1,6 +1,7 @@
 /** Arrays of several axes, stored row by row, and the ways to walk them. */
 
 import { BotError } from "../errors.js";
+import { at } from "../lists.js";
 
 /** ONNX's numbers for types. */
 export const [FLOAT, INT16, INT32, INT64, BOOL] = [1, 5, 6, 7, 9];
@@ -58,7 +59,7 @@ export function stridesOf(dims: readonly number[]): number[] {
 export function walk(dims: readonly number[], strides: readonly number[], start = 0): number[] {
   const positions = sizeOf(dims) ? [start] : [];
   for (let back = 1; back <= dims.length; back++) {
-    const [stride, block] = [strides.at(-back) ?? 0, positions.length];
+    const [stride, block] = [at(strides, -back) ?? 0, positions.length];
     const end = block * dims[dims.length - back];
     for (let index = block; index < end; index++) positions.push(positions[index - block] + stride);
   }
@@ -68,7 +69,7 @@ export function walk(dims: readonly number[], strides: readonly number[], start 
 export function broadcast(first: readonly number[], second: readonly number[]): number[] {
   const [short, long] = first.length < second.length ? [first, second] : [second, first];
   return long.map((length, axis) => {
-    const other = short.at(axis - long.length) ?? 1;
+    const other = at(short, axis - long.length) ?? 1;
     need(length === other || length === 1 || other === 1, "shapes that do not fit");
     return length === 1 ? other : length;
   });

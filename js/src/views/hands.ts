@@ -4,6 +4,7 @@
  */
 
 import { insist } from "../errors.js";
+import { at } from "../lists.js";
 import type { Metadata, Rules } from "../types.js";
 import type { Claims } from "./claims.js";
 import { ALL, columnOf, count, lowest, members, where } from "./masks.js";
@@ -125,10 +126,10 @@ function checkFlags(claims: Claims, faceUp: number, unseen: number, rules: Rules
   const denied = members(unseen & (faceUp | (claims.public.yes & ranked)));
   insist(
     !denied.length,
-    `${field}[${denied.at(-1)}].seen_by: it lacks this seat, though the card is face up or public`,
+    `${field}[${at(denied, -1)}].seen_by: it lacks this seat, though the card is face up or public`,
   );
   const blank = members(faceUp & ~ranked);
-  insist(!blank.length, `${field}[${blank.at(-1)}].card: missing, though it is face up`);
+  insist(!blank.length, `${field}[${at(blank, -1)}].card: missing, though it is face up`);
   const wrong = members(rules.replace_once ? 0 : locked.yes & ~(rules.column_locks ? faceUp : 0));
-  insist(!wrong.length, `${field}[${wrong.at(-1)}].locked: these rules cannot lock this slot`);
+  insist(!wrong.length, `${field}[${at(wrong, -1)}].locked: these rules cannot lock this slot`);
 }

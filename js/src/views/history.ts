@@ -1,6 +1,7 @@
 /** What a view's `history` adds to its cards. It mirrors golf_env/views/history.py. */
 
 import { insist } from "../errors.js";
+import { at } from "../lists.js";
 import type { Metadata } from "../types.js";
 import type { Claims } from "./claims.js";
 import { columnOf, where } from "./masks.js";
@@ -23,7 +24,7 @@ export class History extends Replay {
   readonly top: number;
 
   constructor(view: Form, claims: Claims[], pile: number[], metadata: Metadata) {
-    const top = pile.at(-1) ?? NONE;
+    const top = at(pile, -1) ?? NONE;
     const moves = movesMade(view, claims, top, metadata);
     super(view, moves, moves[0]?.top ?? top, metadata);
     this.top = top;
@@ -56,7 +57,7 @@ export class History extends Replay {
         const distance = seat === NONE ? NONE : (seat - viewer + cards.length) % cards.length;
         return [KINDS.indexOf(kind), distance, slot, card?.rank ?? NONE, top].map((number) => number + 1);
       });
-    return Array.from({ length }, (_, index) => rows.at(index - length) ?? [0, 0, 0, 0, 0]);
+    return Array.from({ length }, (_, index) => at(rows, index - length) ?? [0, 0, 0, 0, 0]);
   }
 }
 

@@ -1,5 +1,6 @@
 /** Follows the cards through a view's moves: how each lies, and who knows it. It judges no move. */
 
+import { at } from "../lists.js";
 import type { Metadata, Phase } from "../types.js";
 import { columnOf, maskOf, members } from "./masks.js";
 import { copiesOf, hasPowers, openingMoves } from "./rules.js";
@@ -227,14 +228,14 @@ export class Replay {
   /** With `isSubject`, the card is that of the latest event. */
   #discard(card: Card, rank: number, isSubject = false): void {
     if (isSubject) this.#show(card, this.everybody);
-    card.rank = this.#top = this.events.at(-1)!.top = rank;
+    card.rank = this.#top = at(this.events, -1)!.top = rank;
     this.pile += 1;
   }
 
   /** Those seats see the card, as that of the latest event. */
   #show(card: Card, seats: number): void {
     card.seenBy |= seats;
-    if ((seats >> this.view.seat) & 1) this.events.at(-1)!.card = card;
+    if ((seats >> this.view.seat) & 1) at(this.events, -1)!.card = card;
   }
 
   #write(kind: string, seat: number, slot: number): void {

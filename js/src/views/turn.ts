@@ -1,6 +1,7 @@
 /** Where in the deal a view stands: its phase, its closer, and the moves on offer. It mirrors turn.py. */
 
 import { insist } from "../errors.js";
+import { at } from "../lists.js";
 import type { Metadata, Phase, Rules } from "../types.js";
 import type { Claims } from "./claims.js";
 import type { Hand } from "./hands.js";
@@ -41,12 +42,8 @@ function cameFromThePile({ legal, history, hands, seat }: Form, rules: Rules): b
   if (rules.stock === "pass") return true;
   if (!legal) return false;
   if (!history?.length) return rules.discard_drawn && !hands[seat].some((slot) => slot.marked);
-  return (
-    history
-      .map(({ move }) => plain(move))
-      .filter((move) => !move.startsWith("mark"))
-      .at(-1) !== "draw"
-  );
+  const moves = history.map(({ move }) => plain(move)).filter((move) => !move.startsWith("mark"));
+  return at(moves, -1) !== "draw";
 }
 
 /** The phase, if the view gives it or has a card or a move that only one phase has. */
