@@ -6,6 +6,7 @@ MAX_RANKS = 20
 MAX_CARDS = 500
 MAX_POINTS = 1000
 """The largest size of a card's value, a combination, a bonus or a penalty. A grid's sum fits 16 bits."""
+MAX_RESETS = 16
 MAX_ROUNDS = 1000
 MAX_DEALS = 10_000
 """Also ends a match whose only limit is points or time."""

@@ -62,13 +62,11 @@ class Record:
     def of(cls, state: State, bots: Sequence[str], deck_id: str) -> Self:
         if (scores := state.scores) is None:
             raise GolfError("only a deal that is over can be recorded")
-        totals, deals_left = state.match
-        before = [total - points for total, points in zip(totals, scores, strict=True)]
         return cls(
             state.rules,
             state.starter,
-            before,
-            deals_left,
+            state.totals_before,
+            state.match[1],
             list(bots),
             deck_id,
             state.cards,

@@ -125,6 +125,13 @@ class State:
         return public["match"]["totals"][: self.rules.players].tolist(), deals_left(self.rules, public)
 
     @property
+    def totals_before(self) -> list[int]:
+        """The match's totals as this deal began."""
+        table = self._tables.state[0]
+        totals = table["public"]["match"]["totals"] - (table["scores"] + table["reset_by"]) * self.is_over
+        return list(totals[: self.rules.players].tolist())
+
+    @property
     def next_cards(self) -> dict[str, int]:
         """The cards that the next `draw` or `pass` may bring, as copies by rank. It tells secrets."""
         table = self._tables.state[0]
@@ -198,8 +205,11 @@ class State:
         tables = state._tables
         set_match(tables.match[0], totals, to_come)
         if scores := self.scores:
+            before = tables.match["totals"][0, : len(scores)]
+            after = np.array([*map(self.rules.total_after, before.tolist(), scores)])
+            tables.state["reset_by"][0, : len(scores)] = after - before - scores
+            tables.match["totals"][0, : len(scores)] = after
             tables.match["deal"] += 1
-            tables.match["totals"][0, : len(scores)] += scores
             tables.match["over"] = to_come == 0
         return state
 

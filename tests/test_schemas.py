@@ -23,10 +23,11 @@ def errors(name, content):
     ]
 
 
-def test_the_published_schemas_are_current():
-    for name, schema in runpy.run_path(str(ROOT / "schemas" / "generate.py"))["schemas"]().items():
-        Draft202012Validator.check_schema(schema)
-        assert published(name) == schema, "run `python schemas/generate.py`"
+def test_the_schemas_the_manuals_tables_and_the_javascript_types_are_current():
+    for path, text in runpy.run_path(str(ROOT / "schemas" / "generate.py"))["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run `python schemas/generate.py`"
+    for name in ("rules.json", "config.json"):
+        Draft202012Validator.check_schema(published(name))
 
 
 @pytest.mark.parametrize(("name", "folder"), [("rules.json", "configs/rules"), ("config.json", "configs")])

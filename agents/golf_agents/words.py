@@ -20,6 +20,7 @@ _DEEDS = {
     "get": "get",
     "mark": "mark",
 }
+_SKIPS = {"turn": "skip the turn", "call": "end the turn without knocking"}
 
 
 def parts(move: str) -> tuple[str, int | None]:
@@ -56,6 +57,7 @@ def move_in_words(rules: Rules, move: str, view: View, name: Names = "seat {}".f
     verb, number = parts(move)
     if number is None:
         wording = {"draw": "draw from the stock", "discard": f"discard {the_card(view['drawn'])}"}
+        wording["skip"] = _SKIPS.get(view["phase"], "skip")
         return wording.get(verb, verb)
     match verb:
         case "take":

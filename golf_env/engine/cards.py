@@ -3,6 +3,7 @@
 A card between two places counts as unseen.
 """
 
+from golf_env.arrays import Ints
 from golf_env.engine.chance import STRIDE, below
 from golf_env.engine.compiler import compiled
 from golf_env.engine.events import origin_of, write, write_card, write_top
@@ -171,9 +172,9 @@ def remove(spec: Spec, table: Table, log: Log, seat: int, slots: int) -> None:
 
 
 @compiled
-def are_equal(table: Table, seat: int, slots: int) -> bool:
-    rank = table.cards[seat, lowest(slots)]
-    while slots and table.cards[seat, lowest(slots)] == rank:
+def are_equal(cards: Ints, slots: int) -> bool:
+    rank = cards[lowest(slots)]
+    while slots and cards[lowest(slots)] == rank:
         slots &= slots - 1
     return not slots
 
@@ -186,11 +187,25 @@ def lock_full_column(spec: Spec, hand: Hand, slot: int) -> None:
 
 
 @compiled
-def clear_equal_column(spec: Spec, table: Table, log: Log, seat: int, slot: int) -> None:
-    column = int(spec.column[slot])
-    if (
-        spec.clear_columns
-        and table.public.hands[seat].face_up & column == column
-        and are_equal(table, seat, column)
-    ):
+def clear_lines(spec: Spec, table: Table, log: Log, seat: int, slot: int) -> None:
+    """After a move in a slot. Where rows go too, one line that goes can complete another."""
+    hand, column = table.public.hands[seat], int(spec.column[slot])
+    if spec.clear_rows:
+        line = equal_line(spec, int(hand.present), int(hand.face_up), table.cards[seat], 0)
+        while line != NONE:
+            remove(spec, table, log, seat, int(spec.lines[line] & hand.present))
+            line = equal_line(spec, int(hand.present), int(hand.face_up), table.cards[seat], line)
+    elif hand.face_up & column == column and are_equal(table.cards[seat], column):
         remove(spec, table, log, seat, column)
+
+
+@compiled
+def equal_line(spec: Spec, present: int, face_up: int, cards: Ints, first: int) -> int:
+    """The next of `spec.lines` that can be cleared, going round from the `first`; or NONE."""
+    lines = spec.columns + spec.rows
+    for step in range(first, first + lines):
+        line = step - lines * (step >= lines)
+        slots = int(spec.lines[line] & present)
+        if slots & slots - 1 and not slots & ~face_up and are_equal(cards, slots):
+            return int(line)
+    return NONE

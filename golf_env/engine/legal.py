@@ -20,6 +20,8 @@ def legal_moves(spec: Spec, sight: Sight) -> int:
     if sight.phase == Phase.FLIP:
         flips = moves(spec, Verb.FLIP, face_down(hand))
         return flips | moves(spec, Verb.SKIP, int(may_skip_flip(spec, hand)))
+    if sight.phase == Phase.CALL:
+        return moves(spec, Verb.KNOCK, 1) | moves(spec, Verb.SKIP, 1)
     return power_moves(spec, sight, hand)
 
 
@@ -38,9 +40,9 @@ def turn_moves(spec: Spec, sight: Sight, hand: Hand) -> int:
         legal |= moves(spec, Verb.PASS, 1)
     elif spec.discard_drawn or unlocked(hand):
         legal |= moves(spec, Verb.DRAW, 1)
-    if spec.may_knock and not last_turn:
+    if spec.knock_is_a_turn and not last_turn:
         legal |= moves(spec, Verb.KNOCK, 1)
-    return legal if legal else moves(spec, Verb.SKIP, 1)
+    return legal | moves(spec, Verb.SKIP, int(spec.empty_turn or not legal))
 
 
 @compiled

@@ -28,7 +28,19 @@ def add_scores(spec: Spec, table: Table) -> None:
     match.over = match.deal >= match.deals
     for seat in range(table.public.players):
         match.totals[seat] += table.scores[seat]
+        if spec.resets:
+            table.reset_by[seat] = reset_by(spec, int(match.totals[seat]))
+            match.totals[seat] += table.reset_by[seat]
         match.over |= match.totals[seat] >= spec.points_limit
+
+
+@compiled
+def reset_by(spec: Spec, total: int) -> int:
+    """What `total_resets` adds to a total."""
+    for index in range(spec.resets):
+        if total == spec.total_resets[index, 0]:
+            return int(spec.total_resets[index, 1] - total)
+    return 0
 
 
 @compiled

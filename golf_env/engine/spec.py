@@ -1,13 +1,14 @@
 """From `Rules` to the record that compiled code reads."""
 
 from functools import lru_cache
+from typing import get_args
 
 import numpy as np
 
-from golf_env.engine.structs import NONE, SPEC, AfterDiscard, Power, Spec, Starter, ZeroFor
+from golf_env.engine.structs import NEVER, NONE, PACKED, SPEC, Power, Spec
 from golf_env.moves import moves_of
 from golf_env.rules import Rules, score_table
-from golf_env.rules.scoring import shapes, unit_of
+from golf_env.rules.scoring import unit_of
 
 
 @lru_cache(maxsize=64)
@@ -22,30 +23,34 @@ def spec_of(rules: Rules) -> Spec:
 
 
 def _fill_options(spec: Spec, rules: Rules) -> None:
+    for key in PACKED:
+        value, choices = getattr(rules, key), get_args(Rules.model_fields[key].annotation)
+        spec[key] = choices.index(value) if isinstance(value, str) else NEVER if value is None else value
     derived = {
+        "slots": rules.slots,
         "ranks": len(rules.ranks),
         "most_players": rules.player_counts[-1],
         "all_slots": (1 << rules.slots) - 1,
         "peek_slots": sum(1 << slot for slot in rules.peek_slots),
         "flip_slots": sum(1 << slot for slot in rules.flip_slots),
         "opening_moves": rules.opening_flips + rules.opening_peeks,
-        "after_discard": AfterDiscard[rules.after_discard.upper()],
-        "starter": Starter[rules.starter.upper()],
-        "zero_for": ZeroFor[rules.zero_for.upper()],
-        "points_limit": rules.points_limit or np.iinfo(np.int64).max,
+        "resets": len(rules.total_resets),
         "passes": rules.stock == "pass",
         "new_cards_face_up": rules.new_cards == "face_up",
-        "may_knock": rules.ends_by != "all_face_up",
+        "knock_is_a_turn": rules.ends_by != "all_face_up" and not rules.knock_after_turn,
         "ends_face_up": rules.ends_by != "knock",
         "knocker_scores": rules.scoring == "knocker",
         "ties_are_right": rules.closer_ties == "right",
         "has_powers": bool(rules.powers),
+        "has_further": rules.is_further,
     }
-    for name in SPEC.names or ():
-        if name in derived or (SPEC[name].shape == () and hasattr(rules, name)):
-            spec[name] = derived[name] if name in derived else getattr(rules, name)
-    for column in shapes(rules)["column"]:
-        spec["column"][column] = sum(1 << slot for slot in column)
+    for name, value in derived.items():
+        spec[name] = value
+    lines = [(kind, line) for kind in ("column", "row") for line in rules.shapes[kind]]
+    for index, (kind, line) in enumerate(lines):
+        spec["lines"][index] = spec[kind][line] = sum(1 << slot for slot in line)
+    for index, reset in enumerate(rules.total_resets.items()):
+        spec["total_resets"][index] = reset
     spec["power"] = NONE
     for index, rank in enumerate(rules.ranks):
         if power := rules.powers.get(rank):

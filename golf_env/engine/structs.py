@@ -5,15 +5,18 @@ seats.
 """
 
 from enum import IntEnum
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
 
-from golf_env.limits import MAX_CARDS, MAX_PLAYERS, MAX_RANKS, MAX_SLOTS
+from golf_env.limits import MAX_CARDS, MAX_PLAYERS, MAX_RANKS, MAX_RESETS, MAX_SLOTS
+from golf_env.rules import Rules
 
 NONE = -1
 """No card, an unknown card, no seat, or an unknown round."""
+NEVER = np.iinfo(np.int64).max
+"""In a spec, a number that is not set. No sum or total reaches it."""
 
 
 class Phase(IntEnum):
@@ -26,6 +29,7 @@ class Phase(IntEnum):
     SPY = 6
     GIVE = 7
     GET = 8
+    CALL = 9
 
 
 class Verb(IntEnum):
@@ -111,6 +115,7 @@ HAND = record(
     declined=np.int32,  # mask of the ranks that this seat left on the pile when it drew or passed
     lowest_declined=np.int16,  # the lowest value among them
     known_sum=np.int16,  # the sum of the known cards, with their combinations
+    failed_sets=np.int16,  # its failed exchanges, where those cost points
     cards=(np.int8, MAX_SLOTS),  # NONE where unknown
     holds=(np.int16, MAX_RANKS),  # by rank, the slots known to hold it
     seen_by=(np.int16, MAX_SLOTS),  # by slot, the seats that know its card
@@ -169,6 +174,7 @@ TABLE = record(
     stock=(np.int8, MAX_CARDS),  # top last
     pile=(np.int8, MAX_CARDS),  # top last
     origins=(np.int32, (MAX_PLAYERS, MAX_SLOTS)),  # of `cards`, where there is a log
+    reset_by=(np.int32, MAX_PLAYERS),  # what `total_resets` added to the totals after that deal's scores
 )
 """One table, with its secrets."""
 
@@ -187,7 +193,22 @@ EVENT = record(
 )
 """One thing that happened in a deal. A log is an array of them."""
 
+
+def _packed(kind: Any) -> Any:
+    """The type that an option has in a spec, if it is a flag, a number or one of some choices."""
+    is_number = kind is int or get_origin(kind) is Literal or type(None) in get_args(kind)
+    return np.bool_ if kind is bool else np.int64 if is_number else None
+
+
+PACKED = {
+    key: packed
+    for key, field in Rules.model_fields.items()
+    if (packed := _packed(field.annotation)) and key != "players"  # A spec serves every table size.
+}
+"""The options that a spec has under their own names. A choice is its position, as in the enums above."""
+
 SPEC = record(
+    **PACKED,
     slots=np.int64,
     ranks=np.int64,
     actions=np.int64,
@@ -195,41 +216,26 @@ SPEC = record(
     all_slots=np.int64,
     peek_slots=np.int64,
     flip_slots=np.int64,
-    opening_flips=np.int64,
     opening_moves=np.int64,  # flips and peeks by each seat
-    after_discard=np.int64,
-    starter=np.int64,
-    zero_for=np.int64,
-    max_rounds=np.int64,
-    points_limit=np.int64,
-    closer_penalty=np.int64,
-    closer_bonus=np.int64,
     highest_value=np.int64,
+    resets=np.int64,  # how many `total_resets` there are
     unit=np.float32,  # 1 / the standard deviation of a card's value
-    start_pile=np.bool_,
     passes=np.bool_,
-    discard_drawn=np.bool_,
-    flip_turn=np.bool_,
     new_cards_face_up=np.bool_,
-    column_locks=np.bool_,
-    replace_once=np.bool_,
-    stall_guard=np.bool_,
-    may_knock=np.bool_,
+    knock_is_a_turn=np.bool_,
     ends_face_up=np.bool_,
-    last_turn=np.bool_,
     knocker_scores=np.bool_,
-    others_score_hand=np.bool_,
-    closer_doubled=np.bool_,
     ties_are_right=np.bool_,
-    clear_columns=np.bool_,
-    exchange_sets=np.bool_,
-    closer_immune=np.bool_,
     has_powers=np.bool_,
+    has_further=np.bool_,  # layout 2 has the blocks of `observers.further`
     combines=np.bool_,  # the rules have combinations
     first_action=(np.int8, len(Verb)),
     verb=(np.int8, MAX_ACTIONS),  # by action
     slot=(np.int8, MAX_ACTIONS),  # by action
     column=(np.int16, MAX_SLOTS),  # by slot, the slots of its column
+    row=(np.int16, MAX_SLOTS),
+    lines=(np.int16, MAX_SLOTS + 1),  # the slots of each column, and then of each row
+    total_resets=(np.int32, (MAX_RESETS, 2)),
     values=(np.float32, MAX_RANKS),
     power=(np.int8, MAX_RANKS),
     copies=(np.int16, (MAX_PLAYERS + 1, MAX_RANKS)),  # by number of players
@@ -242,7 +248,7 @@ SPEC = record(
         (1 << MAX_SLOTS, MAX_RANKS),
     ),  # what it adds in a slot
 )
-"""The rules, as compiled code reads them. A field with the name of an option is filled from it."""
+"""The rules, as compiled code reads them."""
 
 # Type checkers cannot see a record's fields; these names say which record is meant.
 Hand: TypeAlias = Any

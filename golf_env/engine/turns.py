@@ -106,13 +106,19 @@ def move(spec: Spec, table: Table, log: Log, action: int) -> bool:
     if public.stock == 0 and uses_stock(verb):
         cards.restock(table, log)
     write(table, log, verb, int(public.mover), slot)
-    stalls = spec.stall_guard and verb == Verb.TAKE and public.hands[public.mover].looked_at >> slot & 1 == 1
-    if public.phase == Phase.OPENING:
-        play_opening(spec, table, log, verb, slot)
-    elif play_turn(spec, table, log, verb, slot):
-        end_turn(spec, table, verb, stalls)
-        return True
-    return False
+    seat, phase = int(public.mover), int(public.phase)
+    stalls = spec.stall_guard and verb == Verb.TAKE and public.hands[seat].looked_at >> slot & 1 == 1
+    if phase == Phase.OPENING and verb == Verb.PEEK:
+        public.hands[seat].looked_at |= 1 << slot
+        cards.show(spec, table, log, seat, slot, 1 << seat)
+    elif not play_turn(spec, table, log, verb, slot):
+        return False
+    if spec.clear_columns and verb <= Verb.PLACE:
+        cards.clear_lines(spec, table, log, seat, slot)
+    if phase == Phase.OPENING:
+        go_on_opening(spec, public)
+        return False
+    return end_turn(spec, table, verb, stalls)
 
 
 @compiled
@@ -121,15 +127,9 @@ def uses_stock(verb: int) -> bool:
 
 
 @compiled
-def play_opening(spec: Spec, table: Table, log: Log, verb: int, slot: int) -> None:
-    public = table.public
+def go_on_opening(spec: Spec, public: Sight) -> None:
     seat = int(public.mover)
     hand = public.hands[seat]
-    if verb == Verb.FLIP:
-        flip(spec, table, log, seat, slot)
-    else:
-        hand.looked_at |= 1 << slot
-        cards.show(spec, table, log, seat, slot, 1 << seat)
     untouched = face_down(hand) & ~hand.looked_at | spec.peek_slots | spec.flip_slots
     if spec.slots - count(untouched) == spec.opening_moves:
         public.mover = seat_after(public, seat)
@@ -159,7 +159,7 @@ def highest_showing(spec: Spec, public: Sight) -> int:
 
 @compiled
 def play_turn(spec: Spec, table: Table, log: Log, verb: int, slot: int) -> bool:
-    """Makes one move of a turn, and says whether the turn is complete."""
+    """Makes one move of a turn, and says whether that was its last, but for a call."""
     public = table.public
     seat = int(public.mover)
     hand = public.hands[seat]
@@ -197,7 +197,6 @@ def flip(spec: Spec, table: Table, log: Log, seat: int, slot: int) -> None:
     hand.face_up |= 1 << slot
     cards.show(spec, table, log, seat, slot, everybody(table.public))
     cards.lock_full_column(spec, hand, slot)
-    cards.clear_equal_column(spec, table, log, seat, slot)
 
 
 @compiled
@@ -205,10 +204,11 @@ def exchange(spec: Spec, table: Table, log: Log, seat: int, slot: int, from_pile
     """The top discard, or the drawn card, in place of the cards in `slot` and in the marked slots."""
     public = table.public
     marked = int(public.marked)
-    if marked and not cards.are_equal(table, seat, marked | 1 << slot):
+    if marked and not cards.are_equal(table.cards[seat], marked | 1 << slot):
         if not from_pile:
             cards.discard_drawn(table, log)
         cards.show_all(spec, table, log, seat, marked | 1 << slot)
+        public.hands[seat].failed_sets += spec.failed_set_penalty != 0
         return
     rank, origin, seen_by = int(table.drawn), int(table.drawn_origin), everybody(public)
     if from_pile:
@@ -221,24 +221,28 @@ def exchange(spec: Spec, table: Table, log: Log, seat: int, slot: int, from_pile
     if marked:
         cards.remove(spec, table, log, seat, marked)
     cards.lock_full_column(spec, public.hands[seat], slot)
-    cards.clear_equal_column(spec, table, log, seat, slot)
 
 
 @compiled
-def end_turn(spec: Spec, table: Table, verb: int, stalls: bool) -> None:
+def end_turn(spec: Spec, table: Table, verb: int, stalls: bool) -> bool:
+    """After a turn's last move, or its call. Says False if the call is yet to come."""
     public = table.public
-    seat = int(public.mover)
-    hand = public.hands[seat]
-    public.stall = public.stall + 1 if stalls else 0
-    finished = spec.ends_face_up and not face_down(hand)
+    seat, has_called = int(public.mover), public.phase == Phase.CALL
+    if not has_called:
+        public.stall = public.stall + 1 if stalls else 0
+    finished = spec.ends_face_up and not face_down(public.hands[seat])
     if public.closer == NONE and (verb == Verb.KNOCK or finished):
         public.closer = seat
-
-    table.turns += 1
     public.phase, public.marked = Phase.TURN, 0
     public.power = public.target = public.given = NONE
+    if spec.knock_after_turn and public.closer == NONE and not has_called:
+        public.phase = Phase.CALL
+        return False
+
+    table.turns += 1
     public.mover = seat_after(public, seat)
     public.round += public.mover == public.starter
+    return True
 
 
 @compiled

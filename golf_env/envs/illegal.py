@@ -64,6 +64,7 @@ def reward_span(rules: Rules, reward: str) -> float:
     lowest, highest = min(0, rules.slots * per_card.min()), max(0, rules.slots * per_card.max())
     if rules.scoring == "knocker":
         lowest, highest = lowest - highest, max(highest, -lowest)
-    lowest -= rules.closer_bonus
+    lowest -= rules.closer_bonus + rules.closing_bonus + rules.lowest_bonus
     highest = highest * (2 if rules.closer_doubled else 1) + rules.closer_penalty
+    highest += rules.tie_penalty + rules.failed_set_penalty * (rules.max_rounds + 1)
     return float(np.ceil(highest - lowest) * (2 if reward == "margin" else 1))

@@ -4,7 +4,7 @@ observer  the layouts by name, and an `Observer` that writes one
 layout    the names and places of the features
 outlook   what a hand stands to gain; the bots use it too
 features  layout 1, which is frozen
-extended  layout 2: layout 1, and more; `hidden` has its blocks for powers and sets
+extended  layout 2: layout 1, and more; `hidden` and `further` have the blocks that only some rules need
 raw       no derived numbers, with or without memory; also the inputs of a bot file
 history   the raw observation's latest events
 kernels   the loops that write any layout

@@ -12,8 +12,16 @@ from golf_env.engine.legal import face_down, unknown, unlocked
 from golf_env.engine.outcome import closer_points
 from golf_env.engine.structs import NONE, Hand, Sight, Spec, ZeroFor
 from golf_env.observers.features import HALF, describe_with, expected_sum
+from golf_env.observers.further import describe_further
 from golf_env.observers.hidden import describe_hidden
-from golf_env.observers.layout import COLUMN_SLOT, COLUMN_SLOT_SIZE, ENDING, ENDING_SIZE
+from golf_env.observers.layout import (
+    COLUMN_SLOT,
+    COLUMN_SLOT_SIZE,
+    ENDING,
+    ENDING_SIZE,
+    FURTHER_SIZE,
+    FURTHER_SLOT_SIZE,
+)
 from golf_env.observers.outlook import ODDS, ONE, OUTLOOK, ZERO, Odds, Outlook, card_on_offer, flag, unsigned
 
 MOST_DEALS_LEFT = 20
@@ -28,6 +36,8 @@ def describe(spec: Spec, sight: Sight, out: Floats) -> None:
     describe_columns(spec, sight, own, rows(out, start, spec.slots, COLUMN_SLOT))
     if spec.has_powers or spec.exchange_sets:
         describe_hidden(spec, sight, odds, out, start + spec.slots * COLUMN_SLOT_SIZE)
+    if spec.has_further:
+        describe_further(spec, sight, odds, out, len(out) - FURTHER_SIZE - spec.slots * FURTHER_SLOT_SIZE)
 
 
 @compiled

@@ -44,6 +44,8 @@ POWER = _numbers(
 SECRET_SLOT = _numbers("marked exposed look_gain give_gain fits twins set_gain")
 THEIR_SLOT = _numbers("present known owner_knows value get_gain")
 TARGET = _numbers("seated closer lead unknown kept swap_gain")
+FURTHER = _numbers("call empty_turn own_failed others_failed windfall")
+FURTHER_SLOT = _numbers("row_length column_length partners offer_partners gain mark_risk exchange_risk")
 
 SEAT_ROWS = 4
 """The observer, the next seat, the previous seat, and the mean of all opponents."""
@@ -57,7 +59,11 @@ DEAL_SIZE, SEAT_SIZE, OWN_SLOT_SIZE = len(names(DEAL)), len(names(SEAT)), len(na
 NEXT_SLOT_SIZE, RANK_SIZE, MATCH_SIZE = len(names(NEXT_SLOT)), len(names(RANK)), len(names(MATCH))
 ENDING_SIZE, COLUMN_SLOT_SIZE, POWER_SIZE = len(names(ENDING)), len(names(COLUMN_SLOT)), len(names(POWER))
 SECRET_SLOT_SIZE, THEIR_SLOT_SIZE = len(names(SECRET_SLOT)), len(names(THEIR_SLOT))
-TARGET_SIZE = len(names(TARGET))
+TARGET_SIZE, FURTHER_SIZE, FURTHER_SLOT_SIZE = (
+    len(names(TARGET)),
+    len(names(FURTHER)),
+    len(names(FURTHER_SLOT)),
+)
 
 
 def blocks(rules: Rules) -> Blocks:
@@ -80,9 +86,11 @@ def extended_blocks(rules: Rules) -> Blocks:
         "theirs": (rules.slots, names(THEIR_SLOT)),
         "targets": (TARGETS, names(TARGET)),
     }
+    further: Blocks = {"further": (None, names(FURTHER)), "further_slots": (rules.slots, names(FURTHER_SLOT))}
     return {
         **blocks(rules),
         "ending": (None, names(ENDING)),
         "columns": (rules.slots, names(COLUMN_SLOT)),
         **(hidden if rules.powers or rules.exchange_sets else {}),
+        **(further if rules.is_further else {}),
     }

@@ -160,7 +160,7 @@ def observer_for(
 
 @lru_cache(maxsize=64)
 def _observer(rules: Rules, observation: str, history_length: int | None) -> Observer:
-    is_new = bool(rules.clear_columns or rules.powers or rules.exchange_sets)
+    is_new = bool(rules.clear_columns or rules.powers or rules.exchange_sets or rules.is_further)
     short = {"features": "features-2" if is_new else "features-1", "raw": "raw-1", "table": "table-1"}
     name = (short | {"1": "features-1"}).get(observation, observation)
     if name not in LAYOUTS:
@@ -168,7 +168,9 @@ def _observer(rules: Rules, observation: str, history_length: int | None) -> Obs
         newer = " (a newer golf-env may have it)" if observation[-1:].isdigit() else ""
         raise GolfError(f"observation: {observation!r:.40} is unknown{newer}; {choices}")
     if name == "features-1" and is_new:
-        raise GolfError("observation: features-1 has no cleared columns, powers or sets; use features-2")
+        raise GolfError(
+            "observation: features-1 has no cleared columns, powers, sets or the like; use features-2"
+        )
     if LAYOUTS[name].blocks is raw.blocks:
         return Observer(rules, name, HISTORY_LENGTH if history_length is None else history_length)
     if history_length:

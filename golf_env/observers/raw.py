@@ -23,7 +23,16 @@ from golf_env.observers.layout import Blocks, names
 from golf_env.observers.outlook import unsigned
 from golf_env.rules import Rules
 
-__all__ = ["FIELDS", "HISTORY_COLUMNS", "NONE", "PHASES", "POWERS", "field_sizes", "fields_of"]
+__all__ = [
+    "FIELDS",
+    "HISTORY_COLUMNS",
+    "NONE",
+    "PHASES",
+    "POWERS",
+    "field_sizes",
+    "fields_of",
+    "further_fields",
+]
 
 PHASES, POWERS = (tuple(member.name.lower() for member in kind) for kind in (Phase, Power))
 """The names of the values of `phase` and of `power`."""
@@ -54,6 +63,11 @@ NUMBERS_SIZE = len(names(NUMBERS))
 SLOTS = record(slot=(np.float32, MAX_SLOTS))
 
 
+def further_fields(rules: Rules) -> dict[str, tuple[str, ...]]:
+    """Those that only some rules have, so that other rules' bot files need no more inputs than `FIELDS`."""
+    return {"failed_sets": ("players",)} if rules.failed_set_penalty else {}
+
+
 def slot_fields(rules: Rules) -> list[str]:
     """The fields with a number for each slot that the raw observation has under these rules."""
     fields = [name for name, shape in FIELDS.items() if shape == ("players", "slots")]
@@ -73,6 +87,7 @@ def blocks(rules: Rules) -> Blocks:
             rules.player_counts[-1],
             ("total", *(f"{name}[{at}]" for name in slot_fields(rules) for at in slots)),
         ),
+        **{name: (None, tuple(map(str, range(rules.player_counts[-1])))) for name in further_fields(rules)},
     }
 
 
@@ -82,7 +97,7 @@ def field_sizes(rules: Rules) -> dict[str, int]:
 
 
 def fields_of(rules: Rules, sights: Records) -> dict[str, NDArray[np.int32]]:
-    """`FIELDS` for sights that all have the same number of players."""
+    """`FIELDS` and `further_fields` for sights that all have the same number of players."""
     players, match = int(sights["players"][0]), sights["match"]
     hands = sights["hands"][:, :players]
     slots, ranks = np.arange(rules.slots, dtype=np.int32), np.arange(len(rules.ranks), dtype=np.int32)
@@ -96,6 +111,7 @@ def fields_of(rules: Rules, sights: Records) -> dict[str, NDArray[np.int32]]:
         "totals": match["totals"][:, :players],
         "deals_left": match["deals"] - match["deal"] - 1,
         "legal": legal_masks(rules, sights["legal"]),
+        **{name: hands[name] for name in further_fields(rules)},
     }
     for name, shape in FIELDS.items():
         if name not in fields:
@@ -131,6 +147,9 @@ def write_numbers(spec: Spec, sight: Sight, out: Floats, remembers: bool) -> Non
         start = describe_seat(spec, sight, seat, out, start, remembers)
         seat = seat_after(sight, seat)
     out[start:] = 0
+    for distance in range(sight.players if spec.failed_set_penalty else 0):
+        out[len(out) - spec.most_players + distance] = sight.hands[seat].failed_sets
+        seat = seat_after(sight, seat)
 
 
 @compiled

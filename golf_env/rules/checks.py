@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from golf_env.limits import MAX_CARDS, MAX_RANKS, MAX_SLOTS
-from golf_env.rules.idle import can_turn_all_up, column_dealt_up
-from golf_env.rules.model import CHOSEN_OR_FIXED, Rules
+from golf_env.rules.idle import can_turn_all_up, line_dealt_up
+from golf_env.rules.model import Rules
+from golf_env.rules.options import CHOSEN_OR_FIXED
 
 _SLOTS_WITH_POWERS, _PLAYERS_WITH_POWERS = 6, 8
 """The limits under `powers` or `exchange_sets`, so that a mask of all moves fits 64 bits."""
@@ -18,6 +19,7 @@ def faults(rules: Rules) -> Iterator[str]:
     yield from _of_the_players(rules)
     yield from _of_the_opening(rules)
     yield from _of_columns(rules)
+    yield from _of_rows(rules)
     yield from _of_powers_and_sets(rules)
     if rules.ends_by == "all_face_up" and not can_turn_all_up(rules):
         yield (
@@ -26,6 +28,9 @@ def faults(rules: Rules) -> Iterator[str]:
         )
     if rules.zero_for != "nobody" and rules.scoring == "knocker":
         yield "zero_for: it contradicts `scoring: knocker`; set `scoring: own_hand` or `zero_for: nobody`"
+    for key in ("zero_at", "lowest_bonus", "tie_penalty"):
+        if getattr(rules, key) and rules.scoring == "knocker":
+            yield f"{key}: it contradicts `scoring: knocker`; set `scoring: own_hand`, or leave it out"
     if rules.deals is None and rules.points_limit is None and rules.time_limit is None:
         yield "deals: with null, nothing ends the match; set points_limit or time_limit as well"
 
@@ -91,9 +96,30 @@ def _of_columns(rules: Rules) -> Iterator[str]:
             "clear_columns: an equal column must score 0, as a cleared one does; set"
             " `combinations: {column: 0}` or `clear_columns: false`"
         )
-    if (rules.clear_columns or rules.column_locks) and (column := column_dealt_up(rules)):
+    for rank in rules.combinations.by_rank if rules.clear_columns else ():
+        if rules.combinations.of_rank(rank).column != 0:
+            yield (
+                f"combinations.by_rank.{rank}.column: an equal column must score 0, as a cleared one does;"
+                " leave it out, or set `clear_columns: false`"
+            )
+    if (rules.clear_columns or rules.column_locks) and (column := line_dealt_up(rules, "column")):
         fate = "would lock" if rules.column_locks else "could be cleared"
         yield f"flip_slots: {column} are a whole column, which {fate} before any move; leave a slot of it out"
+
+
+def _of_rows(rules: Rules) -> Iterator[str]:
+    if not rules.clear_rows:
+        return
+    if not rules.clear_columns:
+        yield "clear_rows: rows are cleared only where columns are; set `clear_columns: true` too"
+    others = ("row", "diagonal", "square", "equal", "column_bonus", "by_rank")
+    if unmet := [f"`{key}: null`" for key in others if getattr(rules.combinations, key) not in (None, {})]:
+        yield (
+            "clear_rows: it goes with no combination but `column: 0`; under `combinations`, set"
+            f" {', '.join(unmet)}"
+        )
+    if row := line_dealt_up(rules, "row"):
+        yield f"flip_slots: {row} are a whole row, which could be cleared before any move; leave one out"
 
 
 def _of_powers_and_sets(rules: Rules) -> Iterator[str]:

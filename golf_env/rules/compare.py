@@ -6,7 +6,6 @@ from pydantic import BaseModel
 
 from golf_env.rules.model import Rules
 
-_OF_THE_MATCH = ("players", "min_players", "max_players", "deals", "points_limit", "time_limit", "starter")
 _TOLD_APART = ("rows", "columns", "deck", "double_deck_from", "values", "powers", "combinations")
 
 
@@ -23,7 +22,7 @@ def differences(a: Rules, b: Rules) -> list[str]:
         *_by_rank(a, b, "values", shared),
         *_by_rank(a, b, "powers", shared),
         *_options(a.combinations, b.combinations, "combinations.", ()),
-        *_options(a, b, "", ("version", "base", *_OF_THE_MATCH, *_TOLD_APART)),
+        *_options(a, b, "", (*Rules.of_scope("match"), *_TOLD_APART)),
     ]
 
 
@@ -37,7 +36,7 @@ def changes(a: Rules, b: Rules) -> list[str]:
         elif key == "deck":
             absent = dict.fromkeys((*a.ranks, *b.ranks), 0)
             found += _changed_copies({**absent, **old}, {**absent, **new}, "")
-        elif isinstance(old, Mapping):
+        elif key in ("values", "powers"):
             found += _by_rank(a, b, key, b.ranks)
         elif old != new and key != "base":
             found.append(_change(field.title, key, old, new))
@@ -50,9 +49,11 @@ def obstacles(trained_for: Rules, asked: Rules) -> list[str]:
     if _added_moves(trained_for) != _added_moves(asked):
         moves = (_in_words(_added_moves(rules)) for rules in (asked, trained_for))
         found.append("further moves (powers, exchange_sets): {} instead of {}".format(*moves))
-    for key in ("clear_columns", "powers"):
-        if getattr(asked, key) and not getattr(trained_for, key):
-            found.append(f"{Rules.model_fields[key].title} ({key}): the bot learned a game without that")
+    for key in Rules.of_scope("learned", "tied"):
+        was, now = bool(getattr(trained_for, key)), bool(getattr(asked, key))
+        if now > was or (was > now and key in Rules.of_scope("tied")):
+            title = Rules.model_fields[key].title
+            found.append(f"{title} ({key}): the bot learned a game {'with' if was else 'without'} that")
     players, counts = asked.players, trained_for.player_counts
     if players not in counts:
         return [*found, f"players: {players}, but the bot plays tables of {counts[0]} to {counts[-1]}"]
@@ -123,8 +124,10 @@ def _change(title: str | None, key: str, old: object, new: object) -> str:
 def _in_words(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, BaseModel):
+        return f"({'; '.join(f'{key} {_in_words(each)}' for key, each in value.model_dump().items())})"
     if isinstance(value, Mapping):
-        value = tuple(f"{points} for {count}" for count, points in value.items())
+        value = tuple(f"{_in_words(points)} for {count}" for count, points in value.items())
     if isinstance(value, tuple):
         value = ", ".join(map(str, value)) or None
     return "none" if value is None else str(value)

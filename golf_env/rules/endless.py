@@ -29,4 +29,5 @@ def _points_a_deal(rules: Rules) -> float:
     if (combined := min((points or 0) / size for size, points in by_size)) < 0:
         card = min(card, (card + combined) / 2)
     seats = rules.players - 2 * (rules.scoring == "knocker") - (rules.zero_for != "nobody")
-    return (seats * rules.slots * card - rules.closer_bonus) / rules.players
+    bonuses = rules.closer_bonus + rules.closing_bonus + rules.lowest_bonus
+    return (seats * rules.slots * card - bonuses) / rules.players

@@ -13,7 +13,8 @@ from golf_env.documents.spelling import find_name, plain, read_name, shown
 from golf_env.errors import GolfError, RulesError, suggestion
 from golf_env.rules.checks import faults
 from golf_env.rules.merging import override
-from golf_env.rules.model import CHOSEN_OR_FIXED, Rules
+from golf_env.rules.model import Rules
+from golf_env.rules.options import CHOSEN_OR_FIXED
 from golf_env.rules.variants import VARIANTS, variant_file
 
 RulesLike = str | os.PathLike[str] | Mapping[str, Any] | Rules

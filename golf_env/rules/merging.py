@@ -7,7 +7,8 @@ from golf_env.documents.checking import build, tidy
 from golf_env.documents.spelling import shown
 from golf_env.errors import RulesError
 from golf_env.rules.idle import without_idle_options
-from golf_env.rules.model import CHOSEN_OR_FIXED, Rules
+from golf_env.rules.model import Rules
+from golf_env.rules.options import CHOSEN_OR_FIXED
 from golf_env.rules.ranks import FACES_BY_NUMBER, has_suit, rank_name, rank_order
 
 
@@ -40,6 +41,8 @@ def _merge(merged: dict[str, Any], stated: dict[str, Any]) -> None:
         merged["powers"] = _of_deck("powers", inherited["powers"], stated["powers"], deck)
     if isinstance(combinations := merged["combinations"] or {}, dict):
         merged["combinations"] = combinations and inherited["combinations"] | combinations
+        if by_rank := (stated.get("combinations") or {}).get("by_rank"):
+            merged["combinations"]["by_rank"] = _of_deck("combinations.by_rank", {}, by_rank, deck)
 
 
 def _deck(inherited: dict[str, int], stated: dict[str, Any]) -> dict[str, Any]:

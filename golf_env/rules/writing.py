@@ -7,7 +7,8 @@ from typing import Any, get_args
 import yaml
 from pydantic import BaseModel
 
-from golf_env.rules.model import Power, Rules
+from golf_env.rules.model import Rules
+from golf_env.rules.options import Power
 from golf_env.rules.variants import VARIANTS
 
 _USUAL_RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K", "X")
@@ -22,9 +23,12 @@ def complete_file(rules: Rules) -> str:
 def json_schema() -> dict[str, Any]:
     """The JSON Schema of a rules file: only `base` is required, and the base gives the defaults."""
     schema = Rules.model_json_schema()
-    options, combinations = schema["properties"], schema.pop("$defs")["Combinations"]
-    for option in (*options.values(), *combinations["properties"].values()):
-        option.pop("default", None)
+    options, sections = schema["properties"], schema.pop("$defs")
+    combinations, of_a_rank = sections["Combinations"], sections["RankCombinations"]
+    for section in (schema, combinations, of_a_rank):
+        for option in section["properties"].values():
+            option.pop("default", None)
+    combinations["properties"]["by_rank"]["additionalProperties"] = of_a_rank
     options["base"]["enum"] = list(VARIANTS)
     options["combinations"] = combinations | {"description": options["combinations"]["description"]}
     for key, option in (options | combinations["properties"]).items():

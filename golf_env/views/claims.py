@@ -106,7 +106,13 @@ def _doubt(slot: Slot, rules: Rules) -> str | None:
 
 def _check_gone(field: str, present: int, rules: Rules) -> None:
     gone = [slot for slot in range(rules.slots) if not present >> slot & 1]
-    if rules.clear_columns:
+    if rules.clear_rows:
+        left = [divmod(slot, rules.columns) for slot in range(rules.slots) if present >> slot & 1]
+        if len(left) != len({row for row, _ in left}) * len({column for _, column in left}):
+            raise ViewError(
+                f"{field}: only whole rows and columns can be gone, and the gone slots are {gone}"
+            )
+    elif rules.clear_columns:
         if len(gone) != len({slot % rules.columns for slot in gone}) * rules.rows:
             raise ViewError(f"{field}: only whole columns can be gone, and the gone slots are {gone}")
     elif not rules.exchange_sets:

@@ -19,7 +19,8 @@ PAST_MOVE = record(
     top=np.int64,  # before the move
     discarded=np.int64,  # the card that the move itself put on the pile, if it put one
     next_top=np.int64,
-    removes=np.int64,  # whether slots went with it
+    stand_ins=(np.int8, MAX_SLOTS),  # for the mover's cards after it: equal just where equal cards went
+    gone=(np.int8, MAX_SLOTS),  # by slot, the rank of a card that went with it
 )
 
 
@@ -31,9 +32,8 @@ def enter_cards(specs: Records, sights: Records, slots: Ints, marks: Ints, pile:
     sight.stock = spec.deck_size[sight.players] - len(pile) - (drawn != NONE)
     for seat in range(sight.players):
         hand, (cards, seen_by) = sight.hands[seat], (slots[seat, 0], slots[seat, 1])
-        hand.present, hand.face_up, hand.public, hand.looked_at, hand.locked, hand.replaced, declined = marks[
-            seat
-        ]
+        hand.present, hand.face_up, hand.public, hand.looked_at, hand.locked = marks[seat, :5]
+        hand.replaced, declined, hand.failed_sets = marks[seat, 5:]
         for slot in range(spec.slots):
             lock_full_column(spec, hand, slot)
             sight.stock -= hand.present >> slot & 1
@@ -77,14 +77,17 @@ def follow(specs: Records, tables: Records, logs: Records, past: Records, ranks:
             public.phase = Phase.OPENING
         elif first_turn:
             public.phase, public.starter, first_turn = Phase.TURN, made.seat, False
-        elif made.seat != public.mover and public.phase != Phase.TURN:
-            end_turn(spec, table, Verb.SKIP.value, False)
+        elif made.seat != public.mover:
+            while public.phase != Phase.TURN:  # The turn, and then its call.
+                end_turn(spec, table, Verb.SKIP.value, False)
         public.mover = made.seat
         if not make_move(spec, table, log, made, verb):
             return index
         for event in log[start : table.events]:
             if event.top_origin != NONE:
-                ranks[event.top_origin] = made.next_top if event.kind == Incident.GONE else made.discarded
+                ranks[event.top_origin] = (
+                    made.gone[event.slot] if event.kind == Incident.GONE else made.discarded
+                )
     return len(past)
 
 
@@ -107,8 +110,8 @@ def make_move(spec: Spec, table: Table, log: Log, made: Any, verb: int) -> bool:
         move(spec, table, log, int(spec.first_action[Verb.DRAW.value]))
     # The stand-ins must be equal just where the real cards were, and a discard must have its real power.
     for each in range(spec.slots):
-        table.cards[made.seat, each] = 0 if made.removes else each
-    table.drawn = max(made.next_top, 0) if verb == Verb.DISCARD else 0 if made.removes else MAX_SLOTS
+        table.cards[made.seat, each] = made.stand_ins[each]
+    table.drawn = max(made.next_top, 0) if verb == Verb.DISCARD else made.stand_ins[max(slot, 0)]
     if verb == Verb.TAKE:
         public.top = table.drawn
     if verb == Verb.PEEK and not is_power:

@@ -12,7 +12,7 @@ from golf_env.views.spelling import ranks_in
 
 
 class Marks(NamedTuple):
-    """A hand's masks of slots, and `declined`, its mask of ranks. The names are the engine's."""
+    """A hand's masks of slots, its mask of `declined` ranks, and a count. The names are the engine's."""
 
     present: int
     face_up: int
@@ -21,6 +21,7 @@ class Marks(NamedTuple):
     locked: int
     replaced: int
     declined: int
+    failed_sets: int
 
 
 class Evidence(NamedTuple):
@@ -86,7 +87,7 @@ def read_hand(claims: Claims, evidence: Evidence, rules: Rules) -> Hand:
         from_pile |= ~looked_at
     locked = 0
     if rules.replace_once:
-        by_play = past.replaced | guessed_locks & (seen | evidence.lockable)
+        by_play = past.replaced & claims.present | guessed_locks & (seen | evidence.lockable)
         locked = claims.locked.yes | by_play & ~looked_at & ~claims.unlocked
     public = face_up | seen & brought & from_pile
     replaced, everybody = past.replaced & claims.present, (1 << evidence.players) - 1
@@ -100,7 +101,9 @@ def read_hand(claims: Claims, evidence: Evidence, rules: Rules) -> Hand:
             everybody if public >> slot & 1 else (owner_knows >> slot & 1) << evidence.owner
             for slot in range(rules.slots)
         ]
-    marks = Marks(claims.present, face_up, public, looked_at, locked, replaced, past.declined)
+    marks = Marks(
+        claims.present, face_up, public, looked_at, locked, replaced, past.declined, past.failed_sets
+    )
     kept = [card if known >> slot & 1 else None for slot, card in enumerate(claims.cards)]
     cards = ranks_in(claims.field + "[{}]", kept, rules)
     return Hand(cards, seen_by, marks, known, bool(guessed_locks), bool(guessed_looks))

@@ -10,13 +10,14 @@ from golf_env.engine.spec import spec_of
 from golf_env.engine.structs import NONE, TABLE, Incident, Phase
 from golf_env.errors import GolfError, ViewError
 from golf_env.events import draws, most_events, moves_made, new_logs
+from golf_env.limits import MAX_SLOTS
 from golf_env.moves import move_names
 from golf_env.rules import Rules, load_rules
 from golf_env.state import State, tables_of
 from golf_env.views.claims import Claims
 from golf_env.views.entering import PAST_MOVE, follow
 from golf_env.views.hands import Marks
-from golf_env.views.schema import ViewForm
+from golf_env.views.schema import Cleared, ViewForm
 from golf_env.views.spelling import Parts, moves_in_view, ranks_in
 from golf_env.views.writing import Move
 
@@ -34,6 +35,11 @@ class History:
         if (last := max(self._seats, default=0)) >= players:
             raise ViewError(f"history[{self._seats.index(last)}].seat: there are only {players} hands")
         self.buried = ranks_in("buried[{}]", (rules.clear_columns and view.buried) or (), rules)
+        self._cleared = {
+            index: _cleared(f"history[{index}].cleared", cleared, rules)
+            for index, move in enumerate(past)
+            if rules.clear_rows and (cleared := move.get("cleared"))
+        }
 
         tables, logs = np.zeros(1, TABLE), new_logs(1, players * rules.slots + most_events(len(past)) + 1)
         tables["public"]["players"] = players
@@ -67,7 +73,10 @@ class History:
     @property
     def moves(self) -> list[Move]:
         names = move_names(self._rules)
-        return list(map(Move, self._seats, (names[parts.action] for parts in self._parts), self._tops))
+        return [
+            Move(seat, names[parts.action], self._tops[index], self._cleared.get(index, {}))
+            for index, (seat, parts) in enumerate(zip(self._seats, self._parts, strict=True))
+        ]
 
     def restocked(self) -> Records | int:
         """By rank, the cards shuffled into the stock and not shown since."""
@@ -113,14 +122,21 @@ class History:
         return seats[opening] if rules.starter == "closer" and len(seats) > opening else None
 
     def _past_moves(self) -> Records:
-        removing, buried, rows = self._removing_moves(), iter(self.buried), []
-        for index, (seat, parts) in enumerate(zip(self._seats, self._parts, strict=True)):
-            top, next_top, removes = self._tops[index], self._tops[index + 1], index in removing
-            covers = removes and self._rules.clear_columns and parts.verb != "flip"
-            rows.append(
-                (seat, parts.action, top, next(buried, NONE) if covers else next_top, next_top, removes)
-            )
-        return np.array(rows, PAST_MOVE)
+        rules, rows = self._rules, np.zeros(len(self._parts), PAST_MOVE)
+        rows["seat"], rows["action"] = self._seats, [parts.action for parts in self._parts]
+        rows["top"], rows["next_top"] = self._tops[:-1], self._tops[1:]
+        rows["discarded"], rows["gone"] = rows["next_top"], rows["next_top"][:, None]
+        rows["stand_ins"], buried = np.arange(MAX_SLOTS), iter(self.buried)
+        for index in sorted(self._cleared if rules.clear_rows else self._removing_moves()):
+            made, cleared = rows[index], self._cleared.get(index, {})
+            if rules.clear_columns and self._parts[index].verb != "flip":
+                made["discarded"] = next(buried, NONE)
+            if not rules.clear_rows:
+                made["stand_ins"] = 0
+            for slot, rank in cleared.items():
+                made["gone"][slot] = rank
+                made["stand_ins"][slot] = next(first for first in cleared if cleared[first] == rank)
+        return rows
 
     def _removing_moves(self) -> set[int]:
         """A slot that is gone went with the last move that named it, or that completed its column."""
@@ -153,3 +169,12 @@ class History:
                 for claims, past in zip(self._claims, self.hands, strict=True)
             )
         )
+
+
+def _cleared(field: str, cleared: Sequence[Cleared], rules: Rules) -> dict[int, int]:
+    """The ranks by slot, in the order in which they went."""
+    slots = [each["slot"] for each in cleared]
+    ranks = ranks_in(field + "[{}].card", [each["card"] for each in cleared], rules)
+    if max(slots) >= rules.slots or NONE in ranks:
+        raise ViewError(f"{field}: give each card's rank, and its slot from 0 to {rules.slots - 1}")
+    return dict(zip(slots, ranks, strict=True))

@@ -38,6 +38,7 @@ def check_knowledge(
     else:
         return
 
+    rounds += phase == Phase.CALL  # The seat has had this round's turn.
     # Some apps let a seat flip its opening cards as part of its first turn.
     has_begun = phase != Phase.OPENING or rules.opening_flips > 0
     turns = [rounds + (has_begun and owner != seat) for owner in range(players)]

@@ -38,7 +38,7 @@ def find_picks(
     view: ViewForm, phase: Phase, hand: Hand, history: History, rules: Rules
 ) -> tuple[int, int, int]:
     """The power being used, the seat picked for it and the slot given; NONE for each that is yet to come."""
-    if phase < Phase.PEEK:
+    if not Phase.PEEK <= phase <= Phase.GET:
         return NONE, NONE, NONE
     if not rules.powers:
         raise ViewError(f"phase: {phase.name.lower()!r}, but these rules have no powers")

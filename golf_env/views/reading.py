@@ -9,6 +9,7 @@ from golf_env.arrays import Ints, Records
 from golf_env.engine.spec import spec_of
 from golf_env.engine.structs import NONE, SIGHT, Phase
 from golf_env.errors import ViewError
+from golf_env.limits import MAX_ROUNDS
 from golf_env.match import set_match
 from golf_env.moves import moves_in
 from golf_env.observers.raw import HISTORY_COLUMNS
@@ -144,7 +145,7 @@ class _Reader:
         sight = sights[0]
         self._check_cards(sights, cards)
         sight["seat"] = sight["mover"] = view.seat
-        sight["phase"], sight["closer"] = phase, turn.find_closer(view, hands, history, rules)
+        sight["phase"], sight["closer"] = phase, turn.find_closer(view, phase, hands, history, rules)
         sight["starter"] = history.starter if whole else turn.find_starter(view.seat, phase, hands, rules)
         rounds = view.round if view.round is not None else history.round if whole else NONE
         sight["round"] = min(rounds, rules.max_rounds)
@@ -152,6 +153,8 @@ class _Reader:
             view, phase, hands[view.seat], history, rules
         )
         sight["marked"] = turn.find_marked(self.claims[view.seat], phase, history, rules)
+        if rules.failed_set_penalty and len(view.failed_sets or ()) == self.players:
+            sight["hands"]["failed_sets"][: self.players] = np.minimum(view.failed_sets or (), MAX_ROUNDS + 1)
         sight["restocked"] = history.restocked()
         set_match(sight["match"], *stated_match(view, rules))
 
@@ -185,6 +188,9 @@ class _Reader:
             yield "history: it does not account for the table, so it is taken as partial"
         if self.view.totals is not None and len(self.view.totals) != self.players:
             yield "totals: there is not one for each hand, so they are ignored"
+        counted = "failed_sets" in self.view.model_fields_set and self.rules.failed_set_penalty
+        if counted and len(self.view.failed_sets or ()) != self.players:
+            yield "failed_sets: there is not a count for each hand, so they are ignored"
 
     def _hand(self, seat: int, phase: Phase | None) -> Hand:
         own, offer = seat == self.view.seat, self.offer
@@ -196,9 +202,10 @@ class _Reader:
             past_seen_by=self.history.seen_by[seat],
             past=self.history.hands[seat],
             past_is_whole=self.history.is_whole,
-            has_had_a_turn=phase != Phase.OPENING and not (own and self.view.round == 0),
+            has_had_a_turn=phase != Phase.OPENING
+            and not (own and self.view.round == 0 and phase != Phase.CALL),
             opening_is_over=phase not in (None, Phase.OPENING),
-            lockable=ALL if own and legal_shows_locks and phase != Phase.FLIP else 0,
+            lockable=ALL if own and legal_shows_locks and phase not in (Phase.FLIP, Phase.CALL) else 0,
         )
         return read_hand(self.claims[seat], evidence, self.rules)
 

@@ -31,16 +31,23 @@ from golf_env.views.forms import (
 )
 from golf_env.views.own_fields import may_list_cards
 
-_MAX_MOVES = MAX_PLAYERS * (MAX_SLOTS + 5 * (MAX_ROUNDS + 1))
-"""In one deal: the opening, and five moves a turn."""
+_MAX_MOVES = MAX_PLAYERS * (MAX_SLOTS + 8 * (MAX_ROUNDS + 1))
+"""In one deal: the opening, and eight moves a turn."""
 
 Count = Annotated[int, Field(ge=0, le=_MAX_MOVES), WHOLE]
 PhaseName = Annotated[
-    Literal["opening", "turn", "drawn", "flip", "peek", "target", "spy", "give", "get"], ANY_CASE
+    Literal["opening", "turn", "drawn", "flip", "peek", "target", "spy", "give", "get", "call"], ANY_CASE
 ]
 PowerName = Annotated[Literal["peek", "spy", "swap"], ANY_CASE]
 Cards = Annotated[list[Card], Field(max_length=MAX_CARDS)]
 Buried = Annotated[list[BuriedCard], Field(max_length=MAX_CARDS)]
+
+
+class Cleared(TypedDict):
+    """A card that a move cleared."""
+
+    slot: Count
+    card: Card
 
 
 class PastMove(TypedDict):
@@ -49,6 +56,13 @@ class PastMove(TypedDict):
     seat: Seat
     move: str
     top: NotRequired[Annotated[Card, Field(description="The top discard just before the move.")]]
+    cleared: NotRequired[
+        Annotated[
+            list[Cleared] | None,
+            Field(max_length=MAX_SLOTS, description="Under `clear_rows`, the cards that went, in order."),
+            IF_VALID,
+        ]
+    ]
 
 
 def _past_move(move: Any, info: ValidationInfo) -> Any:
@@ -66,7 +80,7 @@ class ViewForm(BaseModel, title="View"):
         None, description="A variant's name or the content of a rules file. Default: the bot's."
     )
     phase: Annotated[PhaseName | None, MAY_BE_BLANK] = Field(
-        None, description="Needed when a flip is owed after a discard."
+        None, description="Needed for a call, and when a flip is owed after a discard."
     )
     drawn: Card = Field(None, description="The card that the seat holds.")
     closer: Annotated[Seat | None, MAY_BE_BLANK] = Field(
@@ -92,6 +106,9 @@ class ViewForm(BaseModel, title="View"):
     given: Annotated[Count | None, IF_VALID] = Field(None, description="The slot given in a swap.")
     buried: Annotated[Buried | None, IF_VALID] = Field(
         None, description="The discards that a cleared column covered at once, in order."
+    )
+    failed_sets: Annotated[list[Count] | None, IF_VALID] = Field(
+        None, description="By seat, the failed exchanges of this deal, where those cost points."
     )
     strict: Flag = Field(None, description="Makes an error of a warning, an unknown field or an unseen rank.")
 

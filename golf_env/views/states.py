@@ -35,7 +35,9 @@ def state_from_view(view: View, seed: int | None = None, *, rules: RulesLike | N
     state = _replayed(form, game) or _laid(form, game, seed)
     totals, deals_left = stated_match(form, game)
     if (scores := state.scores) and form.totals is totals:
-        totals = [total - points for total, points in zip(totals, scores, strict=True)]
+        # A total that would be reset again is what a reset left.
+        keys = {reset: total for total, reset in game.total_resets.items() if reset in game.total_resets}
+        totals = [keys.get(total, total) - points for total, points in zip(totals, scores, strict=True)]
     return state.in_match(totals, deals_left).resample(form.seat, seed)
 
 

@@ -67,6 +67,8 @@ def stated_phase(view: ViewForm, offer: Offer, rules: Rules) -> Phase | None:
         raise ViewError("drawn: missing; send the card that this seat holds")
     if view.phase is not None:
         return Phase[view.phase.upper()]
+    if rules.knock_after_turn and "knock" in offer.verbs:
+        return Phase.CALL
     if named := offer.verbs & {"target", "spy", "give", "get"}:
         return Phase[min(named).upper()]
     if "peek" in offer.verbs and not rules.powers:
@@ -77,6 +79,8 @@ def stated_phase(view: ViewForm, offer: Offer, rules: Rules) -> Phase | None:
 def infer_phase(view: ViewForm, offer: Offer, hand: Hand, history: History, rules: Rules) -> Phase:
     if not has_opened(hand, rules) and view.closer is None and not view.round:
         return Phase.OPENING
+    if history.phase == Phase.CALL:
+        return Phase.CALL
     owes_flip = history.phase == Phase.FLIP or offer.verbs
     if rules.after_discard != "nothing" and owes_flip and has_face_down(hand):
         return Phase.FLIP
@@ -97,6 +101,8 @@ def find_marked(claims: Claims, phase: Phase, history: History, rules: Rules) ->
 def check_phase(phase: Phase, hand: Hand, rules: Rules) -> None:
     if phase == Phase.OPENING and has_opened(hand, rules):
         raise ViewError("phase: 'opening', but this seat has no opening move left to make")
+    if phase == Phase.CALL and not rules.knock_after_turn:
+        raise ViewError("phase: 'call', but these rules have no knock after a turn")
     if phase == Phase.FLIP and rules.after_discard == "nothing":
         raise ViewError("phase: 'flip', but these rules have no flip after a discard")
     if phase == Phase.FLIP and not has_face_down(hand):
@@ -114,7 +120,7 @@ def has_face_down(hand: Hand) -> bool:
     return hand.marks.face_up != hand.marks.present
 
 
-def find_closer(view: ViewForm, hands: Sequence[Hand], history: History, rules: Rules) -> int:
+def find_closer(view: ViewForm, phase: Phase, hands: Sequence[Hand], history: History, rules: Rules) -> int:
     closer = history.closer if view.closer is None else view.closer
     if closer >= len(hands):
         raise ViewError(f"closer: {closer}, but there are only {len(hands)} hands, counted from 0")
@@ -132,6 +138,8 @@ def find_closer(view: ViewForm, hands: Sequence[Hand], history: History, rules: 
         finished = [seat for seat in following if not has_face_down(hands[seat])]
         if closer == NONE and finished:
             closer, field = finished[0], f"hands[{finished[0]}]"
+    if closer != NONE and phase == Phase.CALL:
+        raise ViewError(f"{field}: seat {closer} has closed the deal, so no turn ends with a call")
     if closer != NONE and not rules.last_turn:
         raise ViewError(f"{field}: seat {closer} has closed the deal, and these rules give no last turn")
     return closer

@@ -1,6 +1,6 @@
 """From a sight and a log to a view."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,13 +23,18 @@ class Move(NamedTuple):
     name: str
     top: int
     """The top discard just before the move."""
+    cleared: Mapping[int, int]
+    """Under `clear_rows`, the ranks that went with it, by slot and in order."""
 
 
 def logged_facts(rules: Rules, log: Log) -> tuple[list[Move], list[int]]:
     """A deal's moves, and the discards that a cleared column covered at once."""
     kinds, made = log["kind"], np.flatnonzero(log["kind"] < INCIDENTS)
     names = map(name_of, kinds[made].tolist(), log["slot"][made].tolist())
-    moves = list(map(Move, log["seat"][made].tolist(), names, log["top"][made - 1].tolist()))
+    cleared: list[dict[int, int]] = [{} for _ in made]
+    for index in np.flatnonzero(kinds == Incident.GONE) if rules.clear_rows else ():
+        cleared[made.searchsorted(index) - 1][int(log["slot"][index])] = int(log["card"][index])
+    moves = list(map(Move, log["seat"][made].tolist(), names, log["top"][made - 1].tolist(), cleared))
     if not rules.clear_columns:
         return moves, []
     covered = ((kinds[:-1] == Verb.TAKE) | (kinds[:-1] == Verb.PLACE)) & (kinds[1:] == Incident.GONE)
@@ -42,7 +47,7 @@ def write_view(
     """A view of a sight. The other arguments are public facts that a sight does not hold."""
     names, players = (*rules.ranks, None), int(sight["players"])  # NONE is -1, so it finds the last name.
     marked = [int(sight["marked"]) * (seat == sight["mover"]) for seat in range(players)]
-    view = {
+    view: View = {
         "rules": deepcopy(_short_form(rules)),
         "seat": int(sight["seat"]),
         "phase": Phase(sight["phase"]).name.lower(),
@@ -55,11 +60,16 @@ def write_view(
         "stall": int(sight["stall"]),
         "totals": sight["match"]["totals"][:players].tolist(),
         "deals_left": deals_left(rules, sight),
-        "history": [{"seat": seat, "move": name, "top": names[top]} for seat, name, top in history],
+        "history": [{"seat": seat, "move": name, "top": names[top]} for seat, name, top, _ in history],
         "legal": moves_in(rules, int(sight["legal"])),
     }
     if rules.clear_columns:
         view["buried"] = [names[rank] for rank in buried]
+    for written, made in zip(view["history"], history if rules.clear_rows else (), strict=False):
+        if made.cleared:
+            written["cleared"] = [{"slot": slot, "card": names[rank]} for slot, rank in made.cleared.items()]
+    if rules.failed_set_penalty:
+        view["failed_sets"] = sight["hands"]["failed_sets"][:players].tolist()
     if rules.powers:
         power = None if sight["power"] == NONE else Power(sight["power"]).name.lower()
         view |= {"power": power, "target": _number(sight["target"]), "given": _number(sight["given"])}

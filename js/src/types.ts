@@ -1,3 +1,7 @@
+import type { Rules } from "./options.js";
+
+export type { Rules };
+
 /** A rank in any usual spelling, such as "K", "10h", "T", 13 or "joker". */
 export type Card = string | number;
 
@@ -25,7 +29,7 @@ export interface LongSlot {
 /** null, "" and "?" are an unknown card, and "-" a slot that is gone. A bare rank lies as new cards do. */
 export type Slot = LongSlot | ReadonlyMap<string, unknown> | Card | null;
 
-export type Phase = "opening" | "turn" | "drawn" | "flip" | "peek" | "target" | "spy" | "give" | "get";
+export type Phase = "opening" | "turn" | "drawn" | "flip" | "peek" | "target" | "spy" | "give" | "get" | "call";
 export type Power = "peek" | "spy" | "swap";
 export type Difficulty = "easy" | "medium" | "hard";
 
@@ -34,6 +38,8 @@ export interface PastMove {
   move: string;
   /** The top discard just before the move. */
   top?: Card | null;
+  /** Under `clear_rows`, the cards that went with the move, in order. */
+  cleared?: readonly { slot: number; card: Card }[] | null;
 }
 
 /** What the seat to move knows. */
@@ -66,6 +72,8 @@ export interface View {
   given?: number | null;
   /** The discards that a cleared column covered at once. */
   buried?: readonly Card[] | null;
+  /** By seat, the failed exchanges of this deal, where those cost points. */
+  failed_sets?: readonly number[] | null;
   /** Makes an error of a warning, an unknown field, or a rank that the seat cannot have seen. */
   strict?: boolean | null;
 }
@@ -82,37 +90,6 @@ export interface Answer {
   target?: number;
   /** Present only if there are any. */
   warnings?: string[];
-}
-
-/** The options of a rules file that say how to read a view. The metadata has all the others too. */
-export interface Rules {
-  base: string;
-  min_players: number;
-  max_players: number;
-  deals: number | null;
-  max_rounds: number;
-  rows: number;
-  columns: number;
-  deck: Record<string, number>;
-  double_deck_from: number | null;
-  start_pile: boolean;
-  opening_flips: number;
-  flip_slots: number[];
-  opening_peeks: number;
-  peek_slots: number[];
-  stock: "draw" | "pass";
-  discard_drawn: boolean;
-  after_discard: string;
-  flip_turn: boolean;
-  new_cards: "face_up" | "face_down";
-  column_locks: boolean;
-  replace_once: boolean;
-  stall_guard: boolean;
-  ends_by: string;
-  last_turn: boolean;
-  clear_columns: boolean;
-  exchange_sets: boolean;
-  powers: Record<string, Power | null>;
 }
 
 export interface Metadata {

@@ -65,7 +65,7 @@ def test_a_mean_over_matches_of_unequal_length_has_an_interval_that_covers_19_in
     for _ in range(1000):
         deals = random.integers(1, 12, (60, 2))
         sums = random.normal(20 * deals, 3 * np.sqrt(deals))
-        mean = Mean().add(Outcomes(None, deals, *[None] * 5).per_deal(sums))
+        mean = Mean().add(Outcomes(None, deals, *[None] * 6).per_deal(sums))
         covered.append(abs(mean.value - 20) < mean.ci95)
     assert 0.93 < np.mean(covered) < 0.97
 

@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import pytest
 import typer
@@ -8,7 +9,7 @@ from golf_agents.cli.rules import register
 from golf_env import VARIANTS, GolfError, Rules, load_rules
 from golf_env.rules.compare import changes
 from golf_env.rules.explain import explain, summary
-from golf_env.rules.model import Combinations
+from golf_env.rules.options import Combinations
 
 
 def golf_rules(*arguments):
@@ -78,12 +79,20 @@ CHANGES = {
 CHANGES_TO_CABO = {"powers": {7: "spy"}, "closer_immune": True, "exchange_sets": False, "zero_for": "closer"}
 COMBINATIONS = {
     "column": 1, "row": 0, "diagonal": 0, "square": 0, "equal": {2: 0}, "column_bonus": {2: -1},
-    "optional": True, "negatives_keep_value": True,
+    "optional": True, "negatives_keep_value": True, "by_rank": {"K": {"column": None}},
 }  # fmt: skip
 
 
+def added_options():
+    """Each with rules that it can be added to, at a value that its declaration draws."""
+    for key in Rules.added():
+        rules = load_rules("skyjo" if key == "clear_rows" else "cabo")
+        yield rules, key, {key: rules.drawn(key, Random(0))}
+
+
 def test_every_option_shows_in_the_explanation():
-    assert {*CHANGES, *CHANGES_TO_CABO} == set(Rules.model_fields) - {"version", "base", "combinations"}
+    options = {*CHANGES, *CHANGES_TO_CABO, *Rules.added(), "version", "base", "combinations"}
+    assert options == set(Rules.model_fields)
     assert set(COMBINATIONS) == set(Combinations.model_fields)
     rules = load_rules("classic9", scoring="knocker", ends_by="either", opening_peeks=2)
     changes = [*CHANGES.items(), *(("combinations", {key: value}) for key, value in COMBINATIONS.items())]
@@ -91,6 +100,8 @@ def test_every_option_shows_in_the_explanation():
         assert explain(load_rules(rules, **{key: value})) != explain(rules), (key, value)
     for key, value in CHANGES_TO_CABO.items():
         assert explain(load_rules("cabo", **{key: value})) != explain(load_rules("cabo")), (key, value)
+    for before, key, change in added_options():
+        assert explain(load_rules(before, **change)) != explain(before), key
 
 
 def test_the_words_for_players_have_no_slot_numbers_and_a_summary_tells_games_apart():
@@ -121,7 +132,7 @@ def test_a_comparison_leaves_out_no_option(tmp_path):
     edits = [(rules, key, {key: value}) for key, value in CHANGES.items()]
     edits += [(load_rules("cabo"), key, {key: value}) for key, value in CHANGES_TO_CABO.items()]
     edits += [(rules, f"combinations.{k}", {"combinations": {k: v}}) for k, v in COMBINATIONS.items()]
-    for before, key, options in edits:
+    for before, key, options in (*edits, *added_options()):
         assert f"({key}): " in "".join(changes(before, load_rules(before, **options))), key
     ours = "{base: skyjo, starter: highest, points_limit: 77, deck: {13: 2}, values: {13: 20}}"
     (tmp_path / "ours.yaml").write_text(ours, encoding="utf-8")

@@ -51,6 +51,10 @@ RARE = (
     "tie that is right", "tie that is wrong", "cleared in the opening", "cleared in a turn",
     "failed exchange", "set of 2", "set of 3", "set of 4", "swap", "reshuffle",
 )  # fmt: skip
+ADDED = (
+    "empty turn", "knock in a call", "skip in a call", "row cleared", "column and row cleared",
+    "cleared at the showing", "sum that is 0", "tie with a penalty", "reset",
+)  # fmt: skip
 TABLES = [(variant, players) for variant in VARIANTS for players in load_rules(variant).player_counts]
 
 
@@ -104,6 +108,8 @@ def check_against_the_referee(rules, seed):
             assert Counter(filter(None, held + view["discards"])) + Counter(state.next_cards) == deck
 
     assert state.scores == referee.scores
+    assert state.match[0] == [rules.total_resets.get(points, points) for points in referee.scores]
+    referee.met.update(["reset"] * (state.match[0] != referee.scores))
     assert [[slot["card"] for slot in hand] for hand in state.view(0)["hands"]] == referee.grids()
     assert space.contains(state.observation(0))
     return referee.met
@@ -164,7 +170,7 @@ def test_random_rules_play_as_the_referee_does_and_heuristic_plays_them(seed):
 
 def test_any_rules_play_as_the_referee_does_in_deals_that_reach_the_rare_cases():
     met = tally(check_against_the_referee, range(160))
-    assert [case for case in RARE if met[case] < 2] == []
+    assert [case for case in RARE + ADDED if met[case] < 2] == []
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -84,11 +84,38 @@ def further_changes(chance, rules):
     return [{"deck": deck}, *({key: value} for key, value in options.items())]
 
 
+def added_changes(chance, rules):
+    """Changes to the options that no variant has. Small numbers make the exact sums and the ties come up."""
+    size, low = chance.choice([5, 5, 1000]), sorted(rules.values[rank] for rank in rules.ranks)[:3]
+    kinds = {
+        kind: chance.choice([chance.randint(-9, 9), None]) for kind in ("column", "row", "diagonal", "square")
+    }
+    kinds |= {"equal": chance.choice([{1: 1}, {2: -4}, {1: 9, 3: 0}, None]), "column_bonus": {2: -20}}
+    by_rank = {
+        rank: dict(chance.sample(sorted(kinds.items()), chance.randint(1, 2)))
+        for rank in chance.sample(rules.ranks, min(2, len(rules.ranks)))
+    }
+    options = {
+        "zero_at": sum(chance.choices(low, k=rules.slots)),
+        "total_resets": {chance.randint(-5, 40): chance.randint(-9, 9) for _ in range(16)},
+        **dict.fromkeys(("knock_after_turn", "empty_turn"), True),
+        **{key: chance.randint(1, size) for key in ("closing_bonus", "lowest_bonus", "tie_penalty")},
+        "failed_set_penalty": 0 * chance.randint(1, size),
+    }
+    only_columns = dict.fromkeys([*kinds, "by_rank"]) | {"column": 0}
+    return [
+        {"clear_rows": True, "combinations": only_columns},
+        {"combinations": {"by_rank": by_rank}},
+        *({key: value} for key, value in options.items()),
+    ]
+
+
 def random_file(seed):
     """A file of any options, which may well be refused."""
     chance = random.Random(seed)
     base = chance.choice([*BASES, "skyjo", "cabo"])
     changes = random_changes(chance) + further_changes(chance, load_rules(base))
+    changes += added_changes(chance, load_rules(base))
     chosen = chance.sample(changes, chance.randint(1, 6))
     return {"base": base} | {key: value for change in chosen for key, value in change.items()}
 
@@ -102,11 +129,13 @@ def random_rules(seed):
 
 @cache
 def any_rules(seed):
-    """Playable rules, most of them with cleared columns, powers or sets."""
+    """Playable rules, most of them with cleared columns, powers or sets, and with options of no variant."""
     chance = random.Random(seed)
     rules = load_rules(chance.choice([*FURTHER_BASES, chance.choice(BASES), chance.choice(BASES)]))
     rules = _changed(rules, chance.sample(random_changes(chance), 12))
-    return _changed(rules, [change for change in further_changes(chance, rules) if chance.random() < 0.7])
+    rules = _changed(rules, [change for change in further_changes(chance, rules) if chance.random() < 0.7])
+    share = chance.choice([0.7, 0.7, 0.4, 0])
+    return _changed(rules, [change for change in added_changes(chance, rules) if chance.random() < share])
 
 
 def _changed(rules, changes):

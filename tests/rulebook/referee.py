@@ -29,6 +29,7 @@ class Referee:
         self.drawn = self.closer = self.scores = self.power = self.target = self.given = None
         self.turns = self.stall = 0
         self.marked, self.met = [], set()  # `met` names the rare things that have happened.
+        self.failed_sets = [0 for _ in self.seats]
         if rules.start_pile:
             self._discard(self._from_stock())
         for seat, hand in enumerate(self.hands):
@@ -61,6 +62,8 @@ class Referee:
             case "target":
                 safe = self.closer if rules.closer_immune else None
                 return _moves("target", [n for n in self.seats[1:] if self._seat_on(n) != safe]) | {"skip"}
+            case "call":
+                return {"knock", "skip"}
             case "give":
                 return _moves("give", self._present(self.mover))
             case "spy" | "get":
@@ -79,8 +82,10 @@ class Referee:
         moves |= _moves("flip", down if rules.flip_turn else [])
         if rules.stock == "pass" or free or rules.discard_drawn:
             moves.add(rules.stock)
-        if rules.ends_by != "all_face_up" and self.closer is None:
+        if rules.ends_by != "all_face_up" and self.closer is None and not rules.knock_after_turn:
             moves.add("knock")
+        if rules.empty_turn:
+            moves.add("skip")
         return moves or {"skip"}
 
     def play(self, move, rank):
@@ -116,14 +121,24 @@ class Referee:
                 own = self.hands[self.mover][self.given]
                 own.card, slot.card = slot.card, own.card
                 self.met.add("swap")
-        self._clear_columns()
+            case "skip" if self.phase == "turn" and self.rules.empty_turn:
+                self.met.add("empty turn")
+        self._clear(self.hands[self.mover])
         if self.phase == "opening":
             del self.opening[0]
             self._go_on_opening()
         elif follows:
             self.phase = follows
+        elif self.phase == "call":
+            self.met.add(f"{verb} in a call")
+            self._end_turn(knocks=verb == "knock")
         else:
-            self._end_turn(knocks=verb == "knock", stalls=stalls)
+            self.stall = self.stall + 1 if stalls else 0
+            self.marked, self.drawn, self.power, self.target, self.given = [], None, None, None, None
+            if self.rules.knock_after_turn and self.closer is None and not self._has_finished():
+                self.phase = "call"
+            else:
+                self._end_turn(knocks=verb == "knock")
 
     def view(self, seat):
         """The parts of a view that one deal decides, while it lasts."""
@@ -142,6 +157,7 @@ class Referee:
             "stall": self.stall,
             "legal": self.legal() if seat == self.mover else set(),
             **(powers if self.power else {}),
+            **({"failed_sets": self.failed_sets} if self.rules.failed_set_penalty else {}),
         }
 
     def grids(self):
@@ -192,6 +208,7 @@ class Referee:
                 shown.card.seen_by.update(self.seats)
             self._discard(card)
             self.met.add("failed exchange")
+            self.failed_sets[self.mover] += 1
             return
         self._discard(slot.card)
         self._remove(self.marked)
@@ -205,12 +222,41 @@ class Referee:
             self._discard(slot.card)
             slot.card, slot.face_up, slot.looked_at, slot.replaced = None, False, False, False
 
-    def _clear_columns(self):
-        for first in range(self.rules.columns if self.rules.clear_columns else 0):
-            column = self.hands[self.mover][first :: self.rules.columns]
-            if all(slot.face_up for slot in column) and len({slot.card.rank for slot in column}) == 1:
-                self._remove(column)
-                self.met.add("cleared in the opening" if self.phase == "opening" else "cleared in a turn")
+    def _clear(self, hand):
+        while self.rules.clear_columns:
+            columns = self._equal_lines(hand, "columns")
+            self._remove([slot for line in columns for slot in line])
+            rows = self._equal_lines(hand, "rows") if self.rules.clear_rows else []
+            self._remove([slot for line in rows for slot in line])
+            if not columns and not rows:
+                return
+            self.met.add("cleared in the opening" if self.phase == "opening" else "cleared in a turn")
+            self.met.update(["row cleared"] * bool(rows), ["column and row cleared"] * bool(columns and rows))
+
+    def _equal_lines(self, hand, kind):
+        width = self.rules.columns
+        lines = {
+            "columns": [hand[first::width] for first in range(width)],
+            "rows": [hand[first : first + width] for first in range(0, len(hand), width)],
+        }
+        left = ([slot for slot in line if slot.card] for line in lines[kind])
+        return [
+            line
+            for line in left
+            if len(line) > 1 and all(slot.face_up and slot.card.rank == line[0].card.rank for slot in line)
+        ]
+
+    def _sum(self, hand):
+        """Rows are cleared from a copy, so that the table still shows the cards."""
+        if self.rules.clear_rows:
+            shown, pile = [Slot(slot.card, face_up=bool(slot.card)) for slot in hand], list(self.pile)
+            self._clear(shown)
+            self.met.update(["cleared at the showing"] * (self.pile != pile))
+            hand, self.pile = shown, pile
+        return brute_force_sum(self.rules, [slot.card and slot.card.rank for slot in hand])
+
+    def _has_finished(self):
+        return self.rules.ends_by != "knock" and not self._face_down()
 
     def _from_stock(self, rank=None):
         if not self.stock:
@@ -229,21 +275,21 @@ class Referee:
         self.mover = shown.index(max(shown)) if self.rules.starter in ("closer", "highest") else 0
         self.phase = "turn"
 
-    def _end_turn(self, knocks, stalls):
+    def _end_turn(self, knocks):
         rules = self.rules
-        self.stall = self.stall + 1 if stalls else 0
-        if self.closer is None and (knocks or (rules.ends_by != "knock" and not self._face_down())):
+        if self.closer is None and (knocks or self._has_finished()):
             self.closer = self.mover
         self.turns += 1
-        self.phase, self.mover, self.marked = "turn", self._seat_on(1), []
-        self.drawn = self.power = self.target = self.given = None
+        self.phase, self.mover = "turn", self._seat_on(1)
         if self.closer is None:
             is_over = self.turns == rules.max_rounds * rules.players
         else:
             is_over = self.mover == self.closer or not rules.last_turn
         if is_over:
-            sums = [brute_force_sum(rules, grid) for grid in self.grids()]
-            self.scores = deal_scores(rules, sums, self.closer)
+            sums = [self._sum(hand) for hand in self.hands]
+            self.scores = deal_scores(rules, sums, self.closer, self.failed_sets)
+            self.met.update(["sum that is 0"] * (rules.zero_at in sums))
+            self.met.update(["tie with a penalty"] * bool(rules.tie_penalty and len(set(sums)) < len(sums)))
             if self.closer is not None and sums[self.closer] == min(sums) and sums.count(min(sums)) > 1:
                 self.met.add(f"tie that is {rules.closer_ties}")
 

@@ -1,17 +1,27 @@
 """A grid's sum by trying every grouping, and a deal's scores. They share nothing with the engine."""
 
 from itertools import combinations
+from types import SimpleNamespace
 
 
 def brute_force_sum(rules, grid):
     """A slot that is gone is None."""
     return sum(
-        _lowest(rules, rules.values[rank], frozenset(at for at, card in enumerate(grid) if card == rank))
+        _lowest(rules, rank, frozenset(at for at, card in enumerate(grid) if card == rank))
         for rank in set(grid) - {None}
     )
 
 
-def deal_scores(rules, sums, closer):
+def deal_scores(rules, sums, closer, failed_sets=None):
+    scores = _closers_scores(rules, [0 if own == rules.zero_at else own for own in sums], closer)
+    scores = [points - (rules.closing_bonus if seat == closer else 0) for seat, points in enumerate(scores)]
+    scores = [points - (rules.lowest_bonus if points == min(scores) else 0) for points in scores]
+    scores = [points + (rules.tie_penalty if scores.count(points) > 1 else 0) for points in scores]
+    failures = failed_sets or [0] * len(sums)
+    return [points + rules.failed_set_penalty * count for points, count in zip(scores, failures, strict=True)]
+
+
+def _closers_scores(rules, sums, closer):
     by_knock = rules.scoring == "knocker"
     scores = [0 if by_knock and not rules.others_score_hand else own for own in sums]
     if closer is None:
@@ -28,8 +38,17 @@ def deal_scores(rules, sums, closer):
     return scores
 
 
-def _lowest(rules, value, slots):
-    scored, groups = rules.combinations, list(_groups(rules, slots))
+def _combinations_of(rules, rank):
+    general = rules.as_file()["combinations"]
+    scored = general | general["by_rank"].get(rank, {})
+    for key in ("equal", "column_bonus"):
+        scored[key] = {int(count): points for count, points in (scored[key] or {}).items()}
+    return SimpleNamespace(**scored)
+
+
+def _lowest(rules, rank, slots):
+    scored, value = _combinations_of(rules, rank), rules.values[rank]
+    groups = list(_groups(rules, scored, slots))
     sums = []
     for chosen in _groupings(sorted(slots), groups):
         loose = slots.difference(*(cards for _, cards, _ in chosen))
@@ -54,9 +73,8 @@ def _groupings(free, groups):
                 yield [group, *others]
 
 
-def _groups(rules, slots):
+def _groups(rules, scored, slots):
     """Every combination among these slots, as its kind, its slots and its points."""
-    scored = rules.combinations
     for size in {rules.rows, rules.columns, 4, *scored.equal}:
         for cards in combinations(sorted(slots), size):
             places = [divmod(slot, rules.columns) for slot in cards]

@@ -9,7 +9,7 @@ from golf_agents.bot_file.writing import write_bot_file
 from golf_agents.bots.trained import TrainedBot
 from golf_env import VARIANTS, load_rules
 from golf_env.observers import observer_for
-from golf_env.observers.raw import FIELDS, fields_of
+from golf_env.observers.raw import fields_of
 from golf_env.tables import Decisions, Tables
 from golf_training.export.model import network_of, to_onnx
 from golf_training.networks import SlotNetwork
@@ -59,12 +59,13 @@ def test_the_file_computes_the_engines_observation(rules, layout):
     session = open_session(model.SerializeToString())
     for players in {rules.player_counts[0], rules.player_counts[-1]}:
         sights = positions(rules, players)
+        given = fields_of(rules, sights)
         inputs = {
             each.name: np.zeros((len(sights), *each.shape[1:]), np.int32)
             for each in session.get_inputs()
-            if each.name not in FIELDS
+            if each.name not in given
         }
-        computed = session.run(["margin"], inputs | fields_of(rules, sights))[0]
+        computed = session.run(["margin"], inputs | given)[0]
         wrong = ~np.isclose(computed, observer.of_sights(sights)["observation"], rtol=1e-3, atol=1e-3).all(
             axis=0
         )

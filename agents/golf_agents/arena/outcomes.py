@@ -25,6 +25,8 @@ class Outcomes(NamedTuple):
     """The deals that the bot closed."""
     right_knocks: Ints
     at_limit: Ints
+    resets: Ints
+    """What `total_resets` added to the totals, in the shape of `scores`."""
 
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
@@ -46,7 +48,7 @@ class Outcomes(NamedTuple):
 
     @property
     def matches_won(self) -> Samples:
-        return np.asarray(wins(self.scores).mean(axis=1))
+        return np.asarray(wins(self.scores + self.resets).mean(axis=1))
 
     def per_deal(self, sums: NDArray[Any]) -> Samples:
         return per_deal(sums.sum(axis=1), self.deals.sum(axis=1))

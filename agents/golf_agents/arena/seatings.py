@@ -115,8 +115,12 @@ def _sets_for(name: str, count: int, limit: int, rules: Rules) -> int:
 def _outcomes(tables: Tables, rows: Ints) -> Outcomes:
     players, public = tables.rules.players, tables.public
     seats, played = tables.rows % players, np.isin(tables.rows, rows).astype(np.int64)
-    scores = (tables.state["scores"][:, :players] * played[:, None]).reshape(-1, players, players)
+    scores, resets = (
+        (tables.state[name][:, :players] * played[:, None]).reshape(-1, players, players)
+        for name in ("scores", "reset_by")
+    )
     sums = public["hands"]["known_sum"][:, :players]
+    sums = sums * (sums != (tables.rules.zero_at or 0))
     lowest = sums == sums.min(axis=1, keepdims=True)
     is_right = lowest[tables.rows, seats] & (
         (lowest.sum(axis=1) == 1) | (tables.rules.closer_ties == "right")
@@ -131,5 +135,7 @@ def _outcomes(tables: Tables, rows: Ints) -> Outcomes:
         "at_limit": tables.state["hit_limit"],
     }
     return Outcomes(
-        scores, **{name: (played * value).reshape(-1, players) for name, value in by_table.items()}
+        scores,
+        resets=resets,
+        **{name: (played * value).reshape(-1, players) for name, value in by_table.items()},
     )

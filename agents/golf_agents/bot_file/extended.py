@@ -3,6 +3,7 @@
 import numpy as np
 
 from golf_agents.bot_file.features import FAR, Features
+from golf_agents.bot_file.further import Further
 from golf_agents.bot_file.graph import Value
 from golf_env.moves import TARGETS
 from golf_env.observers import layout
@@ -18,7 +19,14 @@ def extended_observation(features: Features) -> Value:
     ]
     if features.rules.powers or features.rules.exchange_sets:
         blocks += _Hidden(features).blocks()
+    if features.rules.is_further:
+        blocks += Further(features, _in_match(features)).blocks()
     return features.graph.join(blocks, 1)
+
+
+def _in_match(features: Features) -> Value:
+    totals = features.given["totals"]
+    return ((totals * totals).sum(1, keep=True) + features.given["deals_left"]).cap(1)
 
 
 def _root(number: Value) -> Value:
@@ -38,8 +46,12 @@ def _ending(features: Features) -> dict[str, Value]:
     if_lowest, otherwise = own * float(rules.zero_for == "nobody"), own
     if rules.scoring == "knocker":
         if_lowest, otherwise = own - highest, highest.floor(0 - highest)
-    otherwise = otherwise + otherwise.relu() * float(rules.closer_doubled) + rules.closer_penalty
-    right = _squash((others - if_lowest + rules.closer_bonus) * (unit / 8)) * 4
+    otherwise = (
+        otherwise
+        + otherwise.relu() * float(rules.closer_doubled)
+        + (rules.closer_penalty - rules.closing_bonus)
+    )
+    right = _squash((others - if_lowest + (rules.closer_bonus + rules.closing_bonus)) * (unit / 8)) * 4
     wrong = _squash((others - spared - otherwise) * (unit / 8)) * 4
     doubt = unknown.columns(0, 1) + unknown.columns(1).mean(1, keep=True) + 1
     chance = _squash((best - own) * unit / _root(doubt)) * 0.5 + 0.5
@@ -54,7 +66,7 @@ def _ending(features: Features) -> dict[str, Value]:
 
 def _standing(features: Features) -> dict[str, Value]:
     rules, totals, left = features.rules, features.given["totals"], features.given["deals_left"]
-    in_match = ((totals * totals).sum(1, keep=True) + left).cap(1)
+    in_match = _in_match(features)
     urgency, per_limit = in_match / _root(left.cap(MOST_DEALS_LEFT) + 1), 1 / (rules.points_limit or np.inf)
     final = totals + features.expected * float(rules.others_score_hand or rules.scoring != "knocker")
 

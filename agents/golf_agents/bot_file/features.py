@@ -13,7 +13,7 @@ from golf_agents.bot_file.graph import Graph, Value, whole
 from golf_env import Rules
 from golf_env.observers import layout
 from golf_env.observers.features import LUCK_SCALE, ODDS_SCALE
-from golf_env.observers.raw import FIELDS, NONE, PHASES
+from golf_env.observers.raw import FIELDS, NONE, PHASES, further_fields
 from golf_env.rules import score_table
 from golf_env.rules.scoring import unit_of
 
@@ -71,15 +71,15 @@ class Features:
 
     def _read_inputs(self) -> None:
         """Turns the table so that the mover is seat 0."""
-        graph = self.graph
-        given = {name: Value(graph, name).floats() for name in FIELDS}
-        self.given = {name: value if FIELDS[name] else value.unsqueeze(1) for name, value in given.items()}
+        graph, fields = self.graph, FIELDS | further_fields(self.rules)
+        given = {name: Value(graph, name).floats() for name in fields}
+        self.given = {name: value if fields[name] else value.unsqueeze(1) for name, value in given.items()}
         players = graph.node("Shape", given["cards"]).pick(1, 0).floats()
         self.order = graph.node("Range", 0, players, 1)  # [P]
         self.players = self.given["seat"] * 0 + players
         self.seats = seats = graph.node("Mod", self.given["seat"] + self.order, players, fmod=1)
         self.is_closer = seats.equals(self.given["closer"])  # [N, P]
-        for name, shape in FIELDS.items():
+        for name, shape in fields.items():
             if shape[:1] == ("players",):
                 self.given[name] = graph.node(
                     "GatherND", given[name], seats.unsqueeze(2).indices(), batch_dims=1
@@ -138,6 +138,8 @@ class Features:
         best_prospect = self.mean * 0
         if self.rules.combinations.exist:
             bonus = (cost - self.values) * (1 - is_rank)
+            if self.rules.combinations.by_rank:  # One card alone may be a combination, but has no partner.
+                bonus *= self.held.pick(seat, 1).cap(1).unsqueeze(1)
             lucks = bonus * self.odds.unsqueeze(1) * self.unknown.pick(seat, 1).unsqueeze(2)
             prospects = (
                 ((worth.unsqueeze(2) - cost) * (1 - bonus.equals(0)) * free.unsqueeze(2)).max(1).relu()

@@ -59,6 +59,10 @@ def rule_numbers(rules: Rules) -> Floats:
         return 0.0 if points is None else float(np.tanh((cards * mean - points) / unit / 4))
 
     several = min((count for count in scored.equal if count > 2), default=0)
+    penalty, bonus = (
+        max(rules.closer_penalty - rules.closing_bonus, 0),
+        rules.closer_bonus + rules.closing_bonus,
+    )
     numbers = [
         rules.slots / 6 - 1,
         6 / max(rules.slots, 3) - 1,
@@ -96,6 +100,6 @@ def rule_numbers(rules: Rules) -> Floats:
         rules.zero_for == "lowest",
         rules.closer_ties == "wrong",
         rules.closer_doubled,
-        *np.tanh([rules.closer_penalty / unit / 2, rules.closer_bonus / unit]),
+        *np.tanh([penalty / unit / 2, bonus / unit]),
     ]
     return np.array(numbers, np.float32)

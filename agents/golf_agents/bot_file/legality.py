@@ -35,16 +35,19 @@ def allowed_moves(table: Features, heeds_guard: Value) -> Value:
         "draw": fresh_turn * (rules.stock == "draw") * free.max(1, keep=True).floor(rules.discard_drawn),
         "discard": phase["drawn"] * has_no_marks * rules.discard_drawn,
         "pass": fresh_turn * (rules.stock == "pass"),
-        "knock": fresh_turn * is_open * (rules.ends_by != "all_face_up"),
+        "knock": phase["call"]
+        if rules.knock_after_turn
+        else fresh_turn * is_open * (rules.ends_by != "all_face_up"),
     }
     is_stuck = fresh_turn * (1 - table.graph.join(list(moves.values()), 1).max(1, keep=True))
+    skips = fresh_turn if rules.empty_turn else is_stuck
     may_skip = (
         left_down.equals(1)
         if rules.after_discard == "must_flip_unless_last"
         else rules.after_discard == "may_flip"
     )
     moves |= {
-        "skip": is_stuck + phase["flip"] * may_skip + phase["peek"] + phase["target"],
+        "skip": skips + phase["flip"] * may_skip + phase["peek"] + phase["target"] + phase["call"],
         "target": _targets(table) * phase["target"],
         "spy": theirs * phase["spy"],
         "give": present * phase["give"],

@@ -6,7 +6,7 @@ from functools import partial
 from golf_agents.bot_file.extended import extended_observation
 from golf_agents.bot_file.features import Features
 from golf_agents.bot_file.graph import Value
-from golf_env.observers.raw import NUMBERS, slot_fields
+from golf_env.observers.raw import NUMBERS, further_fields, slot_fields
 
 
 def raw_observation(features: Features, remembers: bool = True) -> Value:
@@ -36,6 +36,7 @@ def raw_observation(features: Features, remembers: bool = True) -> Value:
         given["discards"] if remembers else given["discards"] * 0,
         *marked,
         features.padded(seats, most).reshape(0, -1),
+        *(features.padded(given[name].unsqueeze(2), most).reshape(0, -1) for name in further_fields(rules)),
     ]
     return graph.join(parts, 1)
 

@@ -11,6 +11,7 @@ import numpy as np
 from golf_agents.bot_file.checks import check_file
 from golf_agents.bot_file.format import observer_in
 from golf_agents.bot_file.graph import Graph, Value
+from golf_agents.bot_file.widening import widened
 from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring
 from golf_agents.bot_file.writing import Weights, weights_of, write_bot_file
 from golf_env import Rules
@@ -20,9 +21,10 @@ from golf_env.rules.scoring import points_per_unit
 
 
 def refitted(model: bytes, rules: Rules) -> bytes:
-    """A slot network's bot file again, for rules under which its weights keep their shapes."""
+    """A slot network's bot file again, for rules that differ in the match, or in `widening.OPTIONS`."""
     metadata, _ = check_file("a shipped bot", model)
-    return slot_file(weights_of(model), metadata["network"]["shape"], observer_in(metadata, rules))
+    observer = observer_in(metadata, rules)
+    return slot_file(widened(weights_of(model), observer), metadata["network"]["shape"], observer)
 
 
 def slot_file(weights: Weights, shape: Mapping[str, Any], observer: Observer) -> bytes:
@@ -69,4 +71,9 @@ def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Valu
         heads[verbs] = layer(advised_rows, f"pickers.{name}.out")
     further = {verb: head.pick(index, 2) for verbs, head in heads.items() for index, verb in enumerate(verbs)}
     logits = [by_slot, plain.columns(0, len(PLAIN_VERBS)), *(further[verb] for verb in wiring.further_verbs)]
-    return graph.join(logits, 1), plain.pick(len(PLAIN_VERBS), 1) * points_per_unit(wiring.rules)
+    joined, margin = graph.join(logits, 1), plain.pick(len(PLAIN_VERBS), 1) * points_per_unit(wiring.rules)
+    if "further" not in spans:
+        return joined, margin
+    numbers, actions = observations.columns(spans["further"].start), wiring.observer.actions
+    added = wiring.further_outputs(numbers, layer(trunk, "skip_out"), graph.constant)
+    return joined + added.columns(0, actions), margin + added.pick(actions, 1)

@@ -4,21 +4,26 @@
 the order and the meaning of everything here.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from golf_agents.bot_file.folding import Array, Join, folded, rule_numbers
-from golf_env import Rules
+from golf_env import GolfError, Rules
 from golf_env.arrays import Floats
-from golf_env.moves import PLAIN_VERBS, SLOT_VERBS, moves_of
+from golf_env.moves import PLAIN_VERBS, SLOT_VERBS, move_names, moves_of
 from golf_env.observers import Observer
-from golf_env.rules.scoring import shapes
+from golf_env.rules.scoring import unit_of
 
 SECRET_VERBS = ("GIVE", "MARK")
 """These also pick an own slot, under powers or sets."""
 PICKERS = {"theirs": ("SPY", "GET"), "targets": ("TARGET",)}
 """Blocks whose rows are picked by those verbs."""
+SKIPS = ("further.call", "further.empty_turn")
+"""Where one of these numbers is 1, its output of the layer `skip_out` is added to the logit of `skip`."""
+AVERSION = 8
+"""How far a logit falls for each standard deviation of a card's value that a failed exchange would cost."""
 
 
 class Wiring:
@@ -29,14 +34,21 @@ class Wiring:
 
     def __init__(self, observer: Observer, also_reads: Sequence[str] = ()) -> None:
         self.observer, self.rules, blocks = observer, observer.rules, observer.blocks
+        if "rules" in also_reads and "further" in blocks:
+            raise GolfError(
+                "a network that is told its rules (ppo.house_rules) cannot be told of knock_after_turn,"
+                " empty_turn, clear_rows, zero_at, failed_set_penalty or total_resets; train it without them"
+            )
         self.ties = relations(self.rules)
         self.rule_numbers = rule_numbers(self.rules) if "rules" in also_reads else None
-        self.kinds = list(shapes(self.rules) if "rules" in also_reads else self.ties)
+        self.kinds = list(self.rules.shapes if "rules" in also_reads else self.ties)
         """The shapes that have weights."""
         later = ("match", "ending", "power") if "ending" in blocks else ()
-        self.context = [block for block in ("deal", "seats", *later, *also_reads) if block in blocks]
+        self.context = [
+            block for block in ("deal", "seats", *later, *also_reads, "further") if block in blocks
+        ]
         """The blocks that the trunk reads."""
-        self.by_slot = [block for block in ("columns", "secrets") if block in blocks]
+        self.by_slot = [block for block in ("columns", "secrets", "further_slots") if block in blocks]
         """The blocks besides `own` that have a row for each own slot."""
         self.pickers = {block: verbs for block, verbs in PICKERS.items() if block in blocks}
         verbs = dict.fromkeys(verb for verb, _ in moves_of(self.rules))
@@ -64,12 +76,35 @@ class Wiring:
         spans = {block: self.spans[block] for block in self.context}
         return {block: span.stop - span.start for block, span in spans.items()} | {"slots": slot_width}
 
+    def further_outputs(self, further: Array, skips: Array, constant: Callable[[Floats], Array]) -> Array:
+        """What the further blocks and `skip_out` add to the logits and, last, to the margin."""
+        direct, gates, to_skip = map(constant, self._further_matrices)
+        return further @ direct + (skips * (further @ gates)) @ to_skip
+
+    @cached_property
+    def _further_matrices(self) -> tuple[Floats, Floats, Floats]:
+        """Failed exchanges cost what the rules say, so no network has to learn that."""
+        names, outputs = (
+            self.observer.names[self.spans["further"].start :],
+            [*move_names(self.rules), "margin"],
+        )
+        links = {("further.own_failed", "margin"): -1 / unit_of(self.rules)}
+        links["further.others_failed", "margin"] = 1 / unit_of(self.rules)
+        for slot in range(self.rules.slots):
+            for verb, risk in (("mark", "mark"), ("take", "exchange"), ("place", "exchange")):
+                links[f"further_slots[{slot}].{risk}_risk", f"{verb} {slot}"] = -AVERSION
+        return (
+            np.array([[links.get((name, output), 0) for output in outputs] for name in names], np.float32),
+            np.array([[name == gate for gate in SKIPS] for name in names], np.float32),
+            np.array([[output == "skip" for output in outputs] for _ in SKIPS], np.float32),
+        )
+
 
 def relations(rules: Rules) -> dict[str, Floats]:
     """For each kind of shape that counts in these rules, how closely it ties each slot to each other."""
     matrices = {}
-    for kind, groups in shapes(rules).items():
-        if getattr(rules.combinations, kind) is not None or (kind == "column" and rules.column_locks):
+    for kind, groups in rules.shapes.items():
+        if rules.combinations.scores(kind) or (kind == "column" and rules.column_locks):
             shared = np.zeros((rules.slots, rules.slots))
             for group in groups:
                 shared[np.ix_(group, group)] += 1 / np.sqrt(max(len(group) - 1, 1))

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from golf_agents.bot import BotError
+from golf_agents.bot_file.widening import OPTIONS, narrowed
 from golf_agents.bots.generalist import FOLDER, generalist_file
 from golf_agents.bots.trained import TrainedBot, read_metadata
 from golf_env import Rules
@@ -20,16 +21,21 @@ def champion_for(rules: Rules) -> TrainedBot | None:
     """The champion whose rules play the same, or else the generalist.
 
     Under powers or sets, which the generalist cannot play: the nearest champion that can, if any.
+    Each is fitted to the options that none was trained under.
     """
-    if rules.base in _names() and _suits(_shipped(rules.base), rules):  # This spares reading the others.
+    known = narrowed(rules)
+    if rules.base in _names() and _suits(_shipped(rules.base), known):  # This spares reading the others.
         return _fitted(_shipped(rules.base), rules)
-    able = [shipped for shipped in map(_shipped, _names()) if not obstacles(shipped.rules, rules)]
-    nearest = min(able, key=lambda shipped: len(differences(shipped.rules, rules)), default=None)
-    if nearest and _suits(nearest, rules):
+    able = [shipped for shipped in map(_shipped, _names()) if not obstacles(shipped.rules, known)]
+    nearest = min(able, key=lambda shipped: len(differences(shipped.rules, known)), default=None)
+    if nearest and _suits(nearest, known):
         return _fitted(nearest, rules)
     if _is_plain(rules):
         return TrainedBot("champion", generalist_file(rules))
-    return TrainedBot("champion", nearest.model, rules) if nearest else None
+    if nearest is None:
+        return None
+    near = nearest.rules.model_copy(update={key: getattr(rules, key) for key in OPTIONS})
+    return TrainedBot("champion", _fitted(nearest, near).model, rules)
 
 
 def champion_named(name: str, rules: Rules | None) -> TrainedBot:

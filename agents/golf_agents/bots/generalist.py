@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from golf_agents.bot_file.widening import narrowed, widened
+from golf_agents.bot_file.wiring import Wiring
 from golf_env import Rules
 from golf_env.arrays import Floats
 from golf_env.observers import observer_for
@@ -24,14 +26,14 @@ def generalist_of(rules: Rules) -> str:
 def generalist_file(rules: Rules, *, whole: bool = False) -> bytes:
     """An ordinary bot file for just those rules. A `whole` one keeps what it knows of all others."""
     from golf_agents.bot_file.slot_network import slot_file  # It imports onnx, which other bots do not need.
-    from golf_agents.bot_file.wiring import Wiring
 
     weights, observer = _weights(generalist_of(rules)), observer_for(rules, "features-2")
     shape = {"kind": "slots", "width": len(weights["trunk.bias"]), "slot_width": len(weights["advice.bias"])}
     if whole:
         return slot_file(weights, shape | {"also_reads": READS}, observer)
-    wiring = Wiring(observer, READS)
-    return slot_file(wiring.ordinary(weights, wiring.rule_numbers, np.concatenate), shape, observer)
+    wiring = Wiring(observer_for(narrowed(rules), "features-2"), READS)
+    ordinary = wiring.ordinary(weights, wiring.rule_numbers, np.concatenate)
+    return slot_file(widened(ordinary, observer), shape, observer)
 
 
 def pack(bot_file: str, out: str) -> None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from golf_agents.bot import Bot
+from golf_agents.bots.points import counted_sum, further_gain
 from golf_agents.bots.powers import choose_power_move, gain_from_power
 from golf_env import Rules
 from golf_env.arrays import Ints, Records
@@ -12,9 +13,9 @@ from golf_env.engine.compiler import compiled, kernel
 from golf_env.engine.intrinsics import count, lowest, scratch
 from golf_env.engine.legal import face_down, moves, unknown, unlocked
 from golf_env.engine.spec import spec_of
-from golf_env.engine.structs import NONE, Hand, Phase, Sight, Spec, Verb, record
+from golf_env.engine.structs import NONE, AfterDiscard, Hand, Phase, Sight, Spec, Verb, record
 from golf_env.limits import MAX_SLOTS
-from golf_env.observers.features import expected_sum
+from golf_env.observers.further import line_saving
 from golf_env.observers.outlook import ODDS, ZERO, Odds, card_on_offer, cost, count_unseen, value_range
 from golf_env.tables import Decisions
 
@@ -26,6 +27,9 @@ TIE = 1e-4
 
 HASTE = 0.25
 """By how many standard deviations of a card's value the wish to end an overlong deal grows each round."""
+
+HOLD = 0.25
+"""The share of `lowest_bonus` that a leader secures by closing now, and not later."""
 
 
 class Nerve(NamedTuple):
@@ -75,7 +79,7 @@ def choose_move(spec: Spec, nerve: Nerve, sight: Sight) -> int:
         return lowest(sight.legal)
     hand, odds, stakes = sight.hands[sight.seat], scratch(ODDS), scratch(STAKES)
     count_unseen(spec, sight, odds)
-    if sight.phase >= Phase.PEEK:
+    if Phase.PEEK <= sight.phase <= Phase.GET:
         return choose_power_move(spec, sight, odds)
     closing = cost_of_closing(spec, sight, odds) - impatience(spec, sight, odds)
     if sight.phase != Phase.FLIP:
@@ -83,6 +87,12 @@ def choose_move(spec: Spec, nerve: Nerve, sight: Sight) -> int:
             stakes.slot[slot] = stake(spec, hand, odds, slot) + stake_of_set(spec, sight, slot)
             if spec.new_cards_face_up and face_down(hand) >> slot & 1:
                 stakes.slot[slot] -= closing
+    # Only where a turn can be skipped is a flip that must follow a discard a reason not to draw.
+    must_flip = spec.empty_turn and spec.after_discard == AfterDiscard.MUST_FLIP and face_down(hand) != 0
+    discarding = -closing * must_flip
+    drawing = 0.0
+    if sight.legal & moves(spec, Verb.DRAW, 1) or (sight.phase == Phase.CALL and not spec.passes):
+        drawing = gain_from_drawing(spec, sight, odds, stakes, discarding)
 
     best, best_gain, pending = lowest(sight.legal), -np.inf, sight.legal & ~moves(spec, Verb.KNOCK, 1)
     while pending:
@@ -90,11 +100,11 @@ def choose_move(spec: Spec, nerve: Nerve, sight: Sight) -> int:
         pending &= pending - 1
         verb, slot = spec.verb[action], spec.slot[action]
         if verb == Verb.TAKE or verb == Verb.PLACE:
-            gain = stakes.slot[slot] - expected_cost(spec, hand, odds, card_on_offer(sight), slot) - 2 * TIE
-        elif verb == Verb.DRAW:
-            gain = gain_from_drawing(spec, sight, odds, stakes)
+            gain = gain_from_card(spec, sight, odds, stakes, card_on_offer(sight), slot) - 2 * TIE
+        elif verb == Verb.DRAW or sight.phase == Phase.CALL:  # Not to call is to have another turn.
+            gain = drawing
         elif verb == Verb.DISCARD:
-            gain = gain_from_power(spec, sight, odds, int(sight.drawn))
+            gain = gain_from_power(spec, sight, odds, int(sight.drawn)) + discarding
         elif verb == Verb.MARK:
             gain = -np.inf
         elif verb == Verb.FLIP:  # The sum stays, but an unknown card is worth seeing.
@@ -139,7 +149,18 @@ def expected_cost(spec: Spec, hand: Hand, odds: Odds, rank: int, slot: int) -> f
         hidden = unknown(hand) & ~(1 << slot)
         bonus = bonuses(spec, others | 1 << slot, rank, hidden) - bonuses(spec, others, rank, hidden)
         points += odds.rank[rank] * bonus
-    return float(points)
+    return float(points - expected_saving(spec, hand, odds, rank, slot) if spec.clear_rows else points)
+
+
+@compiled
+def expected_saving(spec: Spec, hand: Hand, odds: Odds, rank: int, slot: int) -> float:
+    """From a row or a shortened column that a card completes, or would with one unknown card."""
+    holds, hidden = int(hand.holds[rank]), unknown(hand) & (spec.row[slot] | spec.column[slot]) & ~(1 << slot)
+    saving = sure = line_saving(spec, hand, holds, rank, slot)
+    while hidden:
+        saving += odds.rank[rank] * (line_saving(spec, hand, holds | 1 << lowest(hidden), rank, slot) - sure)
+        hidden &= hidden - 1
+    return saving
 
 
 @compiled
@@ -165,29 +186,39 @@ def stake(spec: Spec, hand: Hand, odds: Odds, slot: int) -> float:
 
 
 @compiled
-def gain_from_drawing(spec: Spec, sight: Sight, odds: Odds, stakes: Any) -> float:
+def gain_from_card(spec: Spec, sight: Sight, odds: Odds, stakes: Any, rank: int, slot: int) -> float:
+    gain = stakes.slot[slot] - expected_cost(spec, sight.hands[sight.seat], odds, rank, slot)
+    if spec.has_further or spec.lowest_bonus or spec.tie_penalty:
+        gain += further_gain(spec, sight, odds, rank, slot, max(stake_of_set(spec, sight, slot), 0.0))
+    return float(gain)
+
+
+@compiled
+def gain_from_drawing(spec: Spec, sight: Sight, odds: Odds, stakes: Any, discarding: float) -> float:
     total, hand = 0.0, sight.hands[sight.seat]
     for rank in range(spec.ranks):
-        best, slots = gain_from_power(spec, sight, odds, rank) if spec.discard_drawn else -1e9, unlocked(hand)
+        best = gain_from_power(spec, sight, odds, rank) + discarding if spec.discard_drawn else -1e9
+        slots = unlocked(hand)
         while slots:
             slot = lowest(slots)
             slots &= slots - 1
-            best = max(best, stakes.slot[slot] - expected_cost(spec, hand, odds, rank, slot))
+            best = max(best, gain_from_card(spec, sight, odds, stakes, rank, slot))
         total += odds.rank[rank] * best
     return total
 
 
 @compiled
 def cost_of_closing(spec: Spec, sight: Sight, odds: Odds) -> float:
-    """The points at risk in turning the last card up while behind; zero if no move can do that."""
+    """The points at risk in turning the last card up, less its bonuses; zero if no move can do that."""
     hand = sight.hands[sight.seat]
     if not spec.ends_face_up or sight.closer != NONE or count(face_down(hand)) != 1:
         return 0.0
-    own = expected_sum(hand, odds)
+    own = counted_sum(spec, hand, odds)
     for seat in range(sight.players):
-        if expected_sum(sight.hands[seat], odds) < own - TIE:
-            return float(spec.closer_penalty + (max(own, 0) if spec.closer_doubled else 0) + 4 * TIE)
-    return 0.0
+        if counted_sum(spec, sight.hands[seat], odds) < own - TIE:
+            penalty = spec.closer_penalty + (max(own, 0) if spec.closer_doubled else 0)
+            return float(penalty - spec.closing_bonus + 4 * TIE)
+    return float(-spec.closing_bonus - HOLD * spec.lowest_bonus)
 
 
 @compiled
@@ -214,13 +245,13 @@ def is_stuck(spec: Spec, hand: Hand, odds: Odds) -> bool:
 def dares_to_knock(spec: Spec, nerve: Nerve, sight: Sight, odds: Odds, gain: float) -> bool:
     """Whether the lead over every opponent is safe enough to give up a turn that would gain `gain`."""
     hand, deviation = sight.hands[sight.seat], 1 / spec.unit
-    own = expected_sum(hand, odds) + nerve.greed * max(gain, 0.0)
+    own = counted_sum(spec, hand, odds) + nerve.greed * max(gain, 0.0) - spec.closing_bonus
     own -= deviation * HASTE * max(sight.round - spec.max_rounds // 2, 0) * spec.slots
     caution = nerve.caution - nerve.haste * max(sight.round, 0)
     for seat in range(sight.players):
         other = sight.hands[seat]
         secrets = count((other.looked_at | other.replaced) & unknown(other))
-        theirs = expected_sum(other, odds) - nerve.respect * deviation * secrets
+        theirs = counted_sum(spec, other, odds) - nerve.respect * deviation * secrets
         doubt = deviation * np.sqrt(count(unknown(hand)) + count(unknown(other)))
         if seat != sight.seat and theirs - own < caution * doubt:
             return False

@@ -19,9 +19,6 @@ from golf_env.tables import Decisions
 ROWS_AT_ONCE = 256
 """More would push the model's intermediate arrays out of the processor's cache."""
 
-_OF_THE_MOVES = ("max_rounds", "flip_turn", "discard_drawn", "after_discard", "stall_guard", "closer_immune")
-"""A loaded file plays on where only these differ, as in js/src/views/rules.ts. Others make another game."""
-
 
 class TrainedBot(Bot):
     """Plays an ONNX model, under `rules` or else its own. `model` is the whole content of its file."""
@@ -90,7 +87,7 @@ class TrainedBot(Bot):
                 ]
                 raise BotError(
                     f"{self.name} was trained for other rules, and cannot play these:{_listed(found)}"
-                    "\nTrain a bot for them with `golf train`, or use `search`."
+                    "\nTrain a bot for them with `golf train`, or use `champion`, which plays any."
                 )
             self._table_sizes.add(players)
 
@@ -124,7 +121,8 @@ def read_metadata(name: str, model: bytes) -> tuple[dict[str, Any], Rules]:
 
 
 def _another_game(own: Rules, asked: Rules) -> list[str]:
-    return [each for each in differences(own, asked) if not any(f"({key})" in each for key in _OF_THE_MOVES)]
+    harmless = Rules.of_scope("limit", "moves")
+    return [each for each in differences(own, asked) if not any(f"({key})" in each for key in harmless)]
 
 
 def _listed(lines: list[str]) -> str:

@@ -89,7 +89,9 @@ class Match:
             mover=None if over else self._mover,
             progress=prompts.progress(self.rules, len(self.records) + (not over)),
             events=self._narrator.tell(self.tables.events(0, self.seat)),
-            notice=(scoring.deal_ending if over else prompts.notice)(self.rules, view, seats),
+            notice=scoring.deal_ending(self.records[-1], view, seats)
+            if over
+            else prompts.notice(self.rules, view, seats),
             prompt=self._prompt(view, seats),
         )
 
@@ -166,6 +168,8 @@ class Match:
         return parse_name(self._bots[seat].name).label if seat in self._bots else None
 
     def _make(self, action: int) -> None:
+        if self.rules.knock_after_turn and (view := self.view())["phase"] == "call":
+            self._narrator.calls.add(len(view["history"]))
         _, over = self.tables.play_one(0, action)
         self.step, self._hint = self.step + 1, None
         if over:
@@ -192,7 +196,11 @@ class Match:
                 points=[record.scores[seat] for record in self.records],
                 total=view["totals"][seat],
                 place=int(ranking[seat]),
-                combinations=list(scoring.combinations(self.rules, [slot["card"] for slot in hand])),
+                combinations=list(
+                    scoring.combinations(
+                        self.rules, [slot["card"] for slot in hand], is_shown=bool(sight["over"])
+                    )
+                ),
             )
             for seat, hand in enumerate(view["hands"])
         ]

@@ -1,13 +1,13 @@
 """Tells a deal's moves in words. It reads the events as the player saw them, and never a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from golf_agents.play import scene
 from golf_agents.words import Names, a_card, card_at, in_sentence, parts, the_card
 from golf_env import Rules
 from golf_env.events import Event
-from golf_env.rules.words import card_name, position, series
+from golf_env.rules.words import card_name, counted, position, series
 
 
 class Narrator:
@@ -17,6 +17,8 @@ class Narrator:
         self._rules, self._name = rules, name
         self._told: list[scene.Event] = []
         self._turn, self._heard = _Turn(rules, name, -1), 0
+        self.calls: set[int] = set()
+        """The moves, by their number, that were made in the phase `call`."""
 
     def tell(self, log: Sequence[Event]) -> list[scene.Event]:
         """Every move so far. It words only those that are new since the last call."""
@@ -27,6 +29,8 @@ class Narrator:
                 self._turn = _Turn(self._rules, self._name, event.seat)
             effects = list(takewhile(lambda later: later.move is None, log[index + 1 :]))
             deed, slots = self._turn.tell(event, effects)
+            if len(self._told) in self.calls and event.kind == "skip":
+                deed = "did not knock"
             news = "The pile was shuffled into a new stock. " if log[index - 1].kind == "restocked" else ""
             text = f"{news}{self._name(event.seat)} {deed}."
             self._told.append(scene.Event(event.seat, event.move, text, slots))
@@ -69,8 +73,8 @@ class _Turn:
             "mark": "marked a card for a set",
             "give": "picked a card to swap",
         }[event.kind]
-        gone = [effect.card for effect in effects if effect.kind == "gone" and effect.card]
-        cleared = f", which clears a column of {card_name(gone[0])}s" if gone else ""
+        lines = list(_lines(rules, [effect for effect in effects if effect.kind == "gone"]))
+        cleared = f", which clears {series(lines)}" if lines else ""
         return f"{deed} ({position(rules, slot)}){cleared}", [(self.seat, slot)]
 
     def _without_slot(self, event: Event) -> str:
@@ -91,8 +95,10 @@ class _Turn:
                 return "knocked"
             case _ if power:
                 return f"chose not to {power}"
+            case _ if self.discarded:
+                return "turned nothing up"
             case _:
-                return "turned nothing up" if self.discarded else "had no move"
+                return "skipped the turn" if self.rules.empty_turn else "had no move"
 
     def _exchange(
         self, event: Event, slots: list[int], effects: Sequence[Event]
@@ -104,4 +110,17 @@ class _Turn:
             return f"{verb} {the_card(event.card)} in place of {old}", [(self.seat, event.slot or 0)]
         shown = [f"{a_card(effect.card)} ({place})" for effect, place in zip(effects, places, strict=False)]
         lost = f", and {the_card(event.top)} is discarded" if event.kind == "place" else ""
-        return f"showed {series(shown)}. That is no set, so they stay{lost}", []
+        penalty = self.rules.failed_set_penalty
+        cost = f". It costs {counted(penalty, 'point')}" if penalty else ""
+        return f"showed {series(shown)}. That is no set, so they stay{lost}{cost}", []
+
+
+def _lines(rules: Rules, gone: list[Event]) -> Iterator[str]:
+    """The columns and rows that some cards went in. Each has two cards or more."""
+    while gone:
+        first = {event.slot for event in gone[:2]}
+        kind, line = next(
+            (kind, line) for kind in ("column", "row") for line in rules.shapes[kind] if first <= {*line}
+        )
+        yield f"a {kind} of {card_name(gone[0].card or '')}s"
+        gone = [event for event in gone if event.slot not in line]

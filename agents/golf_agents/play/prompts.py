@@ -23,6 +23,8 @@ def options(rules: Rules, view: View, seats: Sequence[Seat]) -> str:
             return f"Choose {counted(left, 'card')} to turn up."
         left = rules.opening_peeks + len(rules.peek_slots) - sum(slot["looked_at"] for slot in hand)
         return f"Choose {counted(left, 'card')} to look at."
+    if view["phase"] == "call":
+        return "Knock, or skip to end your turn without knocking."
     top, drawn = the_card(next(reversed(view["discards"]), None)), the_card(view["drawn"])
     if any(slot.get("marked") for slot in hand):
         more = ", or mark another" if "mark" in verbs else ""
@@ -32,6 +34,7 @@ def options(rules: Rules, view: View, seats: Sequence[Seat]) -> str:
     wording = {
         "take": f"take {top}",
         "draw": "draw from the stock",
+        "skip": "skip the turn" if view["phase"] == "turn" else "skip",
         "flip": "turn up a card",
         "place": f"keep {drawn} in place of one of your cards",
         "discard": f"discard it to {power}" if power else "discard it",

@@ -10,7 +10,6 @@ from typing import Any
 
 from golf_agents.words import parts
 from golf_env import Rules
-from golf_env.rules.scoring import shapes
 from golf_env.views.writing import View
 
 _ON_THE_TARGET = ("spy", "get")
@@ -42,12 +41,16 @@ def _look(rules: Rules, slot: dict[str, Any]) -> str:
 
 def _lines(rules: Rules) -> set[Line]:
     """Lines that only score, and score alike, can take each other's place."""
-    meanings: dict[str, Hashable] = {kind: getattr(rules.combinations, kind) for kind in shapes(rules)}
-    if rules.column_locks or rules.clear_columns or rules.combinations.column_bonus:
+    scored = rules.combinations
+    meanings: dict[str, Hashable] = {kind: getattr(scored, kind) for kind in rules.shapes}
+    meanings |= {kind: kind for kind in rules.shapes if scored.by_rank and scored.scores(kind)}
+    if rules.column_locks or rules.clear_columns or scored.column_bonus:
         meanings["column"] = "column"
+    if rules.clear_rows:
+        meanings["row"] = "row"
     return {
         (meanings[kind], frozenset(slots))
-        for kind, lines in shapes(rules).items()
+        for kind, lines in rules.shapes.items()
         if meanings[kind] is not None
         for slots in lines
     }

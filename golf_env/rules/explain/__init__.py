@@ -27,7 +27,7 @@ def summary(rules: Rules) -> str:
     lying = "turned up as you play" if rules.new_cards == "face_up" else "kept face down"
     traits = {
         "Face-up columns lock.": rules.column_locks,
-        "Equal columns are cleared.": rules.clear_columns,
+        f"Equal columns{' and rows' * rules.clear_rows} are cleared.": rules.clear_columns,
         "Equal cards score together.": rules.combinations.exist and not rules.clear_columns,
         "Several equal columns earn a bonus.": rules.combinations.column_bonus,
         "Some discards have powers.": rules.powers,

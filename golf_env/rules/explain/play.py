@@ -76,9 +76,8 @@ def turn(rules: Rules) -> Iterator[str]:
             f"Draw the top card of the stock and look at it. Put it {lying} in place of one of your cards"
             f"{other}{_AFTER_DISCARD[rules.after_discard]}"
         )
-    if rules.flip_turn:
-        yield "Turn one of your face-down cards up."
-    if rules.ends_by != "all_face_up":
+    yield from rules.sentences("turn")
+    if rules.ends_by != "all_face_up" and not rules.knock_after_turn:
         yield "Knock, if you think that you have the lowest sum."
 
 
@@ -87,18 +86,7 @@ def during(rules: Rules) -> Iterator[str]:
     for power, deed in _POWERS.items():
         if ranks := [card_name(rank) for rank, its in rules.powers.items() if its == power]:
             yield f"After discarding a drawn {series(ranks, 'or')}, you may {deed}."
-    if rules.closer_immune:
-        yield "No power may be used on the closer's cards."
-    if rules.exchange_sets:
-        yield (
-            "A new card may replace several cards of one rank: mark all but one, and put it in place of that"
-            " one. They all go onto the discard pile, and your grid is smaller. If their ranks differ, they"
-            " are shown and stay, the new card goes to the pile, and your turn is over."
-        )
-    if rules.clear_columns:
-        yield "A face-up column of one rank is cleared at once: it goes on top of the discard pile."
-    if rules.column_locks:
-        yield "Once a whole column is face up, none of its cards can be replaced."
+    yield from rules.sentences("during")
     if rules.replace_once:
         looks = rules.peek_slots or rules.opening_peeks
         spared = ", except where you looked before the first turn" if looks else ""
@@ -115,6 +103,7 @@ def during(rules: Rules) -> Iterator[str]:
 
 
 def ending(rules: Rules) -> Iterator[str]:
+    yield from rules.sentences("ending")
     yield f"The first player who {_CLOSES_BY[rules.ends_by]} is the closer."
     if rules.last_turn:
         knocks = "" if rules.ends_by == "all_face_up" else ", in which nobody may knock"

@@ -4,9 +4,18 @@ from collections.abc import Iterator
 
 from golf_env.rules.endless import why_endless
 from golf_env.rules.model import Rules
+from golf_env.rules.options import Combinations, RankCombinations
 from golf_env.rules.words import card_name, counted, series
 
 _HIGHEST = "the player whose face-up cards add up to the most after the opening"
+_SHAPES = {
+    "column": "a whole column",
+    "row": "a whole row",
+    "diagonal": "a whole diagonal",
+    "square": "a 2x2 square",
+    "equal": "sets",
+    "column_bonus": "several columns",
+}
 _STARTERS = {
     "rotate": "The next player starts each new deal.",
     "fixed": "The same player starts every deal.",
@@ -24,27 +33,40 @@ def of_a_grid(rules: Rules) -> Iterator[str]:
         values += "; the others count their face value"
     yield f"Add up all your cards: {values}."
     scored = rules.combinations
-    shapes = {
-        "A whole column": scored.column,
-        "A whole row": scored.row,
-        "A whole diagonal": scored.diagonal,
-        "A 2x2 square": scored.square,
-        **{f"Any set of {count} cards": points for count, points in sorted(scored.equal.items())},
-    }
-    for shape, points in shapes.items():
-        if points is not None:
-            yield f"{shape} of one rank counts {points} in place of its cards' values."
-    if scored.column_bonus:
-        bonuses = (f"{points} for {count}" for count, points in sorted(scored.column_bonus.items()))
-        yield f"Several such columns of one rank, adjacent or not, add in all: {series(bonuses)}."
+    yield from _combinations(scored, "of one rank")
+    for rank, own in scored.by_rank.items():
+        for key in own.stated():
+            if getattr(scored, key) not in (None, {}):
+                yield f"That rule for {_SHAPES[key]} does not hold for {card_name(rank)}s."
+        yield from _combinations(own, f"of {card_name(rank)}s")
     if scored.negatives_keep_value:
         yield "Cards with a negative value count it even in a combination."
     if scored.exist:
         choice = "You need not form one" if scored.optional else "You must form one where you can"
         yield f"A card is in one combination at most. {choice}; the grouping with the lowest sum counts."
+    yield from rules.sentences("grid")
+
+
+def _combinations(scored: Combinations | RankCombinations, cards: str) -> Iterator[str]:
+    for shape in ("column", "row", "diagonal", "square"):
+        if (points := getattr(scored, shape)) is not None:
+            yield f"{_SHAPES[shape].capitalize()} {cards} counts {points} in place of its cards' values."
+    for count, points in sorted((scored.equal or {}).items()):
+        if count == 1:
+            yield f"Any one {cards.replace('of', 'of your')} counts {points} in place of its value."
+        else:
+            yield f"Any set of {count} cards {cards} counts {points} in place of its cards' values."
+    if scored.column_bonus:
+        bonuses = (f"{points} for {count}" for count, points in sorted(scored.column_bonus.items()))
+        yield f"Several such columns {cards}, adjacent or not, add in all: {series(bonuses)}."
 
 
 def of_a_deal(rules: Rules) -> Iterator[str]:
+    yield from _of_the_closer(rules)
+    yield from rules.sentences("deal")
+
+
+def _of_the_closer(rules: Rules) -> Iterator[str]:
     right, wrong = "their sum" if rules.zero_for == "nobody" else "0", "their sum"
     if rules.scoring == "knocker":
         right = "their sum minus the highest sum at the table"
@@ -74,6 +96,7 @@ def of_a_match(rules: Rules) -> Iterator[str]:
     ]
     stated = [limit for limit in limits if limit]
     yield f"The match ends {', or '.join(stated)}{', whichever comes first' if len(stated) > 1 else ''}."
+    yield from rules.sentences("match")
     if reason := why_endless(rules):
         yield f"No total may ever reach {rules.points_limit}, since {reason}."
     yield _STARTERS[rules.starter]

@@ -2,7 +2,7 @@
 
 import { insist } from "../errors.js";
 import type { Rules } from "../types.js";
-import { ALL, columnOf, members, where } from "./masks.js";
+import { ALL, columnOf, members, rowOf, where } from "./masks.js";
 import type { FlagName, SlotForm } from "./schema.js";
 
 /** The slots for which a view says true, and those for which it says false. */
@@ -55,9 +55,11 @@ export class Claims {
         rules.clear_columns || rules.exchange_sets,
         `${field}[${slot}]: gone, but these rules take no slot away`,
       );
+      const lines = [columnOf(slot, rules), ...(rules.clear_rows ? [rowOf(slot, rules)] : [])];
+      const whole = `only whole ${rules.clear_rows ? "rows and " : ""}columns can be gone`;
       insist(
-        rules.clear_columns ? !(columnOf(slot, rules) & this.present) : this.present,
-        `${field}: ${rules.clear_columns ? "only whole columns can be gone" : "every slot is gone"}`,
+        rules.clear_columns ? lines.some((line) => !(line & this.present)) : this.present,
+        `${field}: ${rules.clear_columns ? whole : "every slot is gone"}`,
       );
     }
   }

@@ -59,7 +59,7 @@ export function readHand(claims: Claims, evidence: Evidence, metadata: Metadata)
   if (rules.stock === "pass") fromPile |= ~lookedAt;
   let locked = where(claims.slots, (_, slot) => rules.column_locks && !(columnOf(slot, rules) & ~faceUp));
   if (rules.replace_once) {
-    const byPlay = past.replaced | (guessedLocks & (seen | evidence.lockable));
+    const byPlay = (past.replaced & claims.present) | (guessedLocks & (seen | evidence.lockable));
     locked |= claims.locked.yes | (byPlay & ~lookedAt & ~claims.unlocked);
   }
   const [isPublic, replaced] = [faceUp | (seen & brought & fromPile), past.replaced & claims.present];

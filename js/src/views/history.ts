@@ -68,15 +68,23 @@ function movesMade(
   metadata: Metadata,
 ): Made[] {
   const tops = [...history.map((past, index) => rankIn(`history[${index}].top`, past.top, metadata)), top];
-  const moves = history.map(({ seat, move }, index): Made => {
+  const moves = history.map(({ seat, move, cleared }, index): Made => {
     insist(seat < claims.length, `history[${index}].seat: there are only ${claims.length} hands`);
     const { action, verb, slot, bit } = moveIn(`history[${index}].move`, move, metadata);
-    return { action, verb, slot, bit, seat, top: tops[index], nextTop: tops[index + 1] };
+    const made: Made = { action, verb, slot, bit, seat, top: tops[index], nextTop: tops[index + 1] };
+    if (!metadata.rules.clear_rows || !cleared?.length) return made;
+    const [field, slots] = [`history[${index}].cleared`, claims[0].slots.length];
+    made.cleared = cleared.map(({ slot, card }, at) => [slot, rankIn(`${field}[${at}].card`, card, metadata)]);
+    insist(
+      made.cleared.every(([slot, rank]) => slot < slots && rank !== NONE),
+      `${field}: give each card's rank, and its slot from 0 to ${slots - 1}`,
+    );
+    return { ...made, removes: true };
   });
   // A slot that is gone went with the last move that named it, or that completed its column.
   const [{ rules }, gone] = [metadata, claims.map((hand) => hand.gone.yes)];
   let exchange: Made | undefined;
-  for (const move of [...moves].reverse()) {
+  for (const move of rules.clear_rows ? [] : [...moves].reverse()) {
     if (["take", "place", "flip"].includes(move.verb)) exchange = move;
     if (
       exchange &&

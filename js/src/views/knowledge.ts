@@ -35,6 +35,7 @@ export function checkKnowledge(
     ];
   }
 
+  if (phase === "call") rounds += 1; // The seat has had this round's turn.
   // Some apps let a seat flip its opening cards as part of its first turn.
   const hasBegun = phase !== "opening" || rules.opening_flips > 0;
   const aTurn = rules.exchange_sets && !othersAreBare ? rules.rows * rules.columns : 1;

@@ -36,3 +36,7 @@ export function members(mask: number): number[] {
 export function columnOf(slot: number, { rows, columns }: { rows: number; columns: number }): number {
   return maskOf(Array.from({ length: rows }, (_, row) => row * columns + (slot % columns)));
 }
+
+export function rowOf(slot: number, { columns }: { columns: number }): number {
+  return ((1 << columns) - 1) << (slot - (slot % columns));
+}

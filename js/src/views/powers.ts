@@ -5,7 +5,7 @@ import type { Phase, Power } from "../types.js";
 import type { Hand } from "./hands.js";
 import type { History } from "./history.js";
 import { hasPowers } from "./rules.js";
-import { type Form, PHASES } from "./schema.js";
+import type { Form } from "./schema.js";
 import { NONE } from "./spelling.js";
 import type { Offer } from "./turn.js";
 
@@ -13,7 +13,7 @@ const POWER_OF: { [phase in Phase]?: Power } = { peek: "peek", spy: "spy", give:
 
 /** A swap can take away the cards that a seat looked at, so its hand does not show that the opening is over. */
 export function phaseUnderPowers(view: Form, { verbs }: Offer, history: History): Phase | undefined {
-  if (history.isWhole || usesPower(history.phase)) return history.phase;
+  if (history.isWhole || usesPower(history.phase) || history.phase === "call") return history.phase;
   if (!view.power && view.target === undefined && !verbs.includes("skip")) {
     const hasBegun = view.discards.length > 1 || view.round || view.closer !== undefined;
     return hasBegun ? (verbs.length ? "peek" : "turn") : undefined;
@@ -67,5 +67,5 @@ function findPower(view: Form, { top, metadata: { rules, ranks } }: History): Po
 }
 
 function usesPower(phase: Phase): boolean {
-  return PHASES.indexOf(phase) >= PHASES.indexOf("peek");
+  return phase === "target" || phase in POWER_OF;
 }

@@ -21,7 +21,7 @@ import {
   statedPhase,
 } from "./turn.js";
 
-const [MOST_DEALS, MOST_STALLS, MOST_POINTS] = [10_000, 2 ** 15 - 1, 2 ** 30 - 1];
+const [MOST_DEALS, MOST_SETS, MOST_STALLS, MOST_POINTS] = [10_000, 1001, 2 ** 15 - 1, 2 ** 30 - 1];
 const SLOT_FLAGS = ["face_up", "looked_at", "locked", "public", "replaced", "gone"] as const;
 
 export type Numbers = number | Numbers[];
@@ -60,9 +60,9 @@ export function readView(view: Form, metadata: Metadata): Reading {
     const evidence = {
       ...{ seat, owner, everybody: history.everybody },
       ...{ past: history.hands[owner], pastPublic: history.public[owner], pastIsWhole: history.isWhole },
-      hasHadATurn: phase !== "opening" && !(owner === seat && view.round === 0),
+      hasHadATurn: phase !== "opening" && !(owner === seat && view.round === 0 && phase !== "call"),
       openingIsOver: phase !== undefined && phase !== "opening",
-      lockable: owner === seat && showsLocks && phase !== "flip" ? ALL : 0,
+      lockable: owner === seat && showsLocks && phase !== "flip" && phase !== "call" ? ALL : 0,
     };
     return readHand(claims[owner], evidence, metadata);
   };
@@ -75,7 +75,7 @@ export function readView(view: Form, metadata: Metadata): Reading {
   checkPhase(phase, hands[seat], rules);
   checkKnowledge(view, phase, claims, hands, history, rules);
   checkCards(view, { hands: cards.flat(), discards, drawn: [held] }, hands, metadata);
-  const closer = findCloser(view, hands, history, rules);
+  const closer = findCloser(view, phase, hands, history, rules);
   const { power, target, given } = findPicks(view, phase, hands[seat], history);
   const marked = findMarked(claims[seat], phase, history, rules);
   const mayTake = offer.verbs.length ? offer.verbs.includes("take") : rules.start_pile;
@@ -86,6 +86,7 @@ export function readView(view: Form, metadata: Metadata): Reading {
   const isGuarded = rules.stall_guard && phase === "turn" && closer === NONE && pile.length > 0;
 
   const slots = cards[0].length;
+  const failedSets = view.failed_sets?.length === players ? view.failed_sets : undefined;
   const inputs = {
     ...Object.fromEntries(SLOT_FLAGS.map((name) => [name, hands.map((hand) => flags(hand[name], slots))])),
     ...{ cards, drawn, seat, closer, target, given, ...statedMatch(view, metadata) },
@@ -93,6 +94,7 @@ export function readView(view: Form, metadata: Metadata): Reading {
     marked: flags(marked, slots),
     declined: hands.map((hand) => flags(hand.declined, ranks.length)),
     discards: ranks.map((_, rank) => pile.filter((card) => card === rank).length),
+    failed_sets: history.hands.map((past, owner) => Math.min(failedSets?.[owner] ?? past.failed_sets, MOST_SETS)),
     top: history.top,
     phase: PHASES.indexOf(phase),
     power: power ? POWERS.indexOf(power) : NONE,
@@ -109,6 +111,10 @@ export function readView(view: Form, metadata: Metadata): Reading {
     view.totals &&
       view.totals.length !== players &&
       "totals: there is not one for each hand, so they are ignored",
+    rules.failed_set_penalty &&
+      view.statesFailedSets &&
+      !failedSets &&
+      "failed_sets: there is not a count for each hand, so they are ignored",
   ].filter((warning) => typeof warning === "string");
   const unseen = claims.flatMap(({ field, ranked }, owner) =>
     members(ranked & ~hands[owner].known).map((slot) => `${field}[${slot}]`),

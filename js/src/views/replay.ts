@@ -13,7 +13,7 @@ export interface Card {
   seenBy: number;
 }
 
-/** A hand's cards, its masks of slots, and `declined`, its mask of ranks. */
+/** A hand's cards, its masks of slots, its mask of `declined` ranks, and a count. */
 export interface Past {
   cards: Card[];
   present: number;
@@ -21,6 +21,7 @@ export interface Past {
   looked_at: number;
   replaced: number;
   declined: number;
+  failed_sets: number;
 }
 
 export interface Event {
@@ -38,6 +39,8 @@ export interface Made extends Move {
   nextTop: number;
   /** Whether slots went with it. */
   removes?: boolean;
+  /** Under `clear_rows`, those slots and their ranks, in order. */
+  cleared?: [slot: number, rank: number][];
   /** The card that it replaced, if a cleared column covered that at once. */
   buried?: number;
 }
@@ -99,12 +102,12 @@ export class Replay {
       );
     });
     const masks = { present: (1 << slots) - 1, face_up: maskOf(flip_slots), looked_at: maskOf(peek_slots) };
-    return { cards, ...masks, replaced: 0, declined: 0 };
+    return { cards, ...masks, replaced: 0, declined: 0, failed_sets: 0 };
   }
 
   #make(move: Made, isOpening: boolean): boolean {
     const [{ rules, ranks }, { seat, slot, bit }] = [this.metadata, move];
-    if (this.#mover !== seat && this.phase !== "turn") this.#endTurn("skip", 0);
+    while (this.#mover !== seat && this.phase !== "turn") this.#endTurn("skip", 0); // And then its call.
     const verb = move.verb === "place" && this.phase !== "drawn" ? "take" : move.verb;
     const isPower =
       ["target", "spy", "give", "get"].includes(verb) || (verb === "peek" && !isOpening && hasPowers(rules));
@@ -174,6 +177,7 @@ export class Replay {
         this.#write("shown", seat, each);
         this.#show(hand.cards[each], this.everybody);
       }
+      if (rules.failed_set_penalty) hand.failed_sets += 1;
       return;
     }
     const [old, faceUp] = [hand.cards[slot], rules.new_cards === "face_up"];
@@ -183,22 +187,25 @@ export class Replay {
     this.#discard(old, move.buried ?? move.nextTop);
     hand.replaced |= bit;
     hand.face_up = faceUp ? hand.face_up | bit : hand.face_up & ~bit;
-    this.#remove(move, this.marked);
+    this.#remove(seat, this.marked, move.nextTop);
     this.#clearColumn(move);
   }
 
   #clearColumn(move: Made): void {
     const [{ rules }, column] = [this.metadata, columnOf(move.slot, this.metadata.rules)];
-    const isFaceUp = !(column & ~this.hands[move.seat].face_up);
-    if (rules.clear_columns && move.removes && isFaceUp) this.#remove(move, column);
+    const hand = this.hands[move.seat];
+    const isFaceUp = !(column & ~hand.face_up);
+    if (move.cleared) {
+      for (const [slot, rank] of move.cleared) this.#remove(move.seat, hand.face_up & (1 << slot), rank);
+    } else if (rules.clear_columns && move.removes && isFaceUp) this.#remove(move.seat, column, move.nextTop);
   }
 
-  #remove({ seat, nextTop }: Made, slots: number): void {
+  #remove(seat: number, slots: number, rank: number): void {
     const hand = this.hands[seat];
     for (const name of ["present", "face_up", "looked_at", "replaced"] as const) hand[name] &= ~slots;
     for (const slot of members(slots)) {
       this.#write("gone", seat, slot);
-      this.#discard(hand.cards[slot], nextTop, true);
+      this.#discard(hand.cards[slot], rank, true);
     }
   }
 
@@ -206,10 +213,15 @@ export class Replay {
     const [{ rules }, hand] = [this.metadata, this.hands[this.#mover]];
     const isFinished = rules.ends_by !== "knock" && hand.face_up === hand.present;
     if (this.closer === NONE && (verb === "knock" || isFinished)) this.closer = this.#mover;
-    this.stall = verb === "take" && bit & hand.looked_at ? this.stall + 1 : 0;
+    const hasCalled = this.phase === "call";
+    if (!hasCalled) this.stall = verb === "take" && bit & hand.looked_at ? this.stall + 1 : 0;
+    this.#resetTurn();
+    if (rules.knock_after_turn && this.closer === NONE && !hasCalled) {
+      this.phase = "call";
+      return;
+    }
     this.turns += 1;
     this.#mover = (this.#mover + 1) % this.hands.length;
-    this.#resetTurn();
   }
 
   #resetTurn(): void {

@@ -6,12 +6,12 @@ import { fieldsOf, isObject, Notes, withoutMethods } from "./fields.js";
 import { mayListCards } from "./own-fields.js";
 import { type Doubts, FLAGS, isBlank, readObject } from "./slots.js";
 
-export const PHASES = ["opening", "turn", "drawn", "flip", "peek", "target", "spy", "give", "get"] as const;
+export const PHASES = "opening turn drawn flip peek target spy give get call".split(" ") as Phase[];
 export const POWERS = ["peek", "spy", "swap"] as const;
 
-const MOVE_FIELDS = ["seat", "move", "top"];
+const MOVE_FIELDS = ["seat", "move", "top", "cleared"];
 const FIELDS = `seat hands discards rules phase drawn closer legal stock round stall history totals deals_left
-  power target given buried strict`.split(/\s+/);
+  power target given buried failed_sets strict`.split(/\s+/);
 
 export type FlagName = (typeof FLAGS)[number];
 export type SlotForm = { card?: unknown; seen_by?: number[]; doubts?: Doubts } & {
@@ -46,9 +46,13 @@ export function parseView(view: unknown, { rules, ranks }: Metadata, notes = new
     );
     return list(slot)(field, isNested ? value.flat() : value);
   };
+  const clearedCard = (field: string, value: any) => {
+    insist(value.card !== undefined, `${field}.card: missing`);
+    return { slot: count(field, value.slot), card: card(field, value.card) };
+  };
   const pastMove = (field: string, value: unknown) => {
     insist(isObject(value), `${field}: should be an object with seat and move`);
-    const { seat, move, top } = notes.fieldsIn(
+    const { seat, move, top, cleared } = notes.fieldsIn(
       "history",
       withoutMethods(fieldsOf(field, value)),
       MOVE_FIELDS,
@@ -58,6 +62,7 @@ export function parseView(view: unknown, { rules, ranks }: Metadata, notes = new
       move,
       top: card(`${field}.top`, top),
       hasTop: top !== undefined,
+      cleared: ifValid(list(clearedCard))(`${field}.cleared`, cleared),
     };
   };
   return {
@@ -80,6 +85,8 @@ export function parseView(view: unknown, { rules, ranks }: Metadata, notes = new
     target: get("target", ifValid(count)),
     given: get("given", ifValid(count)),
     buried: get("buried", ifValid(list(buried))),
+    failed_sets: get("failed_sets", ifValid(list(count))),
+    statesFailedSets: given.failed_sets !== undefined,
     strict: get("strict", flag),
   };
 }

@@ -61,6 +61,7 @@ export function statedPhase(view: Form, { verbs, pickedUp }: Offer, rules: Rules
     ? view.phase === "drawn"
     : verbs.some((verb) => ["place", "discard"].includes(verb));
   insist(!holdsACard, "drawn: missing; send the card that this seat holds");
+  if (!view.phase && rules.knock_after_turn && verbs.includes("knock")) return "call";
   const named =
     view.phase ?? (["get", "give", "spy", "target"] as const).find((verb) => verbs.includes(verb));
   if (named) return named;
@@ -70,6 +71,7 @@ export function statedPhase(view: Form, { verbs, pickedUp }: Offer, rules: Rules
 
 export function inferPhase(view: Form, { verbs }: Offer, hand: Hand, history: History, rules: Rules): Phase {
   if (!hasOpened(hand, rules) && view.closer === undefined && !view.round) return "opening";
+  if (history.phase === "call") return "call";
   const owesFlip = history.phase === "flip" || verbs.length;
   return rules.after_discard !== "nothing" && owesFlip && hasFaceDown(hand) ? "flip" : "turn";
 }
@@ -93,12 +95,19 @@ export function checkPhase(phase: Phase, hand: Hand, rules: Rules): void {
     phase !== "opening" || !hasOpened(hand, rules),
     "phase: 'opening', but this seat has no opening move left to make",
   );
+  insist(phase !== "call" || rules.knock_after_turn, "phase: 'call', but these rules have no knock after a turn");
   if (phase !== "flip") return;
   insist(rules.after_discard !== "nothing", "phase: 'flip', but these rules have no flip after a discard");
   insist(hasFaceDown(hand), "phase: 'flip', but this seat has no card face down");
 }
 
-export function findCloser({ seat, closer }: Form, hands: Hand[], history: History, rules: Rules): number {
+export function findCloser(
+  { seat, closer }: Form,
+  phase: Phase,
+  hands: Hand[],
+  history: History,
+  rules: Rules,
+): number {
   closer ??= history.closer;
   insist(
     closer < hands.length,
@@ -114,6 +123,10 @@ export function findCloser({ seat, closer }: Form, hands: Hand[], history: Histo
       .find((other) => !hasFaceDown(hands[other]));
     if (closer === NONE && finished !== undefined) [closer, field] = [finished, `hands[${finished}]`];
   }
+  insist(
+    closer === NONE || phase !== "call",
+    `${field}: seat ${closer} has closed the deal, so no turn ends with a call`,
+  );
   insist(
     closer === NONE || rules.last_turn,
     `${field}: seat ${closer} has closed the deal, and these rules give no last turn`,

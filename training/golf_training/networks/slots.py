@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from golf_agents.bot_file.folding import LAYERS
 from golf_agents.bot_file.graph import Graph, Value
 from golf_agents.bot_file.slot_network import trace_slots
-from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring
+from golf_agents.bot_file.wiring import SECRET_VERBS, SKIPS, Wiring
 from golf_env import Rules
 from golf_env.moves import PLAIN_VERBS, SLOT_VERBS
 from golf_env.observers import Observer
@@ -65,6 +65,8 @@ class SlotNetwork(Network):
             self.pickers[block] = _Picker(wiring.row_size(block), width, len(verbs))
         if wiring.pickers:
             self.secret_out = nn.Linear(slot_width, len(SECRET_VERBS))
+        if "further" in wiring.spans:
+            self.skip_out = nn.Linear(width, len(SKIPS))
         if (numbers := wiring.rule_numbers) is not None:
             self.register_buffer("rule_numbers", torch.from_numpy(numbers), persistent=False)
             self._add_rule_layers(len(numbers), also_reads)
@@ -112,7 +114,12 @@ class SlotNetwork(Network):
         for block, verbs in wiring.pickers.items():
             further.update(zip(verbs, self.pickers[block](rows(block), trunk), strict=True))
         logits = [by_slot.view(-1, size), plain, *(further[verb] for verb in wiring.further_verbs)]
-        return torch.cat([part.T for part in logits], 1), margin[0] * self.points_per_unit
+        joined, points = torch.cat([part.T for part in logits], 1), margin[0] * self.points_per_unit
+        if "further" not in wiring.spans:
+            return joined, points
+        numbers = observations[:, wiring.spans["further"].start :]
+        added = wiring.further_outputs(numbers, self.skip_out(trunk), numbers.new_tensor)
+        return joined + added[:, :-1], points + added[:, -1]
 
     @contextmanager
     def inference_mode(self) -> Iterator[None]:

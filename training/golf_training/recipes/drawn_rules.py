@@ -100,25 +100,16 @@ def _of_the_cards(rules: Rules, chance: Random) -> Iterator[Change]:
 def _of_the_play(rules: Rules, chance: Random) -> Iterator[Change]:
     """Changes to the opening, the turns, and how a deal ends and is scored."""
     choice, near_row = chance.choice, list(range(rules.slots - rules.columns, rules.slots))
-    yield choice([{"opening_flips": choice([0, 1, 2, 2, 3, 4])}, {"flip_slots": near_row[: choice([2, 3])]}])
-    yield choice([{"opening_peeks": choice([0, 1, 2, 2, 3])}, {"peek_slots": near_row}])
-    yield {"ends_by": choice(["all_face_up", "knock", "either"])}
-    yield {"stock": choice(["draw", "draw", "draw", "pass"])}
-    yield {"after_discard": choice(["nothing", "may_flip", "must_flip", "must_flip_unless_last"])}
-    yield {"closer_penalty": choice([0, 5, 10, 10, 20])}
-    for flag in ("flip_turn", "last_turn", "closer_doubled", "column_locks", "clear_columns"):
-        yield {flag: not getattr(rules, flag)}
-    rare: list[Change] = [
-        {"new_cards": "face_down" if rules.new_cards == "face_up" else "face_up"},
-        {"scoring": "own_hand" if rules.scoring == "knocker" else "knocker"},
-        {"closer_bonus": choice([2, 5, 10])},
-        {"closer_ties": "wrong" if rules.closer_ties == "right" else "right"},
-        {"zero_for": choice(["closer", "lowest"])},
-        {"starter": choice(["fixed", "highest"])},
-        {"max_rounds": choice([4, 8, 12, 20, 100])},
-        *(
-            {flag: not getattr(rules, flag)}
-            for flag in ("start_pile", "discard_drawn", "replace_once", "stall_guard", "others_score_hand")
-        ),
+
+    def drawn(*keys: str) -> Iterator[Change]:
+        return ({key: rules.drawn(key, chance)} for key in keys)
+
+    yield choice([*drawn("opening_flips"), {"flip_slots": near_row[: choice([2, 3])]}])
+    yield choice([*drawn("opening_peeks"), {"peek_slots": near_row}])
+    yield from drawn("ends_by", "stock", "after_discard", "closer_penalty")
+    yield from drawn("flip_turn", "last_turn", "closer_doubled", "column_locks", "clear_columns")
+    rare = [
+        *drawn("new_cards", "scoring", "closer_bonus", "closer_ties", "zero_for", "starter", "max_rounds"),
+        *drawn("start_pile", "discard_drawn", "replace_once", "stall_guard", "others_score_hand"),
     ]
     yield from chance.sample(rare, 6)

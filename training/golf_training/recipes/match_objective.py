@@ -48,7 +48,7 @@ class MatchModel:
         every deal the same weight, and keeps the network's value close to the expected margin.
         """
         seated, deals_left = _seated(tables, rows), tables.match["deals"][rows] - tables.match["deal"][rows]
-        before = results.totals - results.scores
+        before = results.totals - results.scores - tables.state["reset_by"][rows, : seated.shape[1]]
         blur = self._blur(before, seated, deals_left + 1)
         chances = _chances(before, seated, blur)
         blur_after = np.where(results.over[:, None], 1e-3, self._blur(results.totals, seated, deals_left))

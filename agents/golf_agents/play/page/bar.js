@@ -13,7 +13,7 @@ export function drawBar(ui, player) {
   const lines = {
     error,
     news: scene && news,
-    latest: scene && !hint && !review && !news && scene.events.at(-1)?.text,
+    latest: scene && !hint && !review && !news && latest(scene.events),
     notice: scene?.notice,
     prompt: scene && !hint && prompt(ui),
     hint: scene && (hint ? written(hint) : review?.verdict),
@@ -23,6 +23,13 @@ export function drawBar(ui, player) {
   }
   const retry = button("retry", "Try again", player.tryAgain, "primary");
   byId("actions").replaceChildren(...(scene ? buttons(ui, player).filter(Boolean) : [retry]));
+}
+
+/** A call, or a skip that ends a turn, would hide what the turn did. */
+function latest(events) {
+  const [last, before] = [events.at(-1), events.at(-2)];
+  const ends = before?.seat === last?.seat && ["skip", "knock"].includes(last?.move);
+  return ends ? `${before.text} ${last.text}` : last?.text;
 }
 
 export function prompt({ state: { game, scene }, verb }) {
