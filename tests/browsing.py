@@ -57,6 +57,18 @@ def press(page, *keys):
         settled(page)
 
 
+def tap(target):
+    """Playwright's `tap` does nothing in an ordinary Firefox, so there it is a click."""
+    is_firefox = target.page.context.browser.browser_type.name == "firefox"
+    target.click() if is_firefox else target.tap()
+
+
+def type_in(field, text):
+    """Playwright's `fill` adds to a number in an ordinary Firefox."""
+    field.clear()
+    field.press_sequentially(text)
+
+
 def resize(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
     page.evaluate("new Promise(requestAnimationFrame)")

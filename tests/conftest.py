@@ -2,6 +2,8 @@ import os
 
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["browsers"]
+
 # Tests run side by side, so torch gets one thread; this must be set before it is imported.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 

@@ -68,9 +68,39 @@ def compare(in_node):
     return lambda jobs: [share(job, answers) for job, answers in zip(jobs, in_node(jobs), strict=True)]
 
 
+@pytest.fixture
+def pass_vectors(in_node, vectors):
+    """Holds each bot file to all that `golf vectors` writes for it."""
+
+    def check(files):
+        results = in_node([{"file": file, "vectors": vectors(file)} for file in files])
+        assert results == [{"passed": vectors(file).read_bytes().count(b"\n")} for file in files]
+
+    return check
+
+
 def saved(folder, name, content):
     (folder / f"{name}.onnx").write_bytes(content)
     return folder / f"{name}.onnx"
+
+
+@pytest.mark.slow
+def test_every_champion_and_every_stored_file_passes_its_vectors(pass_vectors):
+    pass_vectors([*FOLDER.glob("*.onnx"), *RELEASED.glob("*/*.onnx")])
+
+
+@pytest.mark.slow
+def test_files_for_house_rules_pass_their_vectors(pass_vectors, tmp_path):
+    pass_vectors([saved(tmp_path, seed, small_model(any_rules(seed))) for seed in range(20)])
+
+
+def test_a_wrong_vector_does_not_pass(in_node, vectors, tmp_path):
+    file = FOLDER / "knock4.onnx"
+    first, second = map(json.loads, vectors(file).read_bytes().splitlines()[:2])
+    second["answer"]["probabilities"][second["legal"][0]] += 0.001
+    (tmp_path / "wrong.jsonl").write_text(f"{json.dumps(first)}\n{json.dumps(second)}", encoding="utf-8")
+    (result,) = in_node([{"file": file, "vectors": tmp_path / "wrong.jsonl"}])
+    assert (result["passed"], result["failed"]["view"]) == (1, second["view"])
 
 
 def test_every_champion_gives_pythons_answers(compare):
@@ -216,14 +246,18 @@ class Stepping(torch.nn.Sequential):
         return self.step(super().forward(observation))
 
 
-def test_a_users_module_runs_on_onnxruntime_with_pythons_history_and_types(compare, tmp_path):
+@pytest.mark.parametrize("variant", ["cabo", pytest.param("skyjo", marks=pytest.mark.slow)])
+def test_a_users_module_that_reads_the_history_passes_its_vectors(pass_vectors, tmp_path, variant):
+    torch.manual_seed(0)
+    rules = load_rules(variant, min_players=3, players=3, max_players=3)
+    module, file = Recurrent(observer_for(rules, "raw")), tmp_path / "mine.onnx"
+    golf_training.to_bot(module, rules, out=file, observation="raw", history_length=40)
+    pass_vectors([file])
+
+
+def test_a_users_module_runs_on_onnxruntime_with_pythons_types(compare, tmp_path):
     torch.manual_seed(0)
     jobs = []
-    for variant in ("cabo", "skyjo"):
-        module, file = Recurrent(observer_for(load_rules(variant), "raw")), tmp_path / f"{variant}.onnx"
-        golf_training.to_bot(module, variant, out=file, observation="raw", history_length=40)
-        views = [position.view for position in positions(variant, 200)][::5]
-        jobs.append({"file": file, "views": [*views, without(views[-1], "history")]})
     for kind in (torch.float64, torch.float16, torch.uint8):
         module = Stepping(
             observer_for(load_rules("knock4")), lambda h, kind=kind: h.relu().to(kind).float() + h

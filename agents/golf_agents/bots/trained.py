@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from golf_agents.bot import Bot, BotError, Judgement
 from golf_agents.bot_file.format import damaged, inputs_of, observer_in
@@ -68,6 +69,11 @@ class TrainedBot(Bot):
                 probabilities[rows], margin[rows] = self._run(decisions.sights.take(rows), history[rows])
         return Judgement(probabilities, margin if "margin" in self._outputs else None)
 
+    def inputs_for(self, sights: Records, history: Ints) -> dict[str, NDArray[np.int32]]:
+        """The tensors that this file takes, by name."""
+        inputs = {**inputs_of(self.rules, sights), "history": history.astype(np.int32)}
+        return {name: inputs[name] for name in self._inputs}
+
     def _make_sibling(self, rules: Rules) -> Bot:
         """Only whoever loads a file can have it play another game. A view that states one is refused."""
         is_one_file = isinstance(self.maker, partial)  # The makers of `champion` and `generalist` fit theirs.
@@ -95,9 +101,9 @@ class TrainedBot(Bot):
             self._table_sizes.add(players)
 
     def _run(self, sights: Records, history: Ints) -> tuple[Floats, Floats]:
-        inputs = {**inputs_of(self.rules, sights), "history": history.astype(np.int32)}
+        inputs = self.inputs_for(sights, history)
         try:
-            results = self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})
+            results = self._session.run(self._outputs, inputs)
             outputs = dict(zip(self._outputs, results, strict=True))
             probabilities, margin = outputs["probabilities"], outputs.get("margin", np.zeros(len(sights)))
         except Exception as error:  # onnxruntime's errors have no base class of their own.

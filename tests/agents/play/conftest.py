@@ -1,16 +1,10 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from browsing import Table, settled
 from golf_agents.play import kept
 from golf_agents.play.lineup import Lineup
 from golf_agents.play.sitting import Sitting
 from golf_env import load_rules
-
-OFFLINE_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
-PATIENCE_MS = 120_000
 
 
 @pytest.fixture(autouse=True)
@@ -46,22 +40,13 @@ def sitting():
         each.close()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("needs chromium on PATH")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE_FLAGS.split())
-        yield browser.new_context(has_touch=True)
-
-
-@pytest.fixture(scope="module")
+@pytest.fixture
 def tab(browser):
-    tab = browser.new_page()
-    tab.set_default_timeout(PATIENCE_MS)
-    return tab
+    """The tests share one. Where Firefox's own bars have taken the focus, only a new tab gets it back."""
+    tab = browser.pages[0] if browser.pages else browser.new_page()
+    yield tab
+    if not tab.evaluate("document.hasFocus()"):
+        tab.close()
 
 
 @pytest.fixture

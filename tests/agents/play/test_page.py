@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browsing import SIZES, button, press, resize, settled, show_tab
+from browsing import SIZES, button, press, resize, settled, show_tab, tap, type_in
 from golf_agents.play.room import Place
 from golf_agents.play.scene import Choice
 from golf_env import VARIANTS, load_rules, read_records
@@ -56,6 +56,7 @@ def test_the_keyboard_alone_plays_a_deal_and_is_offered_just_the_legal_moves(pag
     expect(page.locator("#prompt")).to_contain_text("the lowest total")
 
 
+@pytest.mark.every_browser
 def test_arrows_move_through_the_grid_and_keys_work_after_a_dialog(page, sit_down, lineup):
     table = sit_down(lineup())
     open_dialog(page, "Rules").get_by_role("button", name="Close").click()
@@ -65,6 +66,7 @@ def test_arrows_move_through_the_grid_and_keys_work_after_a_dialog(page, sit_dow
     expect(button(page, "Follow hint")).to_be_focused()
 
 
+@pytest.mark.every_browser
 def test_a_screen_reader_hears_the_moves_and_what_is_known_of_each_card(page, sit_down, lineup):
     table = sit_down(lineup("knock4", last_turn=True))
     button(page, "Take").click()
@@ -77,6 +79,7 @@ def test_a_screen_reader_hears_the_moves_and_what_is_known_of_each_card(page, si
     expect(hand.nth(2)).to_have_accessible_name(re.compile("bottom left: .*known only to you"))
 
 
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # Playwright cannot set this in Firefox.
 @pytest.mark.parametrize(("motion", "slides"), [("reduce", 0), ("no-preference", 1)])
 def test_cards_slide_unless_motion_is_reduced(page, sit_down, lineup, motion, slides):
     page.emulate_media(reduced_motion=motion)
@@ -113,7 +116,7 @@ def test_a_match_outlives_a_killed_command_with_its_tab_open(page):
         settled(page)
         dialog = open_dialog(page, "New match")
         dialog.get_by_label("Game").select_option("knock4")
-        dialog.get_by_label("Deals").fill("2")
+        type_in(dialog.get_by_label("Deals"), "2")
         dialog.get_by_role("button", name="Start").click()
         expect(page.locator("#game")).to_have_text("knock4")
         press(page, "k", "n")
@@ -214,11 +217,12 @@ def test_a_second_tap_on_next_deal_plays_nothing(page, sit_down, lineup, size):
     tap_twice(page, button(page, "Next deal"), HALF_A_SECOND)
     assert (table.match.scene().progress, table.moves) == ("Deal 2 of 18", [])
     expect(page.locator("#hint")).to_be_empty()
-    button(page, "Knock").tap()
+    tap(button(page, "Knock"))
     settled(page)
     assert table.moves == ["knock"]
 
 
+@pytest.mark.every_browser
 def test_a_second_tap_on_draw_keeps_the_card_and_a_reload_loses_nothing(page, sit_down, lineup):
     table = sit_down(lineup(opening_flips=0))
     tap_twice(page, button(page, "Draw"), HALF_A_SECOND)
@@ -319,6 +323,7 @@ def test_every_game_is_in_view_at_every_size(page, sit_down, lineup, rules, most
     check_every_size(page)
 
 
+@pytest.mark.every_browser
 @pytest.mark.parametrize("options", [{"rows": 1, "columns": 12, "players": 8}, {"players": 12}], ids=str)
 def test_the_largest_tables_keep_the_players_side_in_view(page, sit_down, lineup, options):
     resize(page, *SIZES[0])
@@ -326,6 +331,7 @@ def test_the_largest_tables_keep_the_players_side_in_view(page, sit_down, lineup
     assert [name for name in page.evaluate(OUT_OF_VIEW) if not re.match("slot-[1-9]", name)] == []
 
 
+@pytest.mark.every_browser
 def test_nothing_scrolls_or_moves_under_tab_or_a_hint_and_the_panels_open_by_a_button(page, sit_down, lineup):
     resize(page, *SIZES[0])
     sit_down(replace(lineup(), coach="champion"))
@@ -354,6 +360,7 @@ def test_combinations_are_marked_and_the_rules_speak_of_no_slot_numbers(page, si
     assert not re.search(r"slots? \d|numbered|\d=\d", open_dialog(page, "Rules").inner_text())
 
 
+@pytest.mark.every_browser
 def test_a_deal_ends_with_its_reckoning_its_review_and_its_record(page, sit_down, lineup):
     sit_down(lineup("knock4"), lambda match: deal_prepared(match, "5 5 K K 2 2 3 3 A"), reviews=True)
     press(page, "k")
@@ -367,11 +374,12 @@ def test_a_deal_ends_with_its_reckoning_its_review_and_its_record(page, sit_down
     expect(mistake.locator(".hinted")).to_have_accessible_name(re.compile("king"))
 
 
+@pytest.mark.every_browser
 def test_new_match_describes_each_game_keeps_what_was_entered_and_gives_plain_errors(page, sit_down, lineup):
     table = sit_down(lineup())
     dialog, summaries = open_dialog(page, "New match"), set()
     dialog.get_by_label("Players").select_option("3")
-    dialog.get_by_label("Deals").fill("2.5")
+    type_in(dialog.get_by_label("Deals"), "2.5")
     for variant in VARIANTS:
         dialog.get_by_label("Game").select_option(variant)
         summaries.add(page.locator("#new-summary").inner_text())
@@ -379,7 +387,7 @@ def test_new_match_describes_each_game_keeps_what_was_entered_and_gives_plain_er
     dialog.get_by_role("button", name="Start").click()
     expect(dialog.get_by_role("alert")).to_have_text("Deals must be a whole number from 1 to 10,000.")
 
-    dialog.get_by_label("Deals").fill("2")
+    type_in(dialog.get_by_label("Deals"), "2")
     dialog.get_by_label("Game").select_option("skyjo")
     dialog.get_by_label("Difficulty").select_option("easy")
     dialog.get_by_role("button", name="Start").click()
@@ -438,7 +446,7 @@ def test_powers_and_sets_are_played_by_touch_or_keys(page, sit_down, lineup, dra
         press(page, *keys.split())
     else:
         for name in taps.split(", "):
-            page.get_by_role("button", name=re.compile(f"^{name}")).tap()
+            tap(page.get_by_role("button", name=re.compile(f"^{name}")))
             settled(page)
     assert table.moves[3:] == moves.split(", ")
 
