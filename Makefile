@@ -6,7 +6,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := pip install --quiet --constraint constraints.txt
 CHAMPIONS := $(basename $(notdir $(wildcard configs/champions/*.yaml)))
 
-.PHONY: demo test lint test-slow test-lowest test-examples gpu generated champions benchmarks
+.PHONY: demo test lint test-slow test-lowest test-examples gpu generated champions ladder benchmarks
 .PRECIOUS: %/torch
 
 demo: .venv/train
@@ -67,6 +67,9 @@ champion-%: .venv/train
 	done
 	$(BIN)/golf export runs/champions/$* --out $(SHIPPED).onnx --overwrite $(SEATS_$*)
 	$(if $(filter generalist%,$*),$(BIN)/python -c "$(PACK)" && rm $(SHIPPED).onnx)
+
+ladder: .venv/dev
+	$(BIN)/python benchmarks/ladder/run.py
 
 # Needs Node.js too.
 benchmarks: .venv/dev

@@ -1,21 +1,17 @@
 """Exact exploitability on a tiny game, and how much of it `golf exploit` finds.
 
-OpenSpiel's best response in `python_golf` gives, for each seat, the most that any player can win against
-a bot; the exploitability is the mean over both seats. The exploiter's own margin is exact too, by
-OpenSpiel's walk of the same tree, so no figure here has an interval.
+The exploiter's own margin is exact too, by OpenSpiel's walk of the tree, so no figure here has an interval.
 """
 
 import argparse
 from pathlib import Path
 
-import numpy as np
 import pyspiel
 import torch
-from open_spiel.python.algorithms.best_response import BestResponsePolicy
 from open_spiel.python.algorithms.expected_game_score import policy_value
 from open_spiel.python.policy import Policy
 
-from golf_agents import Bot, load
+from golf_agents import Bot, exploitability, load
 from golf_env import Rules
 from golf_env.openspiel import GolfGame
 from golf_env.state import tables_of
@@ -39,12 +35,6 @@ class BotPolicy(Policy):
             tables = tables_of([state.deal])
             self._moves[key] = int(self._bot.choose(tables.decisions(tables.rows))[0])
         return {self._moves[key]: 1.0}
-
-
-def exploitability(game: GolfGame, bot: Bot) -> float:
-    """What an exact best response wins from the bot, in points a deal."""
-    policy, root = BotPolicy(game, bot), game.new_initial_state()
-    return float(np.mean([BestResponsePolicy(game, seat, policy).value(root) for seat in (0, 1)]))
 
 
 def exact_margin(game: GolfGame, bot: Bot, opponent: Bot) -> float:
@@ -78,7 +68,7 @@ def main() -> None:
     print("| Bot | Exact exploitability | `golf exploit` wins | Share found |\n|---|--:|--:|--:|")
     for name, bot in bots.items():
         exploiter = exploit(bot, rules, steps=options.exploit_steps, seed=options.seed).bot
-        exact, found = exploitability(game, bot), exact_margin(game, exploiter, bot)
+        exact, found = exploitability(bot), exact_margin(game, exploiter, bot)
         share = f"{max(found, 0) / exact:.0%}" if exact > 1e-9 else "-"
         print(f"| {name} | {exact:.3f} | {found:.3f} | {share} |", flush=True)
 

@@ -19,7 +19,7 @@ from golf_env.limits import MAX_PLAYERS
 from golf_env.moves import move_names
 from golf_env.observers import Observer, observer_for
 from golf_env.observers.observer import HISTORY_LENGTH
-from golf_env.rules import VARIANTS, load_rules
+from golf_env.rules import VARIANTS, Rules, load_rules
 from golf_env.state import State
 
 try:
@@ -53,15 +53,15 @@ GAME_TYPE = pyspiel.GameType(
 
 
 class GolfGame(pyspiel.Game):  # type: ignore[misc]
-    """One deal. Its returns are the margins."""
+    """One deal. Its returns are the margins. `rules` replace those in `params`, and are not serialised."""
 
-    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, params: Mapping[str, Any] | None = None, rules: Rules | None = None) -> None:
         params = {**PARAMETERS, **(params or {})}
         players = {"players": params["players"]} if params["players"] else {}
         source = params["rules"]
         if source.startswith("file://"):
             source = url2pathname(urlsplit(source).path)
-        self.rules = rules = load_rules(source, **players)
+        self.rules = rules = rules or load_rules(source, **players)
         if (
             source not in VARIANTS
             and _MISREAD.search(source)

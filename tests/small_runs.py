@@ -6,6 +6,7 @@ import time
 
 import torch
 
+import golf_agents
 from golf_env import load_rules
 from golf_training import Task
 from golf_training.recipes.learner import make
@@ -29,6 +30,11 @@ def checkpoints(run):
 
 def final_weights(run):
     return (checkpoints(run)[-1] / "network.safetensors").read_bytes()
+
+
+def exported(path):
+    """The bot file of a run or a checkpoint."""
+    return golf_agents.load(path).model
 
 
 def contents(folder):

@@ -2,6 +2,7 @@
 
 from golf_agents.answer import Answer
 from golf_agents.arena import Evaluation, evaluate
+from golf_agents.arena.exact import exploitability
 from golf_agents.bot import Bot, BotError
 from golf_agents.bots.policy import from_function, from_policy
 from golf_agents.loading import load
@@ -13,6 +14,7 @@ __all__ = [
     "BotError",
     "Evaluation",
     "evaluate",
+    "exploitability",
     "from_function",
     "from_policy",
     "load",

@@ -48,6 +48,11 @@ def test_the_gru_beats_heuristic(run):
     assert run("train_gru.py")["margin over heuristic"] > 0
 
 
+def test_the_belief_example_guesses_better_than_counting_cards(run):
+    losses = run("train_belief.py", "--steps", 200)
+    assert losses["loss of the belief"] < losses["loss by counting cards"] - 0.01
+
+
 def test_the_ismcts_example_knocks_on_aces_and_not_on_kings():
     bot = runpy.run_path(str(EXAMPLES / "ismcts.py"))["make"]("knock4", waves=3)
     moves = {}

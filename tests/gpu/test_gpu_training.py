@@ -30,7 +30,7 @@ def test_it_learns_to_beat_heuristic_and_goes_on_on_the_cpu(tmp_path):
     "overrides",
     [
         ["observation=raw"],
-        ["opponent=heuristic"],
+        ["opponent=[self, past, heuristic]"],
         ["objective=match", "ppo.cancel_luck=true"],
         ["ppo.house_rules=2", "ppo.rule_terms=true", "ppo.imitation=1"],
     ],
@@ -40,3 +40,9 @@ def test_the_recipes_train_and_resume_on_the_gpu(tmp_path, overrides):
     train({**SMALL, "device": "cuda"}, tmp_path, overrides=overrides)
     assert train(tmp_path, overrides=["steps=6000"], resume=True).steps >= 6000
     assert golf_agents.load(tmp_path).rules.base == "knock4"
+
+
+@pytest.mark.parametrize("algorithm", ["dmc", "nfsp", "mmd"])
+def test_a_baseline_learns_and_resumes_on_the_gpu(tmp_path, algorithm):
+    train({"rules": "knock4", "algorithm": algorithm, "steps": 1_000_000, "device": "cuda"}, tmp_path)
+    assert train(tmp_path, overrides=["steps=1100000"], resume=True).margin > -1

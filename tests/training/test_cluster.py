@@ -16,10 +16,9 @@ import pytest
 import torch
 
 from golf_training import train
-from golf_training.export import checkpoint as loader
 from golf_training.runs.packing import unpacked
 from namespace import in_loopback_namespace, in_namespace_of
-from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, final_weights, start, wait_until
+from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, exported, final_weights, start, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -156,7 +155,7 @@ def test_an_experiment_on_the_cluster_brings_back_the_runs_that_this_machine_mak
 
 def test_a_tournament_on_the_cluster_equals_one_in_a_single_process(nodes, shelf):
     bot = shelf / "bot.onnx"
-    bot.write_bytes(loader.load(train(SMALL, shelf / "entrant").path))
+    bot.write_bytes(exported(train(SMALL, shelf / "entrant").path))
     words = ["tournament", bot, "heuristic", "random", "--deals", "200", "--json"]
     with on_cluster(nodes, *words, "--workers", "2", "--address", ADDRESS) as process:
         spread = finish(process)

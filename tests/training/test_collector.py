@@ -66,8 +66,30 @@ def test_every_decision_comes_once_with_its_own_seats_reward_and_next_decision(o
     assert found == {number: facts for number, facts in expected.items() if number not in latest.values()}
 
 
-def test_a_policy_is_shown_the_observation_and_nothing_else():
+def test_with_whole_episodes_every_decision_comes_once_with_the_return_of_its_deal():
+    torch.manual_seed(0)
+    games, log, found, expected, waiting = golf_env.batch("classic4", 5, seed=0), [], {}, {}, {}
+    collector, step = Collector(games, whole_episodes=True), games.step
+
+    def step_and_keep_the_books(actions):
+        waiting.update(zip(log[-1].tolist(), enumerate(games.observe().seat), strict=True))
+        result = step(actions)
+        for number, (table, _) in list(waiting.items()):
+            if result.terminated[table]:
+                expected[number] = pytest.approx(result.rewards[waiting.pop(number)])
+        return result
+
+    games.step = step_and_keep_the_books
+    for decisions in [7, 30, 1, 90, 12] * 4:
+        rollout = collector.collect(numbered_policy(log), decisions)
+        for part in rollout.minibatches(3, returns=rollout.discounted_sums(rollout["reward"], 1)):
+            assert not found.keys() & part["number"].tolist()
+            found.update(zip(part["number"].tolist(), part["returns"].tolist(), strict=True))
+    assert len(found) > 300 and found == expected
+
+
+def test_a_policy_is_shown_the_observation_and_its_place_and_nothing_else():
     shown = set()
     collector = Collector(golf_env.batch("cabo", 4, seed=0, observation="raw"))
     collector.collect(lambda seen: shown.update(seen) or {"action": seen["action_mask"].argmax(1)}, 20)
-    assert shown == {"observation", "action_mask", "history"}
+    assert shown == {"observation", "action_mask", "history", "table", "seat", "first"}

@@ -113,7 +113,7 @@ def test_a_sampling_opponent_keeps_its_prefix_and_gets_its_path_from_the_config(
         ("rules: knock4\nstart_from: 'PY:os:abort'", "may not start a program"),
         ("rules: knock4\nalgorithm: sb3\nobjective: match", "margin only"),
         ("rules: knock4\nobservation: pixels", "observation.*raw"),
-        ("rules: knock4\nhistory_length: 8", "only `observation: raw` has a history"),
+        ("rules: knock4\nhistory_length: 8", "only `observation: raw` and `table`"),
         ("rules: knock4\nthreads: many", "threads"),
         ("rules: knock4\nsweep: {ranges: {seed: {low: 2, high: 1}}}", "less than high"),
     ],

@@ -125,8 +125,8 @@ def project(tmp_path, monkeypatch):
     }
     for name, text in files.items():
         Path(name).write_text(text, encoding="utf-8")
-    run_experiment(OWN, "out", network="py:their_net:make")
-    yield partial(run_experiment, OWN, "out", network="py:their_net:make")
+    run_experiment(OWN, "out", networks=["py:their_net:make"])
+    yield partial(run_experiment, OWN, "out", networks=["py:their_net:make"])
     for name in ("their_net", "parts", "parts.layers", "parts.sizes"):
         del sys.modules[name]
 

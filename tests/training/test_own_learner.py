@@ -1,5 +1,7 @@
 """A run knows no algorithm by name, so a user's gets what PPO gets."""
 
+import csv
+import json
 import random
 import shutil
 
@@ -13,8 +15,10 @@ import golf_agents
 from golf_agents.cli import build
 from golf_env import GolfError
 from golf_training import Collector, Learner, train
+from golf_training.experiments.experiment import run_experiment
+from golf_training.experiments.sweep import search
 from golf_training.runs.packing import packed, unpacked
-from small_runs import EVERY_UPDATE, checkpoints, final_weights
+from small_runs import EVERY_UPDATE, SMALL, checkpoints, final_weights
 
 CONFIG = {"rules": "knock4", "steps": 1000, "evaluation_deals": 100, "settings": {"Epsilon": 0.5}}
 
@@ -75,6 +79,72 @@ def test_it_resumes_exactly_and_only_with_a_learner(run, tmp_path):
     assert final_weights(copy) == final_weights(run)
 
 
+@pytest.fixture
+def one_core(monkeypatch):
+    monkeypatch.setattr("golf_training.experiments.trials.usable_cores", lambda: 1)
+
+
+def test_it_stands_beside_ours_in_one_experiment(run, tmp_path, one_core):
+    config = CONFIG | {"ppo": SMALL["ppo"], "evaluation_steps": 1000, "experiment": {"seeds": 1}}
+    (tmp_path / "c.json").write_text(json.dumps(config), encoding="utf-8")
+    words = ["experiment", str(tmp_path / "c.json"), "--out", str(tmp_path / "out"), "--learner", "ppo"]
+    CliRunner().invoke(build(), [*words, "--learner", f"mine=py:{__name__}:Sarsa"], catch_exceptions=False)
+    written = json.loads((tmp_path / "out" / "experiment.json").read_bytes())
+    [difference], folders = written["differences"], {each["learner"]: each["run"] for each in written["runs"]}
+    assert {difference["setting"], difference["vs"]} == {"learner=ppo", "learner=mine"}
+    assert final_weights(tmp_path / "out" / folders["mine"]) == final_weights(run)
+    assert written["sha256"] == {
+        path: golf_agents.load(tmp_path / "out" / path).sha256 for path in folders.values()
+    }
+    with pytest.raises(GolfError, match=r"trained the learner py:.*Sarsa"):
+        run_experiment(config, tmp_path / "out", learners=["ppo", f"mine=py:{__name__}:Other"])
+
+
+def test_each_learner_is_varied_only_in_the_keys_that_it_reads(tmp_path, one_core):
+    vary = {"ppo.width": [8, 16], "settings.Epsilon": [0.1]}
+    config = CONFIG | {"steps": 1, "ppo": SMALL["ppo"], "experiment": {"seeds": 1, "vary": vary}}
+    run_experiment(config, tmp_path, learners=[Sarsa, "ppo"])
+    rows = csv.DictReader((tmp_path / "settings.csv").read_text(encoding="utf-8").splitlines())
+    found = sorted((row["learner"], row["ppo.width"], row["settings.Epsilon"]) for row in rows)
+    assert found == [("Sarsa", "", "0.1"), ("ppo", "16", ""), ("ppo", "8", "")]
+
+
+class Other(Sarsa):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("learners", "keys", "message"),
+    [
+        (["ppo", "ppo=py:mine:Sarsa"], {}, "a label of its own"),
+        (["ppo", "dmc"], {}, "add --learner"),
+        ([Sarsa, "dmcc"], {}, "dmcc is neither.*did you mean 'dmc'"),
+        ([Sarsa], {"experiment": {"vary": {"algorithm": ["ppo", "dmc"]}}}, "--learner takes its place"),
+        (
+            [Sarsa],
+            {"experiment": {"vary": {"evaluate_against": [["random"]]}}},
+            "cannot be searched or varied",
+        ),
+        ([Sarsa, "dmc"], {"experiment": {"vary": {"ppo.width": [8, 16]}}}, "no --learner reads this key"),
+    ],
+)
+def test_learners_that_cannot_be_compared_are_refused(tmp_path, learners, keys, message):
+    with pytest.raises(GolfError, match=message):
+        run_experiment(CONFIG | keys, tmp_path, learners=learners)
+
+
+def test_its_settings_can_be_swept(tmp_path, one_core):
+    ranges = {"settings.Epsilon": {"low": 0, "high": 1}, "settings.size": {"low": 1, "high": 90}}
+    config = CONFIG | {"settings": {"Epsilon": 0, "size": 4}, "sweep": {"trials": 2, "ranges": ranges}}
+    best = search(config, tmp_path, learner=Sarsa)
+    first, second = csv.DictReader((tmp_path / "trials.csv").read_text(encoding="utf-8").splitlines())
+    assert 0 < float(first["settings.Epsilon"]) != float(second["settings.Epsilon"]) < 1
+    assert first["settings.size"].isdigit()
+    assert train(best, tmp_path / "best", learner=Sarsa).margin == pytest.approx(
+        float(first["margin"]), abs=1e-3
+    )
+
+
 def changed(**members):
     return type("Changed", (Sarsa,), members)
 
@@ -91,6 +161,7 @@ def changed(**members):
         (changed(state_dict=lambda self: {"seen": [set()]}), [], r"\['seen'\]\[0\] is a set"),
         (Sarsa, ["ppo.width=16"], "reads only `settings`"),
         (Sarsa, ["workers=2"], "runs in one process"),
+        (Sarsa, ["opponent=[self, random]"], "are for `algorithm: ppo`"),
         (None, [], "add --learner"),
     ],
 )

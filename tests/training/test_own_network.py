@@ -60,10 +60,10 @@ def test_it_resumes_exactly_and_only_with_the_same_network(run, tmp_path):
 
 def test_an_experiment_takes_a_network_by_name(run, tmp_path):
     config = {**CONFIG, "experiment": {"seeds": 1}}
-    run_experiment(config, tmp_path, network=f"py:{__name__}:Mine")
+    run_experiment(config, tmp_path, networks=[f"py:{__name__}:Mine"])
     assert final_weights(tmp_path / "runs" / "default" / "seed-0") == final_weights(run)
     with pytest.raises(GolfError, match=r"trained the network py:.*Mine"):
-        run_experiment(config, tmp_path, network=lambda rules: Mine(rules))
+        run_experiment(config, tmp_path, networks=[lambda rules: Mine(rules)])
 
 
 @pytest.mark.parametrize(

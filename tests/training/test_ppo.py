@@ -62,7 +62,7 @@ def test_the_loss_is_the_clipped_objective_with_the_values_error_and_the_entropy
         "action": torch.tensor([0, 1, 1]),
         "log_prob": torch.tensor([0.25, 0.25, 0.75]).log(),  # The ratios are 2, 2 and 1.
         "advantage": torch.tensor([1.0, -1, 3]),
-        "return": torch.tensor([0.0, 2, 0]) * learner.unit,
+        "return": torch.tensor([0.0, 2, 0]) * learner.task.unit,
         "weight": torch.tensor([1.0, 1, 2]),
     }
     entropy = torch.distributions.Categorical(probabilities).entropy() @ minibatch["weight"]
@@ -160,6 +160,7 @@ def test_self_play_reads_nothing_back_from_its_device_for_a_move():
 
     def reads_in(moves):
         learner = learner_for("classic6", SMALL | {"tables": 8})
+        learner.collector.collect(learner.act, 8)
         with Reads() as reads:
             learner.collector.collect(learner.act, 8 * moves)
         return reads.count

@@ -13,10 +13,19 @@ import torch
 import golf_agents
 from golf_env import GolfError
 from golf_training import train
-from golf_training.export import checkpoint as loader
 from golf_training.ppo.ppo import Ppo
 from golf_training.runs.interrupts import Interrupted
-from small_runs import EVERY_UPDATE, GOLF, SMALL, checkpoints, contents, final_weights, start, wait_until
+from small_runs import (
+    EVERY_UPDATE,
+    GOLF,
+    SMALL,
+    checkpoints,
+    contents,
+    exported,
+    final_weights,
+    start,
+    wait_until,
+)
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -122,7 +131,7 @@ def test_a_run_plays_its_last_good_checkpoint(unfinished):
     *_, good, damaged = checkpoints(unfinished)
     os.truncate(damaged / "network.safetensors", 100)
     with pytest.warns(UserWarning, match="falling back"):
-        assert loader.load(unfinished) == loader.load(good)
+        assert exported(unfinished) == exported(good)
     with pytest.raises(GolfError, match="damaged"):
         golf_agents.load(damaged)
 
@@ -154,7 +163,7 @@ def test_a_run_without_its_states_plays_but_cannot_go_on_and_loses_nothing(undis
     with pytest.raises(GolfError, match=r"state\.safetensors is missing.*start_from"):
         train(run, overrides=["steps=5000"], resume=True)
     assert contents(run) == before
-    assert loader.load(run) == loader.load(undisturbed)
+    assert exported(run) == exported(undisturbed)
 
 
 def test_a_checkpoint_whose_rename_stays_refused_does_not_end_the_run(undisturbed, tmp_path, monkeypatch):
@@ -209,7 +218,7 @@ def test_defaults_never_alter_a_resumed_run(undisturbed, unfinished):
 def test_a_run_resumes_and_plays_when_the_files_it_named_are_gone(undisturbed, tmp_path, kept):
     rules, bot, run = tmp_path / "house.yaml", tmp_path / "bot.onnx", tmp_path / "run"
     rules.write_text("base: knock4", encoding="utf-8")
-    bot.write_bytes(loader.load(undisturbed))
+    bot.write_bytes(exported(undisturbed))
     config = {**SMALL, "rules": rules, "start_from": bot, "opponent": bot}
     expected = final_weights(train(config, run, overrides=[EVERY_UPDATE]).path)
     keep_checkpoints(run, kept)
@@ -226,7 +235,7 @@ def test_resume_tells_bots_apart_by_their_content(undisturbed, tmp_path):
     run, (first, second, moved) = tmp_path / "run", (tmp_path / name / "bot.onnx" for name in "abc")
     for path, checkpoint in ((first, 0), (second, 1), (moved, 0)):
         path.parent.mkdir()
-        path.write_bytes(loader.load(checkpoints(undisturbed)[checkpoint]))
+        path.write_bytes(exported(checkpoints(undisturbed)[checkpoint]))
     config = {**SMALL, "steps": 500, "start_from": first, "opponent": first}
     train(config, run)
     for key in ("start_from", "opponent"):
@@ -245,7 +254,7 @@ def test_resume_tells_bots_apart_by_their_content(undisturbed, tmp_path):
 
 def test_an_sb3_run_resumes_exactly_with_its_own_copies_of_its_opponents(undisturbed, tmp_path):
     run, bot = tmp_path / "run", tmp_path / "bot.onnx"
-    bot.write_bytes(loader.load(undisturbed))
+    bot.write_bytes(exported(undisturbed))
     settings = {"layers": [16], "tables": 16, "n_steps": 8, "minibatches": 2, "snapshots": 1}
     settings["opponents"] = ["heuristic", bot]
     config = {"rules": "knock4", "algorithm": "sb3", "steps": 600, "evaluation_deals": 100, "sb3": settings}

@@ -14,12 +14,11 @@ from golf_agents.cli import build
 from golf_agents.runs import Run
 from golf_env import GolfError, load_rules
 from golf_training import train
-from golf_training.export import checkpoint as loader
 from golf_training.ppo.ppo import Ppo
 from golf_training.runs import loop
 from golf_training.runs.checkpoints import KEPT
 from golf_training.torch_settings import torch_threads
-from small_runs import EVERY_UPDATE, SMALL, checkpoints, contents, final_weights
+from small_runs import EVERY_UPDATE, SMALL, checkpoints, contents, exported, final_weights
 
 
 @pytest.fixture(scope="module")
@@ -102,8 +101,8 @@ def test_old_checkpoints_are_thinned_to_a_spread_over_the_run(result):
 def test_a_run_its_last_checkpoint_and_their_files_are_one_bot(result):
     last = checkpoints(result.path)[-1]
     paths = [result.path, result.path / "run.json", last.parent, last, *last.iterdir()]
-    assert len({loader.load(path) for path in paths}) == 1
-    assert loader.load(checkpoints(result.path)[0]) != loader.load(last)
+    assert len({exported(path) for path in paths}) == 1
+    assert exported(checkpoints(result.path)[0]) != exported(last)
 
 
 def test_what_is_not_a_run_is_refused(result, tmp_path):
@@ -218,7 +217,7 @@ def test_the_commands_train_and_export_a_bot(tmp_path):
     assert "heuristic" in output
     assert "golf export" in output
     golf("export", run, "--out", file)
-    assert file.read_bytes() == loader.load(run)
+    assert file.read_bytes() == exported(run)
     assert golf_agents.load(file).rules.players == 3
 
 

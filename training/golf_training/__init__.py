@@ -4,18 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from golf_training.config import Config, load_config
+from golf_training.config.baselines import DmcSettings, MmdSettings, NfspSettings
 from golf_training.runs.training import Result, train
 
 if TYPE_CHECKING:
     from golf_training.best_response.response import exploit
-    from golf_training.collector import Collector, Rollout
+    from golf_training.collector import Collector, Columns, Rollout
     from golf_training.export.to_bot import to_bot
     from golf_training.learner import Learner, Task
+    from golf_training.ppo.muon import Muon
 
 __all__ = [
     "Collector",
+    "Columns",
     "Config",
+    "DmcSettings",
     "Learner",
+    "MmdSettings",
+    "Muon",
+    "NfspSettings",
     "Result",
     "Rollout",
     "Task",
@@ -26,10 +33,9 @@ __all__ = [
 ]
 
 _NEED_TORCH = {
-    "Collector": "collector",
-    "Rollout": "collector",
-    "Learner": "learner",
-    "Task": "learner",
+    **dict.fromkeys(("Collector", "Columns", "Rollout"), "collector"),
+    **dict.fromkeys(("Learner", "Task"), "learner"),
+    "Muon": "ppo.muon",
     "exploit": "best_response.response",
     "to_bot": "export.to_bot",
 }

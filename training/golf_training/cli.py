@@ -19,6 +19,8 @@ from golf_training.best_response import command as exploit
 from golf_training.runs import training
 from golf_training.runs.interrupts import Interrupted
 
+LABELLED = "[LABEL=]py:MODULE:NAME"
+
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Overrides a config key, such as ppo.width=256."),
@@ -26,6 +28,12 @@ Overrides = Annotated[
 OwnNetwork = Annotated[
     str | None,
     typer.Option("--network", metavar="py:MODULE:NAME", help="Your function from rules to a torch module."),
+]
+OwnLearner = Annotated[
+    str | None,
+    typer.Option(
+        "--learner", metavar="py:MODULE:NAME", help="Your subclass of Learner, or an algorithm of ours."
+    ),
 ]
 Results = Annotated[
     Path | None,
@@ -53,9 +61,7 @@ def train(
     ] = None,
     overrides: Overrides = None,
     network: OwnNetwork = None,
-    learner: Annotated[
-        str | None, typer.Option(metavar="py:MODULE:NAME", help="Your subclass of golf_training.Learner.")
-    ] = None,
+    learner: OwnLearner = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
 ) -> None:
     """Train a bot. Its run folder is then a BOT for the other commands."""
@@ -70,16 +76,16 @@ def train(
         verdict = "is level with"
     else:
         verdict = "beats" if result.margin > 0 else "loses to"
-    run = str(result.path)
+    run = f"{'sample:' * result.config.samples}{result.path}"
     say(
-        f"\nThe bot {verdict} heuristic: {result.margin:+.2f} +/- {result.margin_ci95:.2f} points a deal"
-        f" (95% interval, {result.deals:,} deals). Next:"
+        f"\nThe bot {verdict} {result.config.reference}: {result.margin:+.2f} +/- {result.margin_ci95:.2f}"
+        f" points a deal (95% interval, {result.deals:,} deals). Next:"
     )
     for command in (
         ["golf", "eval", run],
         ["golf", "export", run, "--out", f"{result.path.absolute().name}.onnx"],
         ["golf", "play", "--vs", run],
-        ["tensorboard", "--logdir", run],
+        ["tensorboard", "--logdir", str(result.path)],
     ):
         say(f"  {typed(*command)}")
 
@@ -116,22 +122,31 @@ def sweep(
     out: Results = None,
     overrides: Overrides = None,
     network: OwnNetwork = None,
+    learner: OwnLearner = None,
 ) -> None:
     """Search a config's settings at random, and write the best config."""
     from golf_training.experiments.sweep import search
 
     def show(best: Path) -> None:
         command = ["golf", "train", str(best), *(["--network", network] if network else [])]
+        command += ["--learner", learner] if learner else []
         say(f"\nWrote the best config. Next:\n  {typed(*command)}")
 
-    reporting(lambda: search(config, out, network=network, overrides=overrides or ()), show)
+    reporting(lambda: search(config, out, network=network, learner=learner, overrides=overrides or ()), show)
 
 
 def experiment(
     config: Annotated[str, typer.Argument(help="A config file with an `experiment` section.")],
     out: Results = None,
     overrides: Overrides = None,
-    network: OwnNetwork = None,
+    networks: Annotated[
+        list[str] | None,
+        typer.Option("--network", metavar=LABELLED, help="A network to compare: your own, or `default`."),
+    ] = None,
+    learners: Annotated[
+        list[str] | None,
+        typer.Option("--learner", metavar=LABELLED, help="A learner to compare: your own, or such as ppo."),
+    ] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Without --out, go on in this config's last folder in runs/.")
     ] = False,
@@ -142,7 +157,6 @@ def experiment(
     from golf_training.experiments.results import show_results
 
     folder = out or training.default_folder(config, existing=resume)
-    run = partial(
-        run_experiment, config, folder, network=network, overrides=overrides or (), overwrite=overwrite
-    )
+    compared = {"learners": learners or (), "networks": networks or ()}
+    run = partial(run_experiment, config, folder, **compared, overrides=overrides or (), overwrite=overwrite)
     reporting(run, lambda found: show_results(*found), f"To go on, run it again with --out {typed(folder)}")

@@ -5,6 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +16,8 @@ import golf_env
 from golf_agents import Bot
 from golf_env import Batch, Rules
 from golf_env.observers import Observer, observer_for
-from golf_training.networks import Network
+from golf_env.rules.scoring import points_per_unit
+from golf_training.networks import Network, default_network
 
 CPU = torch.device("cpu")
 
@@ -39,17 +41,33 @@ class Task:
     rank: int = 0
     world_size: int = 1
     """How many copies of a `data_parallel` learner there are, each in a process and with a `rank`."""
+    pool: tuple[str, ...] = ()
+    """Where the config's `opponent` is a list: for each entry, `self`, `past` or its key in `bots`."""
 
     @property
     def observer(self) -> Observer:
+        if self.network:
+            return self.network.observer
         return observer_for(self.rules, self.observation, self.history_length)
+
+    @cached_property
+    def unit(self) -> float:
+        """The points by which a deal's margins usually differ. Errors of values are best measured in it."""
+        return points_per_unit(self.rules)
+
+    def make_network(self, width: int = 128, slot_width: int = 32) -> Network:
+        """On the device: `network`, or without one the built-in network for the observation."""
+        network = self.network or default_network(self.observer, width, slot_width)
+        if self.objective == "match":
+            network.heed_match()
+        return network.to(self.device)
 
     def batch(self, tables: int, **options: Any) -> Batch:
         """`golf_env.batch` for this task, with this rank's own cards. Against a bot it is on the CPU."""
-        opponent = self.bots.get("opponent")
+        bots, has_past = self.bots.values(), "past" in self.pool
         usual: dict[str, Any] = {
-            "device": str(self.device) if self.device.type == "cuda" and not opponent else "cpu",
-            "record": opponent is not None and (opponent.needs_views or opponent.history_length > 0),
+            "device": str(self.device) if self.device.type == "cuda" and not (bots or has_past) else "cpu",
+            "record": any(bot.needs_views or bot.history_length > 0 for bot in bots),
             "shared_buffers": True,
         }
         if self.objective == "match":

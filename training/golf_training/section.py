@@ -15,6 +15,14 @@ class Section(BaseModel):
 
     learner: ClassVar[str]
     """`MODULE:NAME` of what makes the `Learner`. It is imported only to train, since it needs torch."""
+    is_mixed: ClassVar[bool] = False
+    """Whether the policy that it learns is meant to be sampled, and is not just its likeliest moves."""
+
+    learning_rate: float
+
+    def learning_rate_at(self, progress: float) -> float:
+        """It falls in a line as `progress` runs from 0 to 1."""
+        return self.learning_rate * (1 - progress * (1 - FINAL_LEARNING_RATE))
 
     def for_start(self, kind: str) -> Self:
         """With the defaults that suit that kind of BOT in `start_from`."""
@@ -26,6 +34,10 @@ class Section(BaseModel):
 
     def contradiction(self, config: Any) -> str | None:
         """What the rest of a `Config` has that this section cannot go with, and the fix."""
+        if config.workers > 1:
+            return f"workers: `algorithm: {config.algorithm}` runs in one process; use `ppo` for more"
+        if config.objective == "match":
+            return f"objective: `algorithm: {config.algorithm}` learns the margin only; use `ppo` for matches"
         return None
 
     @property
@@ -34,14 +46,10 @@ class Section(BaseModel):
 
 
 class ScheduledSection(Section):
-    """A learning rate and an entropy bonus that fall in a line as `progress` runs from 0 to 1."""
+    """With an entropy bonus that falls in a line too."""
 
-    learning_rate: float
     entropy: float
     final_entropy: float
-
-    def learning_rate_at(self, progress: float) -> float:
-        return self.learning_rate * (1 - progress * (1 - FINAL_LEARNING_RATE))
 
     def entropy_at(self, progress: float) -> float:
         return self.entropy + progress * (self.final_entropy - self.entropy)

@@ -7,6 +7,7 @@ intervals   running means and their 95% intervals
 endings     finds matches that will not end
 recording   saves the deals
 evaluation  the figures for one bot against another
+exact       what a best response wins in a small game
 figures     results as text and as JSON
 """
 

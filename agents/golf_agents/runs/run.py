@@ -20,7 +20,7 @@ from golf_agents.runs.checkpoint import (
 
 
 class CurvePoint(BaseModel):
-    """How the bot did against `heuristic` at one point of a run: a line of `evaluations.jsonl`."""
+    """How the bot did at one point of a run: a line of `evaluations.jsonl`."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -29,6 +29,9 @@ class CurvePoint(BaseModel):
     margin: float
     margin_ci95: NonNegativeFloat
     deals: PositiveInt
+    margins: dict[str, float] = {}
+    """By the name of each bot in the config's `evaluate_against`. The first is `margin`."""
+    margins_ci95: dict[str, NonNegativeFloat] = {}
 
 
 class Run:

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
+from golf_agents import Bot, exploitability
 from golf_agents.arena.contestants import line_up
+from golf_agents.arena.digests import digests_of
 from golf_agents.arena.figures import as_json, game_name, with_interval
 from golf_agents.cli import _arena as shared
 from golf_agents.console import Console, say
 from golf_agents.names import BOT_HELP
 from golf_agents.stopping import PARTIAL, reporting
-from golf_env import GolfError
+from golf_env import GolfError, Rules
 from golf_env.outputs import keep_output, prepare_output
 from golf_training.best_response.budget import SECONDS
 
@@ -51,16 +53,24 @@ def run(
     device: Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")] = "auto",
     timeout: shared.TimeoutOption = None,
     playouts: shared.PlayoutsOption = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Work the best response out instead. For small two-player games.")
+    ] = False,
     json: shared.JsonOption = False,
 ) -> None:
     """Train a best response to a bot, and report what it wins: a lower bound on the bot's exploitability."""
     if device not in ("auto", "cpu", "cuda", "mps"):
         raise GolfError(f"--device {device}: choose from auto, cpu, cuda, mps")
+    if exact and (seconds, steps, deals, out) != (None,) * 4:
+        raise GolfError("--exact trains and plays nothing; leave out --seconds, --steps, --deals and --out")
     if out is not None:
         if out.suffix.lower() != ".onnx":
             raise GolfError(f"--out {out}: name a file that ends in .onnx")
         prepare_output(out, overwrite)
     with line_up([bot], rules, players=players, timeout=timeout, playouts=playouts) as (game, (target,)):
+        if exact:
+            _solve(target, game, bot, seed, json)
+            return
         from golf_training.best_response.response import exploit
         from golf_training.export.model import to_onnx
 
@@ -71,7 +81,7 @@ def run(
 
         def report(found: "Exploit") -> None:
             if json:
-                print(_as_json(found, bot, seed))
+                print(_as_json(found, target, bot, seed))
             else:
                 _show(found, bot)
             if out is not None:
@@ -80,13 +90,22 @@ def run(
         reporting(train, report)
 
 
-def _as_json(found: "Exploit", bot: str, seed: int) -> str:
+def _solve(target: Bot, rules: Rules, bot: str, seed: int, json: bool) -> None:
+    won = exploitability(target, rules)
+    if json:
+        print(as_json(rules, seed, {"exploitability": won, "bot": bot, "sha256": digests_of({bot: target})}))
+    else:
+        say(f"In {game_name(rules)}, a best response wins exactly {won:.3f} points a deal from {bot}.")
+
+
+def _as_json(found: "Exploit", target: Bot, bot: str, seed: int) -> str:
     starts = [
         {"start": at.start, "steps": at.steps, "margin": at.trial.margin, "margin_ci95": at.trial.margin_ci95}
         for at in found.attempts
     ]
     summary = {"lower_bound": found.lower_bound, "start": found.best.start, "starts": starts, "bot": bot}
     summary |= {"conclusive": _drew_level(found), "verdict": _verdict(found, bot)}
+    summary |= {"sha256": digests_of({bot: target})}
     return as_json(found.rules, seed, asdict(found.result) | summary)
 
 

@@ -10,7 +10,7 @@ from golf_env import GolfError, Rules
 from golf_env.documents import read_document
 from golf_env.documents.spelling import find_name, plain
 from golf_env.rules import VARIANTS
-from golf_training.config.model import ALGORITHMS
+from golf_training.config.model import ALGORITHMS, BOT_KEYS, COPIES
 
 _IN_PLACE_OF = {
     f"{prefix}{unit}": f"{prefix}{other}"
@@ -44,7 +44,9 @@ def anchored(content: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     for key, value in content.items():
         if key == "rules":
             result[key] = value.as_file() if isinstance(value, Rules) else _anchored_rules(value, folder)
-        elif key in ("start_from", "opponent", "opponents"):
+        elif key == "opponent" and isinstance(value, list):
+            result[key] = [find_name(item, COPIES) or _anchored_bots(item, folder) for item in value]
+        elif key in (*BOT_KEYS, "opponents"):
             result[key] = _anchored_bots(value, folder)
         elif key in ALGORITHMS and isinstance(value, Mapping):
             result[key] = anchored(value, folder)

@@ -43,7 +43,7 @@ class Setting:
     seeds: int
     """Those whose runs finished."""
     margin: float
-    """The mean of their last margins over heuristic."""
+    """The mean of their last margins."""
     margin_ci95: float
     curve: list[MeanPoint]
     failed: int
@@ -68,6 +68,10 @@ class Comparison:
     """The best first, and those with failed runs last. One with no finished run is left out."""
     differences: list[Difference]
     """Of each setting against each that comes after it."""
+
+    @property
+    def reference(self) -> str:
+        return self.runs[0].config.reference
 
     @property
     def partial(self) -> bool:

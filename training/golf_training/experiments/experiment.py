@@ -13,25 +13,28 @@ from typing import NamedTuple
 
 from golf_agents.console import say
 from golf_agents.reports.files import prepare_results
-from golf_agents.runs.fingerprint import Fingerprint, check_alike, code_of
+from golf_agents.runs.fingerprint import Fingerprint, check_alike
 from golf_agents.stopping import STOPPED, giving
 from golf_env import GolfError
 from golf_env.locks import locked
 from golf_training.config import Config, ConfigFile, ConfigLike, folder_of, name_of, read_config
 from golf_training.config.studies import ExperimentSettings
 from golf_training.experiments.comparison import Comparison, RunResult, compare
+from golf_training.experiments.contenders import Contender, code_behind, contenders
 from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
 from golf_training.experiments.results import FILES, stored_errors, write_results
 from golf_training.experiments.trials import Outcome, Trial, as_trial, run_trials
 from golf_training.runs.folder import RunFolder
-from golf_training.runs.plan import NetworkLike, Plan
+from golf_training.runs.plan import LearnerLike, NetworkLike, Plan
 from golf_training.runs.resuming import RESOURCES, resumed_plan
 from golf_training.runs.training import checked, is_finished
 
 POINTS = 20
 """Of each curve, if the config has a budget in steps and does not say when to evaluate."""
 
-_Wanted = tuple[str, Point, Config, RunFolder]
+AS_CONFIGURED = "as configured"
+
+_Wanted = tuple[str, Point, Config, RunFolder, Contender]
 
 
 class _Entry(NamedTuple):
@@ -47,17 +50,19 @@ def run_experiment(
     config: ConfigLike,
     out: str | os.PathLike[str],
     *,
-    network: NetworkLike | None = None,
+    learners: Sequence[LearnerLike] = (),
+    networks: Sequence[NetworkLike] = (),
     overrides: Sequence[str] = (),
     overwrite: bool = False,
 ) -> tuple[Comparison, list[Path]]:
     """Returns the results, and the files in `out` that have them."""
-    written, folder = read_config(config, overrides), Path(out)
+    written, folder, compared = read_config(config, overrides), Path(out), contenders(learners, networks)
     stored = [RunFolder(path.parent) for path in folder.glob("runs/*/seed-*/run.json")]
     with errors_of(name_of(config)):
-        wanted = list(_wanted(written, folder_of(config), folder / "runs"))
-        fingerprint = Fingerprint(folder, stored, code_of(network, (each[2].rules for each in wanted)))
-        entries = _entries(wanted, network, same_defaults=not fingerprint.changes)
+        wanted = list(_wanted(written, compared, folder_of(config), folder / "runs"))
+        code = code_behind(compared, [each[2].rules for each in wanted])
+        fingerprint = Fingerprint(folder, stored, code)
+        entries = _entries(wanted, same_defaults=not fingerprint.changes)
     with locked(folder):
         if others := sorted({run.path.parent for run in stored} - {each.run.path.parent for each in entries}):
             raise GolfError(f"{others[0]} is a setting of another experiment; choose another --out")
@@ -89,34 +94,47 @@ def run_experiment(
         return found
 
 
-def _wanted(written: ConfigFile, paths_from: Path, runs: Path) -> Iterator[_Wanted]:
-    if (section := written.experiment) is None:
+def _wanted(
+    written: ConfigFile, compared: list[Contender], paths_from: Path, runs: Path
+) -> Iterator[_Wanted]:
+    if written.experiment is None and len(compared) == 1:
         raise GolfError(
             "experiment: add this section, such as `experiment: {seeds: 3, vary: {ppo.width: [64, 128]}}`"
         )
-    for point, seed in product(_points(section), range(written.seed, written.seed + section.seeds)):
-        setting = label_of(point) or "as configured"
-        with errors_of(f"experiment: {setting}"):
-            config = _with_shared_points(as_trial(configured(written, {**point, "seed": seed}, paths_from)))
-        yield setting, point, config, RunFolder(runs / _folder_name(setting) / f"seed-{seed}")
+    section = written.experiment or ExperimentSettings()
+    points, seeds = _points(section), range(written.seed, written.seed + section.seeds)
+    if "algorithm" in points[0] and "learner" in compared[0].labels:
+        raise GolfError("experiment.vary.algorithm: --learner takes its place; give each algorithm as one")
+    unread = set.intersection(*(each.unread for each in compared))
+    if idle := [key for key in points[0] if key.partition(".")[0] in unread]:
+        raise GolfError(f"experiment.vary.{idle[0]}: no --learner reads this key; remove it")
+    for contender in compared:
+        settings = {label_of(own := contender.part_of(point)): own for point in points}
+        for (setting, point), seed in product(settings.items(), seeds):
+            changes = {key: value for key, value in point.items() if key not in contender.labels}
+            changes |= {"seed": seed, **({"algorithm": contender.algorithm} if contender.algorithm else {})}
+            with errors_of(f"experiment: {setting or AS_CONFIGURED}"):
+                config = as_trial(configured(written, changes, paths_from, contender.unread - unread))
+            run = RunFolder(runs / _folder_name(setting) / f"seed-{seed}")
+            values = {**contender.labels, **dict.fromkeys(points[0]), **point}
+            yield setting or AS_CONFIGURED, values, _with_shared_points(config), run, contender
 
 
-def _entries(wanted: list[_Wanted], network: NetworkLike | None, *, same_defaults: bool) -> list[_Entry]:
+def _entries(wanted: list[_Wanted], *, same_defaults: bool) -> list[_Entry]:
     """Checks every run before any is trained. One that exists must be what the config asks for."""
     entries, new = [], dict[str, Plan]()
-    for setting, point, config, run in wanted:
+    for setting, point, config, run, (_, _, learner, network) in wanted:
         with errors_of(f"experiment: {setting}"):
             if run.exists():
                 stated = config.model_dump(mode="json", exclude_unset=True)
                 asked = config.as_file() if same_defaults else stated | {"rules": config.rules.as_file()}
-                plan = resumed_plan(run, ConfigFile.model_validate(asked), network, RESOURCES)
+                plan = resumed_plan(run, ConfigFile.model_validate(asked), network, RESOURCES, learner)
                 if plan.own_code != (trained := run.own_code()):
-                    raise GolfError(
-                        f"{run.path} trained the network {trained['network']}; choose another --out"
-                    )
+                    names = " and ".join(f"the {key} {name}" for key, name in trained.items())
+                    raise GolfError(f"{run.path} trained {names}; choose another --out")
                 config = plan.config.model_copy(update={"address": config.address})
             else:
-                plan = new[setting] = new.get(setting) or checked(Plan.of(config, network))
+                plan = new[setting] = new.get(setting) or checked(Plan.of(config, network, learner=learner))
         entries.append(_Entry(setting, point, replace(plan, config=config), run))
     return entries
 
@@ -156,7 +174,8 @@ def _train(entries: list[_Entry], outcomes: dict[int, Outcome]) -> None:
     waiting = sorted(
         set(range(len(entries))) - outcomes.keys(), key=lambda at: (entries[at].plan.config.seed, at)
     )
-    say(f"{len(entries)} runs, of which {len(outcomes)} are finished. Margins are over heuristic.", err=True)
+    over = entries[0].plan.config.reference
+    say(f"{len(entries)} runs, of which {len(outcomes)} are finished. Margins are over {over}.", err=True)
     trials = [Trial(entries[place].plan, entries[place].run.path) for place in waiting]
     with closing(run_trials(trials)) as finished:
         for position, outcome in finished:

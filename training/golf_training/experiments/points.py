@@ -13,18 +13,20 @@ from golf_training.config.overrides import anchored, changed, nested
 
 Point = dict[str, Any]
 
-NEVER_VARIED = ("workers", "address", "threads", "device", "sweep", "experiment")
-"""All trials get the same resources."""
+NEVER_VARIED = ("workers", "address", "threads", "device", "evaluate_against", "sweep", "experiment")
+"""All trials get the same resources, and are measured alike."""
 
 
-def configured(base: ConfigFile, point: Mapping[str, Any], folder: Path = Path()) -> Config:
-    """`base` with those values, as one run. Paths among them start from `folder`."""
+def configured(
+    base: ConfigFile, point: Mapping[str, Any], folder: Path = Path(), unread: Collection[str] = ()
+) -> Config:
+    """`base` with those values and without the `unread` keys, as one run. Paths start from `folder`."""
     content = base.model_dump(mode="json", exclude_unset=True, exclude={"sweep", "experiment"})
     for key, value in point.items():
         content = changed(content, anchored(nested(key, value), folder.absolute()))
     if "algorithm" in point:  # The config may then have a section for each.
         content = {k: v for k, v in content.items() if k not in ALGORITHMS or k == point["algorithm"]}
-    return load_config(content)
+    return load_config({key: value for key, value in content.items() if key not in unread})
 
 
 def spelt_right(key: str, value: Any, fixed: Collection[str]) -> tuple[str, Any]:

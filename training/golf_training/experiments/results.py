@@ -1,8 +1,10 @@
 """An experiment's results as JSON, CSV tables, rows of text and a report."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, astuple, fields
+from html import escape
 from pathlib import Path
 
 from golf_agents.arena.figures import as_json, game_name, with_interval
@@ -12,6 +14,7 @@ from golf_agents.reports.page import page, picture, table
 from golf_agents.reports.rows import Rows, terminal_table
 from golf_agents.stopping import PARTIAL
 from golf_training.experiments.comparison import Comparison, Difference, RunResult
+from golf_training.runs.folder import RunFolder
 
 FILES = ("experiment.json", "settings.csv", "differences.csv", "curves.csv", "runs.csv")
 RUN_FIGURES = ("steps", "seconds", "margin", "margin_ci95", "deals")
@@ -23,7 +26,7 @@ def write_results(comparison: Comparison, folder: Path, overwrite: bool) -> list
     keys, settings = list(comparison.runs[0].point), comparison.settings
     runs = [_run_row(run, folder) for run in comparison.runs]
     contents = [
-        f"{_as_json(comparison, runs)}\n".encode(),
+        f"{_as_json(comparison, runs, folder)}\n".encode(),
         as_csv(
             ["setting", *keys, "seeds", "margin", "margin_ci95", "failed"],
             ([s.name, *s.values.values(), s.seeds, s.margin, s.margin_ci95, s.failed] for s in settings),
@@ -48,7 +51,7 @@ def stored_errors(folder: Path) -> dict[Path, str]:
 
 def show_results(comparison: Comparison, files: list[Path]) -> None:
     say(f"\n{PARTIAL}\n" if comparison.partial else "")
-    say("Margins over heuristic in points a deal: means over seeds, with 95% intervals.")
+    say(f"Margins over {comparison.reference} in points a deal: means over seeds, with 95% intervals.")
     say("A difference is significant if it is beyond its interval.\n")
     Console().print(terminal_table(setting_rows(comparison)))
     say(f"\nWrote {', '.join(map(str, files))}", err=True)
@@ -83,16 +86,28 @@ def _run_row(run: RunResult, folder: Path) -> dict[str, object]:
     }
 
 
-def _as_json(comparison: Comparison, runs: list[dict[str, object]]) -> str:
+def _as_json(comparison: Comparison, runs: list[dict[str, object]], folder: Path) -> str:
     curves = ([point.model_dump() for point in run.curve] for run in comparison.runs)
     content = {
         "partial": comparison.partial,
         "settings": [asdict(setting) for setting in comparison.settings],
         "differences": [asdict(difference) for difference in comparison.differences],
         "runs": [{**run, "curve": curve} for run, curve in zip(runs, curves, strict=True)],
+        "sha256": dict(_digests(comparison, folder)),
     }
     first = comparison.runs[0].config
     return as_json(first.rules, first.seed, content)
+
+
+def _digests(comparison: Comparison, folder: Path) -> Iterator[tuple[str, str]]:
+    """Of each run, and of the trained bots that it names. Under several rules, those go by their copies."""
+    is_one_game = len({run.config.rules for run in comparison.runs}) == 1
+    for result in comparison.runs:
+        if result.curve and (last := (run := RunFolder(result.path)).last_good()):
+            yield run.path.relative_to(folder).as_posix(), last.sha256
+            for key, digest in run.digests().items():
+                copy = run.copy_path(key).relative_to(folder).as_posix()
+                yield result.config.bots()[key] if is_one_game else copy, digest
 
 
 def _report(comparison: Comparison) -> str:
@@ -102,16 +117,17 @@ def _report(comparison: Comparison) -> str:
     curves = {setting.name: [astuple(point) for point in setting.curve] for setting in shown}
     which = "each setting" if shown == comparison.settings else f"the best {MOST_CURVES} settings"
     games = "; ".join(dict.fromkeys(game_name(run.config.rules) for run in comparison.runs))
+    over, plot = escape(comparison.reference), curves_plot(curves, f"Margin over {comparison.reference}")
     return page(
         f"Golf experiment: {games}",
-        f"""<p>Figures are margins over <code>heuristic</code> in points a deal: means over seeds, with 95%
+        f"""<p>Figures are margins over <code>{over}</code> in points a deal: means over seeds, with 95%
 intervals. Each seed is evaluated on cards of its own, so the intervals cover the luck of both the training
 and the cards.</p>
 <h2>Settings</h2>
 <p>At the end of training. A difference is significant if it is beyond its interval.</p>
 {table(setting_rows(comparison))}
 <h2>Learning curves</h2><p>For {which}, the mean over seeds and its interval. One seed gives no band.</p>
-{picture(curves_plot(curves, "Margin over heuristic"), "The margin over heuristic by training steps")}
+{picture(plot, "The margin by training steps")}
 {_differences(comparison)}{_failures(comparison)}""",
         partial=comparison.partial,
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,8 @@ from golf_training.config import Config, ConfigFile, ConfigLike, name_of, read_c
 from golf_training.config.studies import Range, SweepSettings
 from golf_training.experiments.points import Point, configured, errors_of, label_of, spelt_right
 from golf_training.experiments.trials import Trial, as_trial, run_trials
-from golf_training.runs.plan import NetworkLike, Plan
-from golf_training.runs.training import checked, default_folder
+from golf_training.runs.plan import LearnerLike, NetworkLike, Plan
+from golf_training.runs.training import checked, default_folder, own_or_ours
 
 FILES = ("trials.csv", "best.yaml")
 FIGURES = ("margin", "margin_ci95", "steps", "seconds", "error")
@@ -40,9 +41,11 @@ def search(
     out: str | os.PathLike[str] | None = None,
     *,
     network: NetworkLike | None = None,
+    learner: LearnerLike | None = None,
     overrides: Sequence[str] = (),
 ) -> Path:
     """Returns the path of the best config. The results are rewritten after each trial."""
+    learner, overrides = own_or_ours(learner, overrides)
     source, written = name_of(config), read_config(config, overrides)
     base = resolve(written, source)
     with errors_of(source):
@@ -51,12 +54,13 @@ def search(
                 "sweep: add this section, such as"
                 " `sweep: {trials: 8, ranges: {ppo.learning_rate: {low: 0.002, high: 0.02, log: true}}}`"
             )
-        plan, points = checked(Plan.of(as_trial(base), network)), draw_points(written, written.sweep)
+        plan = checked(Plan.of(as_trial(base), network, learner=learner))
+        points = draw_points(written, written.sweep)
     folder = Path(out) if out else default_folder(source)
     with locked(folder):
         if any((folder / name).exists() or spare_of(folder / name).exists() for name in FILES):
             raise GolfError(f"{folder} already holds a sweep; choose another --out")
-        say(f"Sweeping {folder}: {len(points)} trials, by margin over heuristic.")
+        say(f"Sweeping {folder}: {len(points)} trials, by margin over {base.reference}.")
         results, trials = _Results(folder, points[0]), []
         for point in points:
             try:
@@ -87,9 +91,12 @@ def _draw_for(base: ConfigFile, written: str, span: Range) -> tuple[str, Draw]:
     with errors_of(f"sweep.ranges.{written}"):
         key, _ = spelt_right(written, None, NOT_SEARCHED)
         tried = [configured(base, {key: value}) for value in span.choices or (span.low, span.high)]
-    values: list[Any] = [reduce(getattr, key.split("."), config) for config in tried]
+    values: list[Any] = [reduce(getitem, key.split("."), config.model_dump(mode="json")) for config in tried]
     if span.choices:
         return key, lambda random: values[random.integers(len(values))]
+    usual = base.settings.get(key.removeprefix("settings."))
+    if key.startswith("settings.") and type(usual) is int and values[1] - values[0] > 1:
+        values = [math.ceil(values[0]), math.floor(values[1])]  # Only that value says that it is a count.
     return key, partial(_between, *values, log=span.log)
 
 
@@ -105,7 +112,7 @@ def _plan_for(config: Config, shared: Plan) -> Plan:
     """Loads the bots again only if this trial has others."""
     if config.bots() == shared.config.bots():
         return replace(shared, config=as_trial(config))
-    return Plan.of(as_trial(config), shared.network)
+    return Plan.of(as_trial(config), shared.network, learner=shared.learner)
 
 
 class _Results:

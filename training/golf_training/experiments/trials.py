@@ -12,11 +12,11 @@ from golf_agents.parallel.cluster import connect, cores, gpus
 from golf_agents.parallel.jobs import finished, finished_on_ray
 from golf_agents.parallel.processes import usable_cores
 from golf_agents.runs import CurvePoint
-from golf_agents.runs.fingerprint import code_of
 from golf_env import GolfError
 from golf_env.locks import locked
 from golf_env.outputs import keep_folder
 from golf_training.config import Config
+from golf_training.experiments.contenders import code_behind
 from golf_training.runs.display import Display
 from golf_training.runs.folder import RunFolder
 from golf_training.runs.plan import Plan
@@ -57,10 +57,10 @@ def run_trials(trials: Sequence[Trial]) -> Generator[tuple[int, Outcome], None, 
         if not (at_once := cores() // threads):
             raise GolfError(f"threads: a run needs {threads} cores, and Ray has {cores()}")
         resources = {"num_cpus": threads, "num_gpus": gpu_share(gpus(config.device, 1), at_once)}
-        plans, code = [trial.plan for trial in trials], code_of(trials[0].plan.network)
+        code = code_behind(plans := [trial.plan for trial in trials])
         for place, (outcome, files) in finished_on_ray(_train_on_node, plans, None, **resources):
-            if code_of(plans[0].network) != code:  # Ray starts new processes, which would import the edit.
-                raise GolfError("the network's code was edited meanwhile, so the runs would not compare")
+            if code_behind(plans) != code:  # Ray starts new processes, which would import the edit.
+                raise GolfError("your code was edited meanwhile, so the runs would not compare")
             if (folder := trials[place].folder) and files:
                 keep_folder(folder, files)
             yield place, outcome

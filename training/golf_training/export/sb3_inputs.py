@@ -117,7 +117,7 @@ def _unchanged(model: BaseAlgorithm, inputs: Inputs, parts: dict[str, spaces.Spa
 
 
 def _highs(space: spaces.Space[Any]) -> Any:
-    return spaces.flatten_space(space).high  # type: ignore[attr-defined]
+    return spaces.flatten_space(space).high  # type: ignore[union-attr]
 
 
 def _normalizer(model: BaseAlgorithm, given: VecNormalize | None) -> VecNormalize | None:

@@ -37,7 +37,9 @@ class OwnNetwork(Network):
         self.module, self.name = module, type(module).__name__
         self.has_value = self._try_out()
         if needs_value and not self.has_value:
-            raise BotError(f"{self.name} returns only logits, and PPO needs a critic; return (logits, value)")
+            raise BotError(
+                f"{self.name} returns only logits, and this algorithm needs a value; return (logits, value)"
+            )
 
     def read(self, seen: Seen) -> tuple[Tensor, Tensor]:
         self.module.train(self.training and torch.is_grad_enabled())

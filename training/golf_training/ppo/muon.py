@@ -14,8 +14,10 @@ PLAIN_MOMENTUM, NESTEROV_MOMENTUM, SQUARES_MOMENTUM = 0.9, 0.95, 0.99
 class Muon(torch.optim.Optimizer):
     """A parameter's state has the names that Adam's has."""
 
-    def __init__(self, parameters: Iterable[Tensor], *, weight_decay: float, nesterov: bool) -> None:
-        super().__init__(parameters, {"lr": 0.0, "weight_decay": weight_decay, "nesterov": nesterov})
+    def __init__(
+        self, parameters: Iterable[Tensor], lr: float = 0.008, weight_decay: float = 0, nesterov: bool = True
+    ) -> None:
+        super().__init__(parameters, {"lr": lr, "weight_decay": weight_decay, "nesterov": nesterov})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]

@@ -10,10 +10,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from golf_env.rules.scoring import points_per_unit
 from golf_training.collector import Collector, Columns, Rollout
 from golf_training.learner import Learner, Task
-from golf_training.networks import Network, default_network
+from golf_training.networks import Network
 from golf_training.ppo.muon import Muon
 from golf_training.ppo.settings import PpoSettings
 
@@ -33,16 +32,13 @@ class Ppo(Learner):
         self.module = self.make_network().to(task.device)
         self.collector = self.make_collector(max(self.settings.tables // task.world_size, 1))
         self.optimizer = self.make_optimizer()
-        self.unit = points_per_unit(task.rules)
-        """The points in which the value's error is measured."""
         self.metrics: dict[str, Tensor] = {}
 
     def read_settings(self, task: Task) -> PpoSettings:
         return PpoSettings(**task.settings)
 
     def make_network(self) -> Network:
-        settings = self.settings
-        return self.task.network or default_network(self.task.observer, settings.width, settings.slot_width)
+        return self.task.make_network(self.settings.width, self.settings.slot_width)
 
     def make_collector(self, tables: int) -> Collector:
         games = self.task.batch(tables, **self.module.observer.as_json())
@@ -112,7 +108,7 @@ class Ppo(Learner):
 
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
         policy_loss = -(weight * torch.minimum(ratio * advantage, clipped * advantage)).mean()
-        value_loss = (weight * ((value - minibatch["return"]) / self.unit) ** 2).mean()
+        value_loss = (weight * ((value - minibatch["return"]) / self.task.unit) ** 2).mean()
         entropy = -(weight * (log_probs.softmax(1) * log_probs).sum(1)).mean()
 
         kl = (weight * (ratio - 1 - log_ratio)).mean()

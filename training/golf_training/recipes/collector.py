@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from golf_agents import Bot
 from golf_env.observers import Observer
 from golf_env.observers.raw import PHASES
 from golf_env.rules.scoring import unit_of
@@ -23,7 +24,9 @@ OPENING, TURN = PHASES.index("opening"), PHASES.index("turn")
 class RecipeCollector(Collector):
     """The match objective, cancelling luck and distilling work on the engine's tables, and so on the CPU."""
 
-    def __init__(self, task: Task, settings: RecipeSettings, observer: Observer, tables: int) -> None:
+    def __init__(
+        self, task: Task, settings: RecipeSettings, observer: Observer, tables: int, past: Bot | None = None
+    ) -> None:
         rules, random = task.rules, np.random.default_rng([task.seed, task.rank])
 
         def some_tables(share: float | None) -> Any:
@@ -38,7 +41,8 @@ class RecipeCollector(Collector):
         options |= {"episode": "deal", "reward": "margin"}
         if task.objective == "match" or settings.cancel_luck or settings.distil:
             options["device"] = "cpu"
-        super().__init__(task.batch(tables, **options), task.device, task.bots.get("opponent"))
+        opponents = [past if key == "past" else task.bots.get(key) for key in task.pool or ["opponent"]]
+        super().__init__(task.batch(tables, **options), task.device, opponents)
 
         self._sizes, self._seats = self.on_device(sizes), self.on_device(np.arange(sizes.max()))
         self._opens_at_random = self.on_device(some_tables(settings.random_openings))

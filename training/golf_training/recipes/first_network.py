@@ -3,7 +3,7 @@
 from golf_env import GolfError
 from golf_env.observers import observer_for
 from golf_training.learner import Task
-from golf_training.networks import Network, SlotNetwork, default_network
+from golf_training.networks import Network, SlotNetwork
 from golf_training.networks.adapt import adapted
 from golf_training.recipes.settings import RecipeSettings
 
@@ -11,12 +11,10 @@ from golf_training.recipes.settings import RecipeSettings
 def first_network(task: Task, settings: RecipeSettings) -> Network:
     if settings.distil and not isinstance(task.network, SlotNetwork):
         raise GolfError("ppo.distil: it teaches a trained slot network; add start_from, such as `champion`")
-    network = task.network or default_network(task.observer, settings.width, settings.slot_width)
+    network = task.make_network(settings.width, settings.slot_width).cpu()
     if not isinstance(network, SlotNetwork):
         if settings.house_rules:
             raise GolfError("ppo.house_rules: only our own network on the features can play other rules")
-        if task.objective == "match":
-            network.heed_match()
         return network
 
     told = {"rules": True, "rule_gates": settings.rule_gates, "rule_terms": settings.rule_terms}

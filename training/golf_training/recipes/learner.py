@@ -3,7 +3,8 @@
 from copy import deepcopy
 from dataclasses import replace
 from math import ceil
-from random import Random
+from random import Random, choice
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -12,6 +13,8 @@ from golf_training.collector import Columns, Rollout
 from golf_training.learner import Learner, Task
 from golf_training.networks import Network, SlotNetwork
 from golf_training.networks.adapt import tied
+from golf_training.networks.bot import NetworkBot
+from golf_training.networks.snapshots import Snapshots
 from golf_training.ppo.ppo import Ppo, masked_log_softmax
 from golf_training.recipes.collector import RecipeCollector
 from golf_training.recipes.distilling import DISTILLING_WEIGHT, Searcher
@@ -49,9 +52,16 @@ class RecipePpo(Ppo):
         return first_network(self.task, self.settings)
 
     def make_collector(self, tables: int) -> RecipeCollector:
-        return RecipeCollector(self.task, self.settings, self.module.observer, tables)
+        self._snapshots = Snapshots(self.module, self.settings.snapshots if "past" in self.task.pool else 0)
+        self._past = NetworkBot(self.module)
+        self._past.samples = True
+        return RecipeCollector(self.task, self.settings, self.module.observer, tables, self._past)
 
     def collect(self) -> Rollout:
+        if self._snapshots:  # One of them is `past` for this update. The latest changes until its time is up.
+            latest = self.steps // (self.settings.batch * self.settings.snapshot_every)
+            self._snapshots.take(self.module, latest)
+            self._past.network = choice(self._snapshots.bots[: latest + 1]).network
         rollout = super().collect()
         self.metrics |= self.collector.metrics()
         return rollout
@@ -82,6 +92,14 @@ class RecipePpo(Ppo):
             logits = self._teacher.read(minibatch)[0] + minibatch.get("leads", 0)
             taught = masked_log_softmax(logits, minibatch["action_mask"]).softmax(1)
         return loss - weight * (taught * log_probs).sum(1).mean()
+
+    def state_dict(self) -> dict[str, Any]:
+        return super().state_dict() | {"snapshots": self._snapshots.state_dict()}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        super().load_state_dict(state)
+        if self._snapshots:
+            self._snapshots.load_state_dict(state["snapshots"])
 
 
 class HouseRulesPpo(Ppo):

@@ -25,6 +25,10 @@ class RecipeSettings(PpoSettings):
     """The share of tables at which the learner sees only the hands and the top discard."""
     random_openings: Fraction | None = None
     """The share of tables at which all opening moves are made at random."""
+    snapshots: Annotated[int, Field(ge=1, le=64)] = 8
+    """Where `past` is among the opponents: how many earlier copies of the learner it stands for."""
+    snapshot_every: Annotated[int, Field(ge=1, le=1_000_000)] = 10
+    """After about this many updates, a new copy replaces the oldest."""
     lone_deals: Fraction = 0.3
     """Under `objective: match`, the share of tables that still play lone deals for their margin."""
     house_rules: Annotated[int, Field(ge=0, le=64)] = 0

@@ -1,11 +1,12 @@
 """What a person sees of a run: a line for each evaluation, and on a terminal a bar below them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from golf_agents.console import Console
+from golf_agents.names import parse_name
 from golf_agents.runs import CurvePoint
 
 
@@ -27,8 +28,9 @@ class Display:
         self._console.print(text)
 
     @contextmanager
-    def learning(self) -> Iterator[None]:
-        self.say(f"{'seconds':>8} {'steps':>15}   margin over heuristic, points a deal")
+    def learning(self, opponents: Sequence[str]) -> Iterator[None]:
+        names = " and ".join(parse_name(name).label for name in opponents)
+        self.say(f"{'seconds':>8} {'steps':>15}   margin over {names}, points a deal")
         if self._console.is_terminal:
             with self._bar:
                 yield
@@ -41,5 +43,7 @@ class Display:
         )
 
     def show(self, point: CurvePoint) -> None:
-        margin = f"{point.margin:+8.2f} +/- {point.margin_ci95:.2f}"
-        self.say(f"{point.seconds:8.0f} {point.steps:15,} {margin}")
+        margins = (
+            f"{margin:+8.2f} +/- {point.margins_ci95[name]:.2f}" for name, margin in point.margins.items()
+        )
+        self.say(f"{point.seconds:8.0f} {point.steps:15,} {' '.join(margins)}")

@@ -69,6 +69,10 @@ class RunFolder(Run):
         starts = self._record().starts[-1:]
         return {key: start[key] for start in starts for key in ("network", "learner") if key in start}
 
+    def digests(self) -> dict[str, str]:
+        """Of the copies of the config's bots, by key."""
+        return self._record().sha256
+
     def copy_path(self, key: str) -> Path:
         return self.path / f"{key}.onnx"
 
@@ -78,7 +82,7 @@ class RunFolder(Run):
             if name in own_code:
                 raise GolfError(f"{self.path} trains the built-in {name}; leave out --{name} or {name}=")
             raise GolfError(f"{self.path} trains your own {name}; name it again with --{name} or {name}=")
-        for key, digest in self._record().sha256.items():
+        for key, digest in self.digests().items():
             if sha256(models.get(key, b"")).hexdigest() != digest:
                 raise GolfError(
                     f"{key}: {self.copy_path(key)} is missing, or is not the bot that the run began with;"

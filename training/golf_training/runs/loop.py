@@ -4,7 +4,6 @@ import time
 import warnings
 
 from golf_agents import evaluate
-from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.runs import Checkpoint, CurvePoint
 from golf_training.networks.bot import NetworkBot
 from golf_training.runs.checkpoints import write_checkpoint
@@ -29,6 +28,8 @@ class Loop:
         self, plan: Plan, ranks: Ranks, run: RunFolder, start: Checkpoint | None, display: Display
     ) -> None:
         self._config, self._ranks, self._run, self._display = plan.config, ranks, run, display
+        named = enumerate(plan.config.evaluate_against)
+        self._opponents = {name: plan.bot(f"evaluate_against.{place}") for place, name in named}
         self.signals: list[int] = []
         self._seconds = start.manifest.seconds if start else 0.0
         if start:
@@ -42,7 +43,7 @@ class Loop:
         config, ranks = self._config, self._ranks
         evaluations = Schedule(config, config.evaluation_steps, config.evaluation_seconds, self._seconds)
         checkpoints = Schedule(config, config.checkpoint_steps, config.checkpoint_seconds, self._seconds)
-        with signals_noted(self.signals), self._display.learning():
+        with signals_noted(self.signals), self._display.learning(config.evaluate_against):
             first = self._evaluate(0)  # This also compiles, before the clock starts.
             if not ranks.steps:
                 self._report(first)
@@ -78,16 +79,29 @@ class Loop:
 
     def _evaluate(self, steps: int) -> CurvePoint:
         config, bot = self._config, NetworkBot(self._ranks.network)
-        rules, seed = config.rules, EVALUATION_SEED + config.seed
+        bot.samples, deals, seed = config.samples, config.evaluation_deals, EVALUATION_SEED + config.seed
         # Torch's threads spin while they wait. On shared cores, that makes a small network many times slower.
         with torch_threads(1):
-            result = evaluate(bot, HeuristicBot(rules), rules, deals=config.evaluation_deals, seed=seed)
-        metrics = {"margin": result.margin, "margin_ci95": result.margin_ci95}
-        return CurvePoint(steps=steps, seconds=self._seconds, deals=result.deals, **metrics)
+            found = {
+                name: evaluate(bot, opponent, config.rules, deals=deals, seed=seed)
+                for name, opponent in self._opponents.items()
+            }
+        first = found[config.evaluate_against[0]]
+        return CurvePoint(
+            steps=steps,
+            seconds=self._seconds,
+            margin=first.margin,
+            margin_ci95=first.margin_ci95,
+            deals=first.deals,
+            margins={name: result.margin for name, result in found.items()},
+            margins_ci95={name: result.margin_ci95 for name, result in found.items()},
+        )
 
     def _report(self, point: CurvePoint) -> None:
         self._run.add_point(point)
-        self._board.add("evaluation", point.steps, {"margin": point.margin, "margin_ci95": point.margin_ci95})
+        further = {f"margin over {name}": point.margins[name] for name in self._config.evaluate_against[1:]}
+        metrics = {"margin": point.margin, "margin_ci95": point.margin_ci95, **further}
+        self._board.add("evaluation", point.steps, metrics)
         self._display.show(point)
 
     def _save(self, steps: int, *, last: bool) -> None:

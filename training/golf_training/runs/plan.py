@@ -11,7 +11,9 @@ from golf_agents.bots.trained import TrainedBot
 from golf_agents.names import parse_name
 from golf_agents.parallel.processes import usable_cores
 from golf_env import GolfError, Rules
-from golf_training.config import Config
+from golf_env.documents.spelling import find_name
+from golf_env.errors import suggestion
+from golf_training.config import ALGORITHMS, Config
 from golf_training.runs.folder import RunFolder
 
 NetworkLike = Callable[[Rules], Any] | str
@@ -63,7 +65,9 @@ class Plan:
             run.check_inputs(models, plan.own_code)
         if config.settings and learner is None:
             raise GolfError("settings: this key is for a learner of your own; add --learner, or remove it")
-        if learner and config.section != type(config.section)():
+        if learner and config.pool:
+            raise GolfError("opponent: a list, self and past are for `algorithm: ppo`; name one bot")
+        if learner and config.section != type(config.section).model_validate({}):
             raise GolfError(f"{config.algorithm}: your learner reads only `settings`; move these keys there")
         return plan
 
@@ -80,12 +84,23 @@ class Plan:
             if code is not None
         }
 
-    def opponent(self, key: str) -> Bot:
+    def bot(self, key: str) -> Bot:
         """The bot that a key of the config names."""
         name, rules = self.config.bots()[key], self.config.rules
         if key in self.models:
             return load(TrainedBot(key, self.models[key]), rules, sample=parse_name(name).samples)
         return load(name, rules)
+
+
+def algorithm_named(learner: LearnerLike | None) -> str | None:
+    """That of ours which is given as a learner. None for the user's own."""
+    if not isinstance(learner, str) or ":" in learner:
+        return None
+    if name := find_name(learner, ALGORITHMS):
+        return name
+    raise GolfError(
+        f"learner: {learner} is neither py:MODULE:NAME nor ours; {suggestion(learner, ALGORITHMS)}"
+    )
 
 
 def model_of(key: str, name: str | Path, config: Config) -> bytes | None:

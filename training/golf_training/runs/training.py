@@ -18,7 +18,7 @@ from golf_training.runs.display import Display
 from golf_training.runs.faults import faults_explained
 from golf_training.runs.folder import RunFolder
 from golf_training.runs.interrupts import Interrupted
-from golf_training.runs.plan import LearnerLike, NetworkLike, Plan
+from golf_training.runs.plan import LearnerLike, NetworkLike, Plan, algorithm_named
 from golf_training.runs.resuming import resumed_plan, starting_point
 
 MAX_RESTARTS = 3
@@ -27,7 +27,7 @@ MAX_RESTARTS = 3
 
 @dataclass(frozen=True)
 class Result:
-    """A finished run, and its last evaluation against heuristic. `path` is a bot."""
+    """A finished run, and the last point of its curve. `path` is a bot."""
 
     path: Path
     config: Config
@@ -36,6 +36,8 @@ class Result:
     margin: float
     margin_ci95: float
     deals: int
+    margins: dict[str, float]
+    margins_ci95: dict[str, float]
 
 
 def train(
@@ -55,7 +57,7 @@ def train(
     give them again to resume. `overrides` are `KEY=VALUE` texts.
     Ctrl-C and SIGTERM save the run and raise `KeyboardInterrupt`.
     """
-    source = name_of(config)
+    source, (learner, overrides) = name_of(config), own_or_ours(learner, overrides)
     if resume and isinstance(config, str | os.PathLike) and _is_run(config, out):
         out, config = config, RunFolder(Path(config)).config()
     written = read_config(config, overrides)
@@ -71,6 +73,14 @@ def train(
         if resume:
             return carry_out(resumed_plan(run, written, network, learner=learner), run, Display(quiet=quiet))
         raise GolfError(f"{run.path} already holds a run; add --resume to go on, or choose another --out")
+
+
+def own_or_ours(
+    learner: LearnerLike | None, overrides: Sequence[str]
+) -> tuple[LearnerLike | None, list[str]]:
+    """Naming an algorithm of ours as the learner is to set the config's `algorithm`."""
+    ours = algorithm_named(learner)
+    return (None, [*overrides, f"algorithm={ours}"]) if ours else (learner, [*overrides])
 
 
 def checked(plan: Plan) -> Plan:

@@ -40,10 +40,11 @@ class Worker:
                 config.observation,
                 config.history_length,
                 config.objective,
-                {key: plan.opponent(key) for key in config.bots() if key != "start_from"},
+                {key: plan.bot(key) for key in config.bots() if "opponent" in key},
                 start_network(plan),
                 rank,
                 world_size,
+                config.pool,
             )
             make = _own_learner(plan.learner) if plan.learner else resolve_name(config.section.learner)
             with self._blame():

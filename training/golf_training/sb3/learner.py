@@ -1,18 +1,16 @@
 """`algorithm: sb3`: sb3-contrib's MaskablePPO, against fixed bots and snapshots of itself."""
 
 from collections import Counter
-from copy import deepcopy
 from typing import Any
 
 import numpy as np
-import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from golf_env.rules.scoring import points_per_unit
 from golf_training.learner import Learner, Task
 from golf_training.networks import FlatNetwork, Network
-from golf_training.networks.bot import NetworkBot
+from golf_training.networks.snapshots import Snapshots
 from golf_training.sb3.policy import NetworkPolicy
 from golf_training.sb3.settings import Sb3Settings
 from golf_training.sb3.vec_env import GolfVecEnv
@@ -42,10 +40,8 @@ class Sb3Learner(Learner):
             rules, task.observer, actor=settings.layers, critic=settings.layers, points=self._unit
         )
         self.module = network.to(device)
-        self._snapshots = torch.nn.ModuleList(
-            deepcopy(self.module) for _ in range(0 if opponent else settings.snapshots)
-        )
-        pool = [opponent] if opponent else [*task.bots.values(), *map(NetworkBot, self._snapshots)]  # type: ignore[arg-type]
+        self._snapshots = Snapshots(self.module, 0 if opponent else settings.snapshots)
+        pool = [opponent] if opponent else [*task.bots.values(), *self._snapshots.bots]
         self._env = GolfVecEnv(
             rules,
             settings.tables,
@@ -110,4 +106,4 @@ class Sb3Learner(Learner):
     def _take_snapshot(self) -> None:
         taken, updates_since = divmod(self.steps // self._batch, self.settings.snapshot_every)
         if self._snapshots and not updates_since:
-            self._snapshots[taken % len(self._snapshots)].load_state_dict(self.module.state_dict())
+            self._snapshots.take(self.module, taken)

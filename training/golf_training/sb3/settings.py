@@ -1,6 +1,6 @@
 """The `sb3` section of a config."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -54,10 +54,3 @@ class Sb3Settings(ScheduledSection):
         if not self.opponents and not self.snapshots:
             raise ValueError("there is nobody to play against; list opponents, or set snapshots to 1 or more")
         return self
-
-    def contradiction(self, config: Any) -> str | None:
-        if config.workers > 1:
-            return "workers: `algorithm: sb3` runs in one process; use `algorithm: ppo` for more"
-        if config.objective == "match":
-            return "objective: `algorithm: sb3` learns the margin only; use `algorithm: ppo` for matches"
-        return None

@@ -1,0 +1,61 @@
+"""The `dmc`, `nfsp` and `mmd` sections of a config. docs/benchmark.md says how the defaults were tuned."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from golf_training.section import Fraction, Section
+
+Rate = Annotated[float, Field(gt=0, le=1)]
+Rows = Annotated[int, Field(ge=64, le=2_097_152)]
+Weight = Annotated[float, Field(ge=0, le=100)]
+
+
+class _BaselineSettings(Section):
+    width: Annotated[int, Field(ge=8, le=2048)] = 128
+    """Units in each layer of the network's trunk."""
+    tables: Annotated[int, Field(ge=8, le=65_536)] = 512
+    """Tables played at once."""
+    batch: Rows = 8192
+    """Decisions collected for each update."""
+    minibatches: Annotated[int, Field(ge=1, le=1024)] = 8
+    """Gradient steps in each update."""
+    learning_rate: Rate = 0.004
+    """At the start. It falls in a line to almost nothing."""
+
+
+class DmcSettings(_BaselineSettings):
+    learner = "golf_training.baselines.dmc:Dmc"
+
+    epsilon: Fraction = 0.1
+    """The share of moves that are random, at the start. It falls in a line to 0."""
+
+
+class NfspSettings(_BaselineSettings):
+    learner = "golf_training.baselines.nfsp:Nfsp"
+    is_mixed = True
+
+    anticipation: Rate = 0.25
+    """The share of episodes in which a seat plays its best response, and not the average policy."""
+    epsilon: Fraction = 0.1
+    """The share of the best response's moves that are random, at the start. It falls in a line to 0."""
+    minibatch: Rows = 512
+    """Decisions drawn from each memory for a gradient step."""
+    replay: Rows = 16_384
+    """The latest decisions that are kept, for the best response."""
+    reservoir: Rows = 65_536
+    """The best response's decisions that are kept, evenly from the whole run, for the average policy."""
+
+
+class MmdSettings(_BaselineSettings):
+    learner = "golf_training.baselines.mmd:Mmd"
+    is_mixed = True
+
+    temperature: Weight = 0.05
+    """The pull towards the magnet, the uniform policy, at the start."""
+    final_temperature: Weight = 0.005
+    """The same at the end."""
+    proximity: Weight = 0.1
+    """The pull towards the policy before the update: 1 over the paper's step size."""
+    gae_lambda: Fraction = 0.5
+    """How far an advantage looks along a seat's own decisions. Lower is less noisy and more biased."""
