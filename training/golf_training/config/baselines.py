@@ -8,6 +8,7 @@ from golf_training.section import Fraction, Section
 
 Rate = Annotated[float, Field(gt=0, le=1)]
 Rows = Annotated[int, Field(ge=64, le=2_097_152)]
+Steps = Annotated[int, Field(ge=1, le=1024)]
 Weight = Annotated[float, Field(ge=0, le=100)]
 
 
@@ -18,16 +19,16 @@ class _BaselineSettings(Section):
     """Tables played at once."""
     batch: Rows = 8192
     """Decisions collected for each update."""
-    minibatches: Annotated[int, Field(ge=1, le=1024)] = 8
+    minibatches: Steps = 16
     """Gradient steps in each update."""
-    learning_rate: Rate = 0.004
-    """At the start. It falls in a line to almost nothing."""
 
 
 class DmcSettings(_BaselineSettings):
     learner = "golf_training.baselines.dmc:Dmc"
 
-    epsilon: Fraction = 0.1
+    learning_rate: Rate = 0.0045
+    """At the start. It falls in a line to almost nothing."""
+    epsilon: Fraction = 0.05
     """The share of moves that are random, at the start. It falls in a line to 0."""
 
 
@@ -35,9 +36,13 @@ class NfspSettings(_BaselineSettings):
     learner = "golf_training.baselines.nfsp:Nfsp"
     is_mixed = True
 
-    anticipation: Rate = 0.25
+    minibatches: Steps = 8
+    """Gradient steps in each update."""
+    learning_rate: Rate = 0.006
+    """At the start. It falls in a line to almost nothing."""
+    anticipation: Rate = 0.5
     """The share of episodes in which a seat plays its best response, and not the average policy."""
-    epsilon: Fraction = 0.1
+    epsilon: Fraction = 0.14
     """The share of the best response's moves that are random, at the start. It falls in a line to 0."""
     minibatch: Rows = 512
     """Decisions drawn from each memory for a gradient step."""
@@ -51,11 +56,13 @@ class MmdSettings(_BaselineSettings):
     learner = "golf_training.baselines.mmd:Mmd"
     is_mixed = True
 
-    temperature: Weight = 0.05
+    learning_rate: Rate = 0.007
+    """At the start. It falls in a line to almost nothing."""
+    temperature: Weight = 0.06
     """The pull towards the magnet, the uniform policy, at the start."""
     final_temperature: Weight = 0.005
     """The same at the end."""
-    proximity: Weight = 0.1
+    proximity: Weight = 0.35
     """The pull towards the policy before the update: 1 over the paper's step size."""
     gae_lambda: Fraction = 0.5
     """How far an advantage looks along a seat's own decisions. Lower is less noisy and more biased."""
