@@ -22,6 +22,7 @@ ON_ONE_CORE = (
     "search.py classic6 --players 2 --deals 100",
     "search.py classic6 --deals 80",
     "tricks.py",
+    "options.py",
     "exploitability.py knock9",
     "exploitability.py knock6",
     "exploitability.py cabo --deals 40000",

@@ -4,7 +4,7 @@ from typing import Any
 
 from golf_env.engine.cards import equal_line
 from golf_env.engine.compiler import compiled
-from golf_env.engine.structs import NONE, Hand, Sight, Spec, Table, ZeroFor
+from golf_env.engine.structs import NEVER, NONE, Hand, Sight, Spec, Table, ZeroFor
 
 
 @compiled
@@ -21,8 +21,9 @@ def score_deal(spec: Spec, table: Table) -> None:
 def score_sums(spec: Spec, sight: Sight, points: Any) -> None:
     """Turns each seat's sum into its points, step by step. The sums may be estimates."""
     players = int(sight.players)
-    for seat in range(players):
-        points[seat] *= points[seat] != spec.zero_at
+    if spec.zero_at != NEVER:
+        for seat in range(players):
+            points[seat] *= points[seat] != spec.zero_at
     score_closer(spec, players, int(sight.closer), points)
     if spec.lowest_bonus:
         fewest = points[0]
@@ -37,18 +38,20 @@ def score_sums(spec: Spec, sight: Sight, points: Any) -> None:
                 tied |= (1 << seat | 1 << other) * (points[seat] == points[other])
         for seat in range(players):
             points[seat] += spec.tie_penalty * (tied >> seat & 1)
-    for seat in range(players if spec.failed_set_penalty else 0):
-        points[seat] += spec.failed_set_penalty * sight.hands[seat].failed_sets
+    if spec.failed_set_penalty:
+        for seat in range(players):
+            points[seat] += spec.failed_set_penalty * sight.hands[seat].failed_sets
 
 
 @compiled
 def score_closer(spec: Spec, players: int, closer: int, points: Any) -> None:
-    own, lowest_other, highest = points[max(closer, 0)], 1e9, -1e9
+    own = highest = points[max(closer, 0)]
+    lowest_other, all_score = points[int(closer == 0)], spec.others_score_hand or not spec.knocker_scores
     for seat in range(players):
         highest = max(highest, points[seat])
         if seat != closer:
             lowest_other = min(lowest_other, points[seat])
-        points[seat] *= spec.others_score_hand or not spec.knocker_scores
+        points[seat] *= all_score
     if closer == NONE:
         return
     is_lowest = own < lowest_other or (own == lowest_other and spec.ties_are_right)

@@ -115,10 +115,10 @@ HAND = record(
     declined=np.int32,  # mask of the ranks that this seat left on the pile when it drew or passed
     lowest_declined=np.int16,  # the lowest value among them
     known_sum=np.int16,  # the sum of the known cards, with their combinations
-    failed_sets=np.int16,  # its failed exchanges, where those cost points
     cards=(np.int8, MAX_SLOTS),  # NONE where unknown
     holds=(np.int16, MAX_RANKS),  # by rank, the slots known to hold it
     seen_by=(np.int16, MAX_SLOTS),  # by slot, the seats that know its card
+    failed_sets=np.int16,  # its failed exchanges, where those cost points
 )
 
 MATCH = record(
@@ -208,7 +208,7 @@ PACKED = {
 """The options that a spec has under their own names. A choice is its position, as in the enums above."""
 
 SPEC = record(
-    **PACKED,
+    **dict(sorted(PACKED.items(), key=lambda field: field[1] is np.bool_)),  # So that nothing is padded.
     slots=np.int64,
     ranks=np.int64,
     actions=np.int64,

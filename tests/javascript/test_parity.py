@@ -337,6 +337,27 @@ def test_it_refuses_just_the_stated_rules_that_python_refuses(in_node, tmp_path)
     assert ["golf export" in answer.get("error", "") for answer in answers] == refused
 
 
+def test_it_compares_the_added_options_as_python_does_with_an_old_file_and_a_new_one(compare, tmp_path):
+    by_rank = {"king": {"column": None}, "J": {"equal": {1: 0}}}
+    own = {"base": "classic6", "total_resets": {11: 0}, "zero_at": 21, "combinations": {"by_rank": by_rank}}
+    stated = ["classic6", load_rules("classic6").as_file(), own, load_rules(own).as_file()]
+    stated += [own | {"combinations": {"by_rank": {"J": by_rank["J"]}}}, own | {"zero_at": None}]
+    stated += [own | {"total_resets": None}, {"base": "classic6", "total_resets": {100: 0}}]
+    views = [CLASSIC6 | {"rules": rules} for rules in stated]
+    files = [FOLDER / "classic6.onnx", saved(tmp_path, "own", small_model(own))]
+    assert compare([{"file": file, "views": views} for file in files]) == [1, 1]
+
+
+@pytest.mark.parametrize("name", ["cabo-call", "skyjo-rows"])
+def test_it_follows_calls_failed_sets_and_cleared_rows_as_python_does(compare, tmp_path, name):
+    few_ranks = {"deck": dict.fromkeys(range(2, 13), 0)} if name == "skyjo-rows" else {}
+    rules = load_rules(f"configs/rules/{name}.yaml", players=2, **few_ranks)
+    views = views_of(rules, 10, 6)
+    assert any("cleared" in str(view) or any(view.get("failed_sets", ())) for view in views)
+    views += [without(view, "failed_sets") for view in views[::5]] + [views[-1] | {"failed_sets": [1]}]
+    assert compare([{"file": saved(tmp_path, name, small_model(rules)), "views": views}]) == [1]
+
+
 def test_it_refuses_other_files_damaged_ones_and_unknown_options(in_node, tmp_path):
     model, newer = small_model("classic6"), onnx.load_from_string(small_model("classic6"))
     newer.metadata_props[0].value = json.dumps({"format": 99})

@@ -100,7 +100,7 @@ def added_changes(chance, rules):
         "total_resets": {chance.randint(-5, 40): chance.randint(-9, 9) for _ in range(16)},
         **dict.fromkeys(("knock_after_turn", "empty_turn"), True),
         **{key: chance.randint(1, size) for key in ("closing_bonus", "lowest_bonus", "tie_penalty")},
-        "failed_set_penalty": 0 * chance.randint(1, size),
+        "failed_set_penalty": chance.randint(1, size),
     }
     only_columns = dict.fromkeys([*kinds, "by_rank"]) | {"column": 0}
     return [

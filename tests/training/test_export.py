@@ -13,6 +13,7 @@ from golf_env.observers.raw import fields_of
 from golf_env.tables import Decisions, Tables
 from golf_training.export.model import network_of, to_onnx
 from golf_training.networks import SlotNetwork
+from golf_training.networks.bot import NetworkBot
 from rulebook.house_rules import any_rules, random_rules
 
 RULES = [*map(load_rules, VARIANTS), *map(random_rules, range(6)), *map(any_rules, range(10))]
@@ -93,3 +94,12 @@ def test_the_file_is_valid_onnx_and_gives_its_network_back():
     recovered = network_of(TrainedBot("bot", model))
     assert recovered.rules == network.rules
     torch.testing.assert_close(recovered.state_dict(), network.state_dict(), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("name", ["cabo-call", "skyjo-rows"])
+def test_a_fitted_champion_is_the_same_network_in_torch(name):
+    champion = golf_agents.load("champion", load_rules(f"configs/rules/{name}.yaml", empty_turn=True))
+    decisions = Decisions(positions(champion.rules, 2), None, None)
+    ours, theirs = (bot.judge(decisions) for bot in (NetworkBot(network_of(champion)), champion))
+    np.testing.assert_allclose(ours.probabilities, theirs.probabilities, atol=1e-3)
+    np.testing.assert_allclose(ours.margin, theirs.margin, atol=1e-2)

@@ -28,8 +28,8 @@ TIE = 1e-4
 HASTE = 0.25
 """By how many standard deviations of a card's value the wish to end an overlong deal grows each round."""
 
-HOLD = 0.25
-"""The share of `lowest_bonus` that a leader secures by closing now, and not later."""
+AT_STAKE = 0.3
+"""The share of a bonus that hangs on turning the last card up now, and not in a later turn."""
 
 
 class Nerve(NamedTuple):
@@ -217,8 +217,8 @@ def cost_of_closing(spec: Spec, sight: Sight, odds: Odds) -> float:
     for seat in range(sight.players):
         if counted_sum(spec, sight.hands[seat], odds) < own - TIE:
             penalty = spec.closer_penalty + (max(own, 0) if spec.closer_doubled else 0)
-            return float(penalty - spec.closing_bonus + 4 * TIE)
-    return float(-spec.closing_bonus - HOLD * spec.lowest_bonus)
+            return float(penalty + AT_STAKE * (spec.lowest_bonus - spec.closing_bonus) + 4 * TIE)
+    return float(-AT_STAKE * spec.closing_bonus)
 
 
 @compiled

@@ -130,3 +130,30 @@ def test_the_end_of_a_deal_says_how_the_knock_went(lineup, rules, cards, notice)
     match = lineup(rules, players=2).start()
     deal_prepared(match, cards)
     assert play(match, "knock").notice == f"You knocked {notice}"
+
+
+def test_the_end_of_a_deal_says_who_got_each_further_bonus_and_penalty(lineup):
+    options = {"zero_at": 14, "closing_bonus": 2, "lowest_bonus": 3, "total_resets": {8: 1}}
+    match = lineup(AT_ONCE, players=2, closer_bonus=1, **options).start()
+    deal_prepared(match, HIGH)
+    assert play(match, "knock").notice == (
+        "Your sum of 14 counts as 0. You knocked with the lowest sum, 0. Less a bonus of 1: that scores -1."
+        " Bonus for any closer: you -2. Bonus for the fewest points: you -3."
+        " Bot 1's total of 8 is reset to 1."
+    )
+
+
+def test_a_skip_is_told_as_an_empty_turn_or_as_no_knock(lineup):
+    match = lineup("classic4", players=2, empty_turn=True, knock_after_turn=True).start()
+    assert play(match, "skip").prompt == "Knock, or skip to end your turn without knocking."
+    assert [event.text for event in play(match, "skip").events] == [
+        "You skipped the turn.",
+        "You did not knock.",
+    ]
+
+
+def test_the_narration_names_each_line_that_a_move_clears():
+    rules = {"base": "classic9", "clear_columns": True, "clear_rows": True, "flip_slots": [0, 1, 3, 5]}
+    assert told(rules, "7 7 3 5 A 2 K 3 4 A 2 3 4 6 8 9 10 J 7", "take 2") == [
+        "You took the 7 in place of a 3 (top right), which clears a row of 7s."
+    ]
