@@ -99,16 +99,17 @@ def test_nfsp_keeps_one_policy_for_a_seats_whole_episode():
     assert 0.35 < responds[~goes_on].float().mean() < 0.65
 
 
-def test_replay_keeps_the_latest_decisions_and_a_reservoir_an_even_sample():
+@pytest.mark.parametrize(("recency", "by_quarter"), [(0, [75, 75, 75, 75]), (1, [19, 56, 94, 131])])
+def test_replay_keeps_the_latest_decisions_and_a_reservoir_a_weighted_sample(recency, by_quarter):
     replay, reservoir = Memory(300), Memory(300)
     with seeded(0):
         for numbers in torch.arange(2000.0).split([50, 700, 0, 1130, 120]):
             replay.push({"action_mask": numbers, "twin": -numbers})
-            reservoir.offer({"action_mask": numbers, "twin": -numbers})
+            reservoir.offer({"action_mask": numbers, "twin": -numbers}, recency)
     assert replay.columns["action_mask"].sort().values.tolist() == [*range(1700, 2000)]
     kept = reservoir.columns["action_mask"].float()
     assert len(kept.unique()) == 300 and kept.equal(-reservoir.columns["twin"].float())
-    assert kept.histc(4, 0, 2000).tolist() == pytest.approx([75] * 4, abs=25)
+    assert kept.histc(4, 0, 2000).tolist() == pytest.approx(by_quarter, abs=22)
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ steps: 1_000_000
 evaluation_steps: 1_000_000
 evaluation_deals: 20_000
 evaluate_against: [../opponents/knock4-v1.onnx]
+nfsp: {recency: 0}
 sweep:
   trials: 8
   ranges:

@@ -74,8 +74,8 @@ class Nfsp(Learner):
         self.replay.push(
             transitions | {f"next {name}": rollout[name][rollout["next"][rows]] for name in seen}
         )
-        responses = rows & rollout["responds"]
-        self.reservoir.offer({name: rollout[name][responses] for name in (*seen, "best", "value")})
+        responses = {name: rollout[name][rows & rollout["responds"]] for name in (*seen, "best", "value")}
+        self.reservoir.offer(responses, self.settings.recency)
         self.steps += len(transitions["action"])
 
     def target(self, minibatch: Columns) -> Tensor:
@@ -108,10 +108,10 @@ class Memory:
         """Keeps the latest decisions."""
         self._write(self._count(new) % self.size, new)
 
-    def offer(self, new: Columns) -> None:
-        """Keeps an even sample of all that were ever offered (reservoir sampling)."""
+    def offer(self, new: Columns, recency: float) -> None:
+        """Reservoir sampling: the nth decision offered stays with a chance in proportion to n ** recency."""
         counts = self._count(new)
-        drawn = (torch.rand_like(counts, dtype=torch.float32) * (counts + 1)).long()
+        drawn = (torch.rand(len(counts)) * ((counts + 1) / (1 + recency)).clamp(min=self.size)).long()
         self._write(torch.where(counts < self.size, counts, drawn), new)
 
     def sample(self, count: int) -> Columns:

@@ -49,7 +49,9 @@ class NfspSettings(_BaselineSettings):
     replay: Rows = 16_384
     """The latest decisions that are kept, for the best response."""
     reservoir: Rows = 65_536
-    """The best response's decisions that are kept, evenly from the whole run, for the average policy."""
+    """The best response's decisions that are kept from the whole run, for the average policy."""
+    recency: Weight = 2
+    """The average weighs a decision by its time to this power, so that the first, poor responses fade."""
 
 
 class MmdSettings(_BaselineSettings):
