@@ -36,8 +36,9 @@ def phases_of(rules):
         "target": powers & {"spy", "swap"},
         "spy": "spy" in powers,
         **dict.fromkeys(("give", "get"), "swap" in powers),
+        "call": rules.knock_after_turn,
     }
-    return {phase for phase in PHASES if has.get(phase)}
+    return {phase for phase in PHASES if has[phase]}
 
 
 def inputs_by_the_docs(view, metadata):
@@ -78,6 +79,7 @@ def inputs_by_the_docs(view, metadata):
         "marked": inputs["marked"][view["seat"]],
         "discards": [view["discards"].count(name) for name in metadata["ranks"]],
         "totals": view.get("totals", [0] * len(hands)),
+        "failed_sets": view.get("failed_sets"),
         "top": rank[[None, *view["discards"]][-1]],
         "drawn": rank[view["drawn"]],
         "phase": PHASES.index(view["phase"]),
@@ -114,6 +116,11 @@ def check(file, folder):
 def test_a_champions_vectors_have_every_phase_and_follow_from_the_docs(variant, tmp_path):
     vectors = check(FOLDER / f"{variant}.onnx", tmp_path)
     assert any(any(vector["view"].get("totals", ())) for vector in vectors)
+
+
+def test_those_of_rules_with_a_call_have_that_phase(tmp_path):
+    rules = load_rules("knock4", knock_after_turn=True, max_players=2)
+    assert "call" in {vector["view"]["phase"] for vector in check(small_bot_file(tmp_path, rules), tmp_path)}
 
 
 @pytest.mark.slow
