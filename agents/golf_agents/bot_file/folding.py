@@ -59,10 +59,7 @@ def rule_numbers(rules: Rules) -> Floats:
         return 0.0 if points is None else float(np.tanh((cards * mean - points) / unit / 4))
 
     several = min((count for count in scored.equal if count > 2), default=0)
-    penalty, bonus = (
-        max(rules.closer_penalty - rules.closing_bonus, 0),
-        rules.closer_bonus + rules.closing_bonus,
-    )
+    penalty, bonus = rules.closer_penalty - rules.closing_bonus, rules.closer_bonus + rules.closing_bonus
     numbers = [
         rules.slots / 6 - 1,
         6 / max(rules.slots, 3) - 1,
