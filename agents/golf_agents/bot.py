@@ -4,6 +4,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import copy, deepcopy
 from typing import NamedTuple, Self
 
@@ -12,7 +13,8 @@ import numpy as np
 from golf_agents.answer import Answer, write_answer
 from golf_env import GolfError, Rules, ViewError
 from golf_env.arrays import Floats, Ints
-from golf_env.documents.spelling import shown
+from golf_env.documents.spelling import find_name, plain, read_number, shown
+from golf_env.errors import suggestion
 from golf_env.moves import illegal_move, move_names
 from golf_env.rules.compare import differences
 from golf_env.tables import Decisions, Seed, checked_seed
@@ -25,9 +27,23 @@ from golf_env.views.writing import View
 MAX_OTHER_RULES = 16
 """For how many sets of other rules a bot keeps a sibling ready."""
 
+LEVELS = {"easy": 0.25, "medium": 0.5, "hard": 1.0}
+
 
 class BotError(GolfError):
     """A bot that cannot be loaded, cannot play the rules, or failed to move."""
+
+
+def read_difficulty(given: object, error: type[GolfError] = BotError) -> float:
+    """A name or a number, as a number from 0 to 1 in whole hundredths."""
+    if name := find_name(given, LEVELS):
+        return LEVELS[name]
+    with suppress(GolfError):
+        if 0 <= (number := read_number(given)) <= 1:
+            return int(float(number) * 100 + 0.5) / 100
+    raise error(
+        f"difficulty: {shown(given)} is no number from 0 to 1; {suggestion(plain(given)[:40], LEVELS)}"
+    )
 
 
 class Judgement(NamedTuple):
@@ -117,7 +133,7 @@ class Bot(ABC):
     def answers(self, views: Sequence[object]) -> list[Answer | GolfError]:
         """For each view its answer, or else its error. A trained bot is far faster on many at once."""
         results: dict[int, Answer | GolfError] = {}
-        waiting: dict[tuple[Bot, int], dict[int, Reading]] = defaultdict(dict)
+        waiting: dict[tuple[Bot, float | None, int], dict[int, Reading]] = defaultdict(dict)
         for index, view in enumerate(views):
             try:
                 form = parse_view(view)
@@ -125,15 +141,25 @@ class Bot(ABC):
                 bot, reading = self.under(rules), read_with_care(form, rules)
                 if form.strict and bot.warnings:
                     raise ViewError(bot.warnings[0])
-                waiting[bot, len(form.hands)][index] = reading
+                level = None if form.difficulty is None else read_difficulty(form.difficulty, ViewError)
+                waiting[bot, level, len(form.hands)][index] = reading
             except GolfError as error:
                 results[index] = error
-        for (bot, _), readings in waiting.items():
+        for (bot, level, _), readings in waiting.items():
             try:
-                results.update(zip(readings, bot._answer(list(readings.values())), strict=True))
+                player = bot if level is None else bot.at(level)
+                results.update(zip(readings, player._answer(list(readings.values())), strict=True))
             except GolfError as error:
                 results.update(dict.fromkeys(readings, error))
         return [results[index] for index in range(len(views))]
+
+    def at(self, difficulty: object) -> "Bot":
+        """This bot at a difficulty. The two share their random stream, and all that `close` releases."""
+        if (level := read_difficulty(difficulty)) == 1:
+            return self
+        from golf_agents.bots.difficulty import EasierBot  # It imports onnx, which other bots do not need.
+
+        return EasierBot(self, level)
 
     def under(self, rules: Rules) -> "Bot":
         """This bot if its rules play the same as those; otherwise its sibling for them."""
@@ -172,8 +198,10 @@ class Bot(ABC):
         warnings.warn(text, stacklevel=3)
 
     def seed(self, seed: Seed) -> None:
-        """Restarts the bot's own random stream."""
+        """Restarts the bot's own random stream. The seed also decides which cards an easier bot forgets."""
         self.last_seed, self._random = seed, np.random.default_rng(checked_seed(seed))
+        number = seed if isinstance(seed, int | np.integer) else np.random.default_rng(seed).integers(2**16)
+        self.memory_seed = int(number) % 2**16
         for sibling in self._siblings.values():
             if sibling is not self:
                 sibling.seed(seed)

@@ -6,9 +6,8 @@ from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from golf_agents.bot import Bot, BotError
+from golf_agents.bot import Bot, BotError, read_difficulty
 from golf_agents.bots.champion import champion_for, champion_named, generalist_for
-from golf_agents.bots.difficulty import DIFFICULTIES, LEVELS, FallibleBot
 from golf_agents.bots.heuristic import HeuristicBot
 from golf_agents.bots.process import ProcessBot
 from golf_agents.bots.random import RandomBot
@@ -51,26 +50,25 @@ def load(
     *,
     seed: Seed = None,
     sample: bool = False,
-    difficulty: str = "hard",
+    difficulty: str | float | None = None,
 ) -> Bot:
     """Loads a BOT as docs/bots.md names them. Given a `Bot` and an option, it returns a copy.
 
     Without `rules` a trained bot plays its own, and any other needs them in each view. With `sample`
-    it draws its moves by their probabilities. `difficulty` is `easy`, `medium` or `hard`.
+    it draws its moves by their probabilities. `difficulty` is from 0 to 1, or `easy`, `medium` or `hard`.
     """
-    if difficulty not in DIFFICULTIES:
-        raise BotError(f"difficulty: {difficulty!r} is unknown; {suggestion(difficulty, DIFFICULTIES)}")
+    level = None if difficulty is None else read_difficulty(difficulty)
     asked = None if rules is None else load_rules(rules)
     if isinstance(bot, Bot):
         loaded = bot if asked is None else bot.under(asked)
-        if sample or seed is not None or difficulty in LEVELS:
+        if sample or seed is not None or level not in (None, 1):
             loaded = loaded.twin(sample=sample)
     else:
         name = parse_name(bot)
         loaded = load_named(name._replace(samples=name.samples or sample), asked)
     if seed is not None:
         loaded.seed(seed)
-    return FallibleBot(loaded, LEVELS[difficulty]) if difficulty in LEVELS else loaded
+    return loaded if level is None else loaded.at(level)
 
 
 def load_named(name: BotName, rules: Rules | None, alias: str | None = None) -> Bot:

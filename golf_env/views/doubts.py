@@ -42,4 +42,4 @@ def _position(view: ViewForm, rules: Rules, meant: str | None, correction: str |
     except ViewError:
         return None
     facts = reading.sights["hands"]["cards"] if meant == "history" else reading.sights
-    return facts.tobytes(), differences(rules, reading.rules)
+    return facts.tobytes(), differences(rules, reading.rules), view.difficulty

@@ -110,6 +110,9 @@ class ViewForm(BaseModel, title="View"):
     failed_sets: Annotated[list[Count] | None, IF_VALID] = Field(
         None, description="By seat, the failed exchanges of this deal, where those cost points."
     )
+    difficulty: Annotated[Any, WithJsonSchema({"type": ["number", "string", "null"]})] = Field(
+        None, description="For this move: from 0 to 1, or easy, medium or hard. Default: the bot's."
+    )
     strict: Flag = Field(None, description="Makes an error of a warning, an unknown field or an unseen rank.")
 
     _notes: Notes

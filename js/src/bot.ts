@@ -2,19 +2,18 @@
 
 import { BotError } from "./errors.js";
 import { checkFile, contentOf, type Source } from "./file.js";
-import { Judge } from "./judging.js";
+import { HARD, Judge, levelOf } from "./judging.js";
 import { openSession, type Runtime } from "./onnx/session.js";
 import type { Answer, Difficulty, Metadata, View } from "./types.js";
 
-/** In the order of their numbers as the model's input. */
-const DIFFICULTIES = ["hard", "medium", "easy"];
-
 export interface BotOptions {
-  /** The default is "hard". An easier bot is the same bot with lapses. */
+  /** From 0 to 1, or a level's name. The default is "hard", which is 1. An easier bot varies its play. */
   difficulty?: Difficulty;
+  /** A whole number from 0 up, which makes the play repeat. */
+  seed?: number;
   /** Draw moves by their probabilities, rather than taking the likeliest. By default, as the file says. */
   sample?: boolean;
-  /** For `sample`: gives numbers from 0 up to 1. The default is `Math.random`. */
+  /** Gives numbers from 0 up to 1, in place of `Math.random` or of those from `seed`. */
   random?: () => number;
   /** The module onnxruntime-web, for a file with other operators than those of golf-env's own networks. */
   runtime?: Runtime;
@@ -33,27 +32,26 @@ export interface Bot {
 
 /** Loads a champion, or a file that `golf export` made. */
 export async function loadBot(file: Source, options: BotOptions = {}): Promise<Bot> {
-  const { difficulty = "hard", sample, random = Math.random, runtime, ...others } = options;
+  const { difficulty, seed, sample, random = randomFrom(seed), runtime, ...others } = options;
   const [unknown] = Object.keys(others);
   if (unknown)
-    throw new BotError(`${unknown}: not an option; choose from difficulty, sample, random, runtime`);
-  const level = DIFFICULTIES.indexOf(difficulty);
-  if (level < 0) throw new BotError(`difficulty: '${difficulty}' is unknown; choose from easy, medium, hard`);
+    throw new BotError(`${unknown}: not an option; choose from difficulty, seed, sample, random, runtime`);
+  if (seed != null && !(Number.isSafeInteger(seed) && seed >= 0))
+    throw new BotError(`seed: ${seed} is not a whole number from 0 up`);
   const content = await contentOf(file);
   const [model, metadata] = checkFile(content);
-  if (level && metadata.format === 1) {
-    throw new BotError("difficulty: a file of format 1 has none; `golf export` it again");
-  }
+  const usual = levelOf(difficulty ?? 1, metadata, BotError);
   const session = await openSession(content, model, runtime);
-  const judge = new Judge(session, model.inputs, metadata, level);
+  const judge = new Judge(session, model.inputs, metadata, usual, random, seed);
 
   async function answer(view: View): Promise<Answer> {
-    const { form, offer, legal, probabilities, margin, warnings } = await judge.judge(view);
+    const { form, offer, legal, level, probabilities, margin, warnings } = await judge.judge(view);
     const choices = legal.map((action): Choice => {
       const move = metadata.moves[action];
       return [offer.pickedUp ? move.replace("take", "place") : move, probabilities[action]];
     });
-    const move = (sample ?? metadata.samples) ? draw(choices, random()) : likeliest(choices);
+    const draws = (level < HARD && metadata.format > 2) || (sample ?? metadata.samples);
+    const move = draws ? draw(choices, random()) : likeliest(choices);
     const [verb, number] = move.split(" ");
     return {
       move,
@@ -74,6 +72,18 @@ export async function loadBot(file: Source, options: BotOptions = {}): Promise<B
   }
 
   return { metadata, answer, move, close: () => session.release() };
+}
+
+/** With a seed, the generator Mulberry32. */
+function randomFrom(seed?: number): () => number {
+  if (seed == null) return Math.random;
+  let state = seed;
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let bits = Math.imul(state ^ (state >>> 15), state | 1);
+    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
+    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
+  };
 }
 
 type Choice = [move: string, chance: number];

@@ -13,11 +13,28 @@ import { type Form, parseView } from "./views/schema.js";
 const ADVISORY = ["stock", "round", "totals", "deals_left", "buried", "strict"];
 const MOST_NEAR_MISSES = 8;
 const HISTORY_COLUMNS = 5;
+const SEEDS = 2 ** 16;
+const UNCALIBRATED = "difficulty: this file is not calibrated, so its levels are rough; `golf export` it";
 const NO_HISTORY =
   "history: this bot reads it, and was shown none; send all this deal's moves, each with its `top`";
 
+/** The model takes a difficulty in hundredths. */
+export const HARD = 100;
+const LEVELS = new Map(Object.entries({ easy: 0.25, medium: 0.5, hard: 1 }));
+
+export function levelOf(given: unknown, { format }: Metadata, Failure: new (text: string) => Error): number {
+  const text = typeof given === "object" ? "{…}" : String(given).trim().toLowerCase();
+  const number = LEVELS.get(text) ?? (/^[-+\d.e]+$/.test(text) ? Number(text) : NaN);
+  if (!(number >= 0 && number <= 1))
+    throw new Failure(`difficulty: '${text}' is not easy, medium, hard or a number from 0 to 1`);
+  if (number < 1 && format === 1)
+    throw new Failure("difficulty: a file of format 1 has none; `golf export` it again");
+  return Math.round(number * HARD);
+}
+
 export interface Judgement extends Reading {
   form: Form;
+  level: number;
   /** The actions to choose from, in rising order. */
   legal: number[];
   /** By action. */
@@ -30,7 +47,10 @@ export class Judge {
     readonly session: Session,
     readonly inputNames: string[],
     readonly metadata: Metadata,
-    readonly difficulty: number,
+    readonly level: number,
+    readonly random: () => number,
+    /** It decides which cards an easier bot forgets. */
+    private seed?: number,
   ) {}
 
   /** It refuses a near miss of a field's name where that field would make it another position. */
@@ -51,6 +71,7 @@ export class Judge {
     insist(!fault || !judgement.form.strict, fault);
     const { history_length, shape } = this.metadata.network;
     if (history_length && shape?.kind === "own" && !judgement.hasHistory) judgement.warnings.push(NO_HISTORY);
+    if (judgement.level < HARD && !this.metadata.calibration) judgement.warnings.push(UNCALIBRATED);
     return judgement;
   }
 
@@ -71,7 +92,8 @@ export class Judge {
     );
     const reading = readView(form, this.metadata);
     const { actions, pickedUp } = reading.offer;
-    let outputs = await this.#run(reading, actions);
+    const level = form.difficulty == null ? this.level : levelOf(form.difficulty, this.metadata, ViewError);
+    let outputs = await this.#run(reading, actions, level);
     const allowed = [...moves.keys()].filter((action) => outputs.allowed?.data[action] ?? true);
     const named = (some: number[]) => some.map((action) => moves[action]).join(", ");
     const wrong = reading.otherOptions.length ? [] : actions.filter((action) => !allowed.includes(action));
@@ -84,16 +106,19 @@ export class Judge {
       ? [...moves.keys()].filter((action) => actions.includes(action))
       : allowed.filter((action) => !pickedUp || moves[action].startsWith("take"));
     insist(legal.length, "hands: this seat has no slot for its move");
-    if (pickedUp && !form.legal) outputs = await this.#run(reading, legal);
+    if (pickedUp && !form.legal) outputs = await this.#run(reading, legal, level);
     const probabilities = outputs.probabilities?.data;
     const whole = legal.reduce((sum, action) => sum + probabilities?.[action], 0);
     if (!(Math.abs(whole - 1) < 1e-3)) throw damaged("it gives no probabilities of the legal moves");
-    return { ...reading, form, legal, probabilities, margin: outputs.margin?.data[0] ?? null };
+    return { ...reading, form, level, legal, probabilities, margin: outputs.margin?.data[0] ?? null };
   }
 
-  #run({ inputs }: Reading, offered: number[]): Promise<Record<string, Tensor>> {
+  #run({ inputs }: Reading, offered: number[], level: number): Promise<Record<string, Tensor>> {
     const legal = this.metadata.moves.map((_, action) => Number(offered.includes(action)));
-    const all: Reading["inputs"] = { ...inputs, legal, difficulty: this.difficulty };
+    if (level < HARD) this.seed ??= Math.floor(this.random() * SEEDS);
+    // Format 2 has only the three named levels, as 2, 1 and 0. The nearest plays.
+    const difficulty = this.metadata.format > 2 ? level : Number(level < 38) + Number(level < 75);
+    const all: Reading["inputs"] = { ...inputs, legal, difficulty, seed: (this.seed ?? 0) % SEEDS };
     return this.session.run(Object.fromEntries(this.inputNames.map((name) => [name, tensorOf(all[name])])));
   }
 }
@@ -101,8 +126,8 @@ export class Judge {
 /** Of all that a history adds, only which cards were seen counts. */
 function positionOf(judgement: Judgement | ViewError, meant?: string): string | undefined {
   if (judgement instanceof ViewError) return undefined;
-  const { inputs, legal, otherOptions } = judgement;
-  return JSON.stringify(meant === "history" ? inputs.cards : [inputs, legal, otherOptions]);
+  const { form, inputs, legal, otherOptions } = judgement;
+  return JSON.stringify(meant === "history" ? inputs.cards : [inputs, legal, otherOptions, form.difficulty]);
 }
 
 /** With a first axis of one decision. */

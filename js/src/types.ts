@@ -31,7 +31,8 @@ export type Slot = LongSlot | ReadonlyMap<string, unknown> | Card | null;
 
 export type Phase = "opening" | "turn" | "drawn" | "flip" | "peek" | "target" | "spy" | "give" | "get" | "call";
 export type Power = "peek" | "spy" | "swap";
-export type Difficulty = "easy" | "medium" | "hard";
+/** A number from 0 to 1. The names stand for 0.25, 0.5 and 1. */
+export type Difficulty = number | "easy" | "medium" | "hard";
 
 export interface PastMove {
   seat: number;
@@ -74,6 +75,8 @@ export interface View {
   buried?: readonly Card[] | null;
   /** By seat, the failed exchanges of this deal, where those cost points. */
   failed_sets?: readonly number[] | null;
+  /** For this move, in place of the bot's own. */
+  difficulty?: Difficulty | null;
   /** Makes an error of a warning, an unknown field, or a rank that the seat cannot have seen. */
   strict?: boolean | null;
 }
@@ -99,6 +102,8 @@ export interface Metadata {
   variant?: Rules;
   /** The model knows a rank by its position here. */
   ranks: string[];
+  /** Present if `golf export` has fitted its difficulties to its game. */
+  calibration?: number[];
   /** It draws its moves by their probabilities. */
   samples?: boolean;
   /** The move of each output. */

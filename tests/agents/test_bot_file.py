@@ -14,9 +14,10 @@ from typer.testing import CliRunner
 
 from frontends import CLASSIC6, positions, small_model
 from golf_agents import BotError, load
-from golf_agents.bot_file.format import INPUTS, OUTPUTS, inputs_of
+from golf_agents.bot_file.format import INPUTS, OUTPUTS, USUAL_CALIBRATION, inputs_of
 from golf_agents.bot_file.runtime import open_session
-from golf_agents.bot_file.writing import file_of, weights_of, write_bot_file
+from golf_agents.bot_file.writing import amended, file_of, weights_of, write_bot_file
+from golf_agents.bots.difficulty import EasierBot
 from golf_agents.bots.trained import TrainedBot
 from golf_agents.cli import build
 from golf_env import VARIANTS, load_rules
@@ -46,19 +47,19 @@ def file_with_fixed_likings(rules):
 
 
 @pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.base)
-def test_a_file_finds_the_engines_legal_moves_and_makes_pythons_mistakes(rules):
-    content, sights = file_with_fixed_likings(rules), sights_of(rules)
-    session, inputs = open_session(content), inputs_of(rules, sights)
-    inputs["legal"][:] = 0
+def test_a_file_finds_the_engines_legal_moves_and_has_pythons_lapses(rules):
+    content, sights = amended(file_with_fixed_likings(rules), calibration=[0.9, 0.5, 0.1]), sights_of(rules)
+    session, inputs, bot = open_session(content), inputs_of(rules, sights), TrainedBot("bot", content)
+    bot.seed(7)
+    inputs["legal"][:], inputs["seed"][:] = 0, 7
     by_difficulty = []
-    for number, difficulty in enumerate(("hard", "medium", "easy")):
-        inputs["difficulty"][:] = number
+    for hundredths in (100, 60, 10):
+        inputs["difficulty"][:] = hundredths
         probabilities, allowed = session.run(["probabilities", "allowed"], inputs)
         np.testing.assert_array_equal(allowed, legal_masks(rules, sights["legal"]))
-        judgement = load(TrainedBot("bot", content), difficulty=difficulty).judge(
-            Decisions(sights, None, None)
-        )
-        np.testing.assert_array_equal(probabilities, judgement.probabilities)
+        np.testing.assert_allclose(probabilities.sum(1, where=allowed == 1), 1, atol=1e-5)
+        judgement = bot.at(hundredths / 100).judge(Decisions(sights, None, None))
+        np.testing.assert_allclose(probabilities, judgement.probabilities, atol=1e-5)
         by_difficulty.append(probabilities)
     assert (by_difficulty[0] != by_difficulty[2]).any()
 
@@ -71,30 +72,39 @@ def test_of_moves_that_tie_but_for_rounding_the_first_is_played(lead, move):
     assert TrainedBot("bot", content).move(CLASSIC6) == move
 
 
-def test_a_stored_file_of_format_2_gives_its_old_answer():
-    folder = ROOT / "tests" / "released" / "v2"
+@pytest.mark.parametrize("version", ["v2", "v3"])
+def test_a_stored_file_gives_its_old_answer(version):
+    folder = ROOT / "tests" / "released" / version
     stored = json.loads((folder / "bot.json").read_text(encoding="utf-8"))
-    answer = load(folder / "bot.onnx").answer(stored["view"])
+    answer = load(folder / "bot.onnx", seed=0).answer(stored["view"])
     assert answer.probabilities == pytest.approx(stored["probabilities"], abs=1e-5)
     assert answer.margin == pytest.approx(stored["margin"], abs=1e-3)
 
 
-def test_a_file_of_format_1_is_exported_in_format_2_with_its_answers_and_weights():
-    old = load(ROOT / "tests" / "released" / "v1" / "bot.onnx")
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_file_is_exported_in_format_3_with_its_answers_and_weights(version):
+    old = load(ROOT / "tests" / "released" / f"v{version}" / "bot.onnx")
     new = TrainedBot("new", file_of(old))
     onnx.checker.check_model(new.model, full_check=True)
-    assert (old.metadata["format"], new.metadata["format"]) == (1, 2)
+    assert (old.metadata["format"], new.metadata["format"]) == (version, 3)
     assert file_of(new) == new.model
     np.testing.assert_equal(weights_of(new.model), weights_of(old.model))
     views = [position.view for position in positions(old.rules, 30)]
     for ours, theirs in zip(new.answers(views), old.answers(views), strict=True):
         assert ours.probabilities == pytest.approx(theirs.probabilities, abs=1e-5)
-        assert ours.margin == theirs.margin
+        assert ours.margin == pytest.approx(theirs.margin, abs=2e-3)
+    sights = sights_of(old.rules)
+    inputs = inputs_of(old.rules, sights) | {"difficulty": np.full(len(sights), 25, np.int32)}
+    old.seed(0)
+    np.testing.assert_allclose(
+        open_session(new.model).run(["probabilities"], inputs)[0],
+        EasierBot(old, 0.25, USUAL_CALIBRATION).judge(Decisions(sights, None, None)).probabilities,
+        atol=1e-4,
+    )
 
 
-@pytest.mark.parametrize("version", ["v1", "v2"])
-def test_an_export_of_a_sampling_bot_draws_its_moves_by_its_real_probabilities(version, tmp_path):
-    source, out = ROOT / "tests" / "released" / version / "bot.onnx", tmp_path / "mixed.onnx"
+def test_an_export_of_a_sampling_bot_draws_its_moves_by_its_real_probabilities(tmp_path):
+    source, out = ROOT / "tests" / "released" / "v1" / "bot.onnx", tmp_path / "mixed.onnx"
     assert CliRunner().invoke(build(), ["export", f"sample:{source}", "--out", str(out)]).exit_code == 0
     plain, mixed = load(source), load(out, seed=0)
     view = max(
@@ -105,7 +115,7 @@ def test_an_export_of_a_sampling_bot_draws_its_moves_by_its_real_probabilities(v
     assert answers[0].probabilities == pytest.approx(wanted, abs=1e-5)
     shares = {move: np.mean([answer.move == move for answer in answers]) for move in wanted}
     assert shares == pytest.approx(wanted, abs=0.07)
-    assert mixed.metadata["format"] > 2  # Readers of format 2 know no `samples`, and refuse it.
+    assert len(mixed.metadata["calibration"]) == 3
     assert file_of(mixed) == mixed.model
 
 

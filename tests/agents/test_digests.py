@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 from golf_agents import load
 from golf_agents.arena.digests import digests_of
-from golf_agents.bots.champion import FOLDER
+from golf_agents.bots.generalist import FOLDER, generalist_file
 from golf_agents.cli import build
 from golf_agents.runs import find_checkpoint
-from golf_env import __version__
+from golf_env import __version__, load_rules
 
 RELEASED = Path(__file__).parents[1] / "released"
 
@@ -45,9 +45,9 @@ def test_in_a_tournament_a_checkpoint_has_the_digest_of_its_weights():
     assert digests_of({"run": find_checkpoint(run)}) == {"run": sha256sum(weights)}
 
 
-def test_the_generalist_has_the_digest_of_its_file_for_the_rules(tmp_path):
-    golf("export", "generalist", "--rules", "knock4", "--out", file := tmp_path / "made.onnx")
-    assert digests_of({"it": load("generalist", "knock4")}) == {"it": sha256sum(file)}
+def test_the_generalist_has_the_digest_of_its_file_for_the_rules():
+    digest = sha256(generalist_file(load_rules("knock4"))).hexdigest()
+    assert digests_of({"it": load("generalist", "knock4")}) == {"it": digest}
 
 
 def test_at_any_difficulty_the_digest_is_of_what_was_loaded(tmp_path):

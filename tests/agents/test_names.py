@@ -99,6 +99,6 @@ def test_loading_a_bot_again_leaves_the_first_as_it_was(own, option):
     assert bot.answers([CLASSIC6] * 5) == untouched.answers([CLASSIC6] * 5)
     load(bot, **option).answers([CLASSIC6] * 5)
     assert bot.answers([CLASSIC6] * 20) == untouched.answers([CLASSIC6] * 20)
-    greedy = load("heuristic", "classic6", difficulty=own)
-    assert load(greedy, **option).samples == ("sample" in option)
+    greedy = load("heuristic", "classic6")
+    assert load(greedy, **option).samples == ("seed" not in option)
     assert not greedy.samples

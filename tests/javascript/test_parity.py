@@ -13,9 +13,8 @@ import torch
 import golf_training
 from frontends import CASES, CLASSIC6, as_apps_send, positions, small_bot_file, small_model, without
 from golf_agents import load
-from golf_agents.bot_file.writing import file_of
+from golf_agents.bot_file.writing import amended, file_of
 from golf_agents.bots.champion import FOLDER
-from golf_agents.bots.difficulty import DIFFICULTIES
 from golf_env import VARIANTS, GolfError, load_rules
 from golf_env.observers import observer_for
 from golf_training.export.model import to_onnx
@@ -23,6 +22,7 @@ from golf_training.networks.flat import ACTIVATIONS, FlatNetwork
 from rulebook.house_rules import any_rules
 
 RELEASED = Path(__file__).parents[1] / "released"
+DIFFICULTIES = ("easy", 0.4, "hard", 0, 0.7)
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*trained for other rules")
 
@@ -42,7 +42,7 @@ def compare(in_node):
     """Holds the answers equal but for rounding. It gives each job's share of equal moves."""
 
     def share(job, answers):
-        expected = load(job["file"], **job.get("options", {})).answers(job["views"])
+        expected = (bot := load(job["file"], **job.get("options", {}))).answers(job["views"])
         assert isinstance(answers, list), answers
         same = 0
         for view, answer, wanted in zip(job["views"], answers, expected, strict=True):
@@ -61,6 +61,9 @@ def compare(in_node):
             assert list(map(field_of, answer.get("warnings", []))) == list(map(field_of, wanted.warnings)), (
                 view
             )
+            if bot.samples:  # The languages draw other numbers.
+                same += answer["probabilities"] == pytest.approx(wanted.probabilities, abs=1e-4)
+                continue
             parts = ("move", "verb", "slot", "target")
             same += all(answer.get(part) == getattr(wanted, part) for part in parts)
         return same / len(answers)
@@ -110,7 +113,7 @@ def test_every_champion_gives_pythons_answers(compare):
         {
             "file": file,
             "views": views_of(load(file).rules, 4, 17),
-            "options": {"difficulty": DIFFICULTIES[n % 3]},
+            "options": {"difficulty": DIFFICULTIES[n % 5], "seed": n},
         }
         for n, file in enumerate(files)
     ]
@@ -124,9 +127,9 @@ def test_it_gives_pythons_move_on_2000_views_at_each_difficulty_with_and_without
     tables = [load_rules(variant, players=players) for players in counts]
     views = [position.view for rules in tables for position in positions(rules, 2000 // len(counts))]
     jobs = [
-        {"file": FOLDER / f"{variant}.onnx", "views": sent, "options": {"difficulty": difficulty}}
+        {"file": FOLDER / f"{variant}.onnx", "views": sent, "options": {"difficulty": difficulty, "seed": 1}}
         for sent in (views, [without(view, "legal") for view in views])
-        for difficulty in DIFFICULTIES
+        for difficulty in DIFFICULTIES[:3]
     ]
     shares = compare(jobs)
     print(variant, shares)
@@ -137,9 +140,9 @@ def test_it_gives_pythons_move_on_2000_views_at_each_difficulty_with_and_without
 def test_it_gives_pythons_answers_under_house_rules(compare, tmp_path, seeds):
     jobs = [
         {
-            "file": saved(tmp_path, seed, small_model(rules)),
+            "file": saved(tmp_path, seed, amended(small_model(rules), calibration=[0.9, 0.6, 0.2])),
             "views": views_of(rules),
-            "options": {"difficulty": "easy"},
+            "options": {"difficulty": "easy", "seed": seed},
         }
         for seed in seeds
         for rules in [any_rules(seed)]
@@ -295,6 +298,36 @@ def test_it_samples_on_request_or_where_the_file_says_so(in_node, tmp_path):
     assert [answer["move"] for (answer,) in answers] == ["take 0", "draw"] * 2 + [likeliest] * 2
 
 
+def test_an_easier_bot_varies_its_play_unless_it_is_given_a_seed(in_node):
+    job = {"file": FOLDER / "classic6.onnx", "views": [{**CLASSIC6, "discards": ["4"]}] * 80}
+    seeds = ({"seed": 1}, {"seed": 1}, {"seed": 2}, {}, {})
+    answers = in_node([job | {"options": {"difficulty": "easy", **seed}} for seed in seeds])
+    moves = [[answer["move"] for answer in each] for each in answers]
+    assert moves[0] == moves[1] != moves[2] != moves[3] != moves[4]
+
+
+def test_a_views_difficulty_is_honoured_or_refused(in_node):
+    file, view = FOLDER / "classic6.onnx", {**CLASSIC6, "discards": ["4"]}
+    views = [view | {"difficulty": level} for level in ("Easy", "0.4", 0, 1, None)]
+    wrong = [view | {"difficulty": level} for level in (2, True, "", [0.4])] + [view | {"dificulty": 0}]
+    answers, refused = in_node(
+        [{"file": file, "views": sent, "options": {"difficulty": 0.7, "seed": 3}} for sent in (views, wrong)]
+    )
+    for answer, wanted in zip(answers, load(file, difficulty=0.7, seed=3).answers(views), strict=True):
+        assert answer["probabilities"] == pytest.approx(wanted.probabilities, abs=1e-4)
+    assert all(each["name"] == "ViewError" and "difficulty" in each["error"] for each in refused)
+
+
+def test_a_file_of_format_2_plays_its_nearest_level_and_says_that_it_is_not_calibrated(in_node):
+    file = RELEASED / "v2" / "bot.onnx"
+    views = [position.view for position in positions(load(file).rules, 40)]
+    levels = ("easy", 0.1, "medium", 0.6, "hard")
+    answers = in_node([{"file": file, "views": views, "options": {"difficulty": each}} for each in levels])
+    easy, lowest, medium, above, hard = ([answer["move"] for answer in each] for each in answers)
+    assert lowest == easy != medium == above != hard
+    assert "not calibrated" in answers[0][0]["warnings"][0] and "warnings" not in answers[-1][0]
+
+
 def test_it_refuses_the_rules_of_another_game(in_node, tmp_path):
     stated = ["locked6", {"base": "classic6", "flip_turn": True}, {"base": "classic6", "deck": {"X": 2}}]
     house = saved(tmp_path, "house", small_model({"base": "classic6", "values": {"K": 10}}))
@@ -352,7 +385,9 @@ def test_it_refuses_other_files_damaged_ones_and_unknown_options(in_node, tmp_pa
     }
     jobs["cannot load"] = {"file": tmp_path / "missing.onnx"}
     for cause, options in {
-        "'esy' is unknown": {"difficulty": "esy"},
+        "'esy' is not easy": {"difficulty": "esy"},
+        "'1.5' is not easy": {"difficulty": 1.5},
+        "seed: -1 is not": {"seed": -1},
         "level: not an option": {"level": 1},
     }.items():
         jobs[cause] = {"file": small_bot_file(tmp_path, "classic6"), "options": options}

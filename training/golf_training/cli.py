@@ -103,6 +103,7 @@ def export(
 ) -> None:
     """Write a trained bot as one self-contained ONNX file."""
     from golf_agents.bot_file.writing import file_of
+    from golf_agents.bots.difficulty import calibration_of
 
     if out.suffix.lower() != ".onnx" or out.is_dir():
         raise GolfError(f"--out {out}: name a file that ends in .onnx")
@@ -112,7 +113,7 @@ def export(
         raise GolfError(f"{bot} depends on the rules; say which, as in --rules classic6")
     if not isinstance(loaded, TrainedBot):
         raise GolfError(f"{bot} is a program here, not a trained network, so it cannot be exported")
-    write_output(out, content := file_of(loaded), overwrite)
+    write_output(out, content := file_of(loaded, calibration=calibration_of(loaded)), overwrite)
     say(f"Wrote {out} ({len(content) / 1000:,.0f} kB). To have it answer moves:")
     say(f"  {typed('golf', 'serve', out, '--stdio')}")
 

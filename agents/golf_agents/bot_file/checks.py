@@ -15,6 +15,7 @@ from golf_agents.bot import BotError
 from golf_agents.bot_file.format import (
     DIGEST_KEY,
     FORMAT_VERSION,
+    KNOTS,
     METADATA_KEY,
     damaged,
     digest_of,
@@ -78,6 +79,9 @@ def _checked_rules(metadata: dict[str, Any]) -> Rules:
         raise ValueError("its ranks and moves are not those of its rules")
     if not isinstance(metadata["network"]["shape"], dict):
         raise ValueError("its network has no shape")
+    weaknesses = metadata.get("calibration", KNOTS)
+    if len(weaknesses) != len(KNOTS) or not all(0 <= weakness <= 1 for weakness in weaknesses):
+        raise ValueError(f"its calibration is not {len(KNOTS)} numbers from 0 to 1")
     observer_in(metadata, rules)
     return rules
 

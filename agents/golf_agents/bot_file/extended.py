@@ -18,7 +18,7 @@ def extended_observation(features: Features) -> Value:
         features.rows(_columns(features), layout.COLUMN_SLOT).reshape(0, -1),
     ]
     if features.rules.powers or features.rules.exchange_sets:
-        blocks += _Hidden(features).blocks()
+        blocks += Hidden(features).blocks()
     if features.rules.is_further:
         blocks += Further(features, _in_match(features)).blocks()
     return features.graph.join(blocks, 1)
@@ -102,7 +102,7 @@ def _columns(features: Features) -> dict[str, Value]:
     }
 
 
-class _Hidden:
+class Hidden:
     def __init__(self, features: Features) -> None:
         self.features, self.given, self.unit = features, features.given, features.unit
         self.value = (features.is_rank * features.values).sum(3) + (
@@ -119,19 +119,19 @@ class _Hidden:
         ) * self.unit
 
     def blocks(self) -> list[Value]:
-        features, secrets, targets = self.features, self._secrets(), self._targets()
+        features, secrets, targets = self.features, self.secrets(), self.targets()
         best = {
             name: rows[name].max(1, keep=True).relu()
             for name, rows in (("set_gain", secrets), ("swap_gain", targets))
         }
         return [
-            features.row(self._power() | best, layout.POWER),
+            features.row(self.power() | best, layout.POWER),
             features.rows(secrets, layout.SECRET_SLOT).reshape(0, -1),
-            features.rows(self._theirs(), layout.THEIR_SLOT).reshape(0, -1),
+            features.rows(self.theirs(), layout.THEIR_SLOT).reshape(0, -1),
             features.padded(features.rows(targets, layout.TARGET), TARGETS).reshape(0, -1),
         ]
 
-    def _power(self) -> dict[str, Value]:
+    def power(self) -> dict[str, Value]:
         features, given, rules = self.features, self.given, self.features.rules
         held = given["drawn"].equals(features.ranks)
         return {
@@ -147,7 +147,7 @@ class _Hidden:
             "look_gain": self.look * features.unknown.pick(0, 1).max(1, keep=True),
         }
 
-    def _secrets(self) -> dict[str, Value]:
+    def secrets(self) -> dict[str, Value]:
         features, marked = self.features, self.given["marked"]
         equal = features.of_slots(features.held.pick(0, 1), 0)
         marked_equal = features.of_slots((features.is_rank.pick(0, 1) * marked.unsqueeze(2)).sum(1), 0)
@@ -166,7 +166,7 @@ class _Hidden:
             "set_gain": gain * self.unit * fits * features.has_offer * equal.at_least(2),
         }
 
-    def _theirs(self) -> dict[str, Value]:
+    def theirs(self) -> dict[str, Value]:
         def of_other(by_seat: Value) -> Value:
             return (by_seat * self.is_other.unsqueeze(2)).sum(1)
 
@@ -182,7 +182,7 @@ class _Hidden:
             "get_gain": (given - value) * self.unit * present,
         }
 
-    def _targets(self) -> dict[str, Value]:
+    def targets(self) -> dict[str, Value]:
         features = self.features
         is_immune = features.is_closer * float(features.rules.closer_immune)
         by_seat = {

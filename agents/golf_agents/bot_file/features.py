@@ -36,14 +36,15 @@ class Outlook(NamedTuple):
 
 
 class Features:
-    def __init__(self, graph: Graph, rules: Rules) -> None:
+    def __init__(self, graph: Graph, rules: Rules, **inputs: Value) -> None:
+        """`inputs` take the place of the file's own."""
         self.graph, self.rules, self.unit = graph, rules, unit_of(rules)
         self.ranks = np.arange(len(rules.ranks), dtype=np.float32)
         self.values = np.array([rules.values[rank] for rank in rules.ranks], np.float32)
         # The score table is flat, so that slot i holding rank r is at `bits[i] + r`, and masks add up.
         self.bits = (len(self.ranks) << np.arange(rules.slots)).astype(np.float32)
         self.sums = graph.constant(score_table(rules).ravel()).floats()
-        self._read_inputs()
+        self._read_inputs(inputs)
         self._count_cards()
         self._outlooks: dict[int, Outlook] = {}
 
@@ -69,10 +70,10 @@ class Features:
         ]
         return self.graph.join(blocks, 1)
 
-    def _read_inputs(self) -> None:
+    def _read_inputs(self, inputs: dict[str, Value]) -> None:
         """Turns the table so that the mover is seat 0."""
         graph, fields = self.graph, FIELDS | further_fields(self.rules)
-        given = {name: Value(graph, name).floats() for name in fields}
+        given = {name: inputs.get(name, Value(graph, name)).floats() for name in fields}
         self.given = {name: value if fields[name] else value.unsqueeze(1) for name, value in given.items()}
         players = graph.node("Shape", given["cards"]).pick(1, 0).floats()
         self.order = graph.node("Range", 0, players, 1)  # [P]

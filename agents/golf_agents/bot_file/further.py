@@ -28,10 +28,10 @@ class Further:
             "others_failed": self._capped(self.penalties.columns(1).mean(1, keep=True)),
             "windfall": self._capped(self.now),
         }
-        slots = features.rows(self._lines() | self._risks(), layout.FURTHER_SLOT)
+        slots = features.rows(self.lines() | self._risks(), layout.FURTHER_SLOT)
         return [features.row(deal, layout.FURTHER), slots.reshape(0, -1)]
 
-    def _lines(self) -> dict[str, Value]:
+    def lines(self) -> dict[str, Value]:
         features, rules, slots = self.features, self.rules, np.arange(self.rules.slots)
         in_row, in_column = (
             features.graph.constant((line == line[:, None]) - np.eye(rules.slots, dtype=np.float32))

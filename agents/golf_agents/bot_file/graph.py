@@ -36,9 +36,12 @@ class Graph:
         return self._known[key]
 
     def node(self, operator: str, *inputs: Any, output: str | None = None, **attributes: Any) -> "Value":
+        """The same step is written only once."""
         names = [(item if isinstance(item, Value) else self.constant(item)).name for item in inputs]
-        self.nodes.append(helper.make_node(operator, names, [output or f"v{len(self.nodes)}"], **attributes))
-        return Value(self, self.nodes[-1].output[0])
+        if (key := (operator, *names, output, str(attributes))) not in self._known:
+            self._known[key] = Value(self, output or f"v{len(self.nodes)}")
+            self.nodes.append(helper.make_node(operator, names, [self._known[key].name], **attributes))
+        return self._known[key]
 
     def join(self, parts: Sequence["Value"], axis: int) -> "Value":
         return self.node("Concat", *parts, axis=axis)
@@ -115,6 +118,9 @@ class Value:
 
     def floats(self) -> "Value":
         return self.graph.node("Cast", self, to=TensorProto.FLOAT)
+
+    def integers(self) -> "Value":
+        return self.graph.node("Cast", self, to=TensorProto.INT32)
 
     def indices(self) -> "Value":
         return self.graph.node("Cast", self, to=TensorProto.INT64)

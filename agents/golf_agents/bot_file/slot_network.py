@@ -13,18 +13,21 @@ from golf_agents.bot_file.format import observer_in
 from golf_agents.bot_file.graph import Graph, Value
 from golf_agents.bot_file.widening import widened
 from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring
-from golf_agents.bot_file.writing import Weights, weights_of, write_bot_file
+from golf_agents.bot_file.writing import Weights, amended, weights_of, write_bot_file
 from golf_env import Rules
 from golf_env.moves import PLAIN_VERBS
 from golf_env.observers import Observer
+from golf_env.rules import differences
 from golf_env.rules.scoring import points_per_unit
 
 
 def refitted(model: bytes, rules: Rules) -> bytes:
     """A slot network's bot file again, for rules that differ in the match, or in `widening.OPTIONS`."""
-    metadata, _ = check_file("a shipped bot", model)
+    metadata, own = check_file("a shipped bot", model)
     observer = observer_in(metadata, rules)
-    return slot_file(widened(weights_of(model), observer), metadata["network"]["shape"], observer)
+    content = slot_file(widened(weights_of(model), observer), metadata["network"]["shape"], observer)
+    holds = "calibration" in metadata and not differences(own, rules)
+    return amended(content, calibration=metadata["calibration"]) if holds else content
 
 
 def slot_file(weights: Weights, shape: Mapping[str, Any], observer: Observer) -> bytes:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
@@ -17,11 +16,13 @@ from golf_agents.bot_file.format import (
     INPUTS,
     METADATA_KEY,
     OUTPUTS,
+    USUAL_CALIBRATION,
     Axes,
+    dials_for,
     digest_of,
 )
 from golf_agents.bot_file.graph import OPSET, WEIGHT_PREFIX, Graph, Value
-from golf_agents.bot_file.lapses import with_lapses
+from golf_agents.bot_file.lapses import remembered, with_lapses
 from golf_agents.bot_file.learned import learned_inputs
 from golf_agents.bot_file.legality import allowed_moves
 from golf_agents.bot_file.observing import OBSERVATIONS
@@ -29,7 +30,7 @@ from golf_agents.bots.trained import TrainedBot
 from golf_env import Rules, load_rules
 from golf_env.moves import move_names
 from golf_env.observers import Observer, observer_for
-from golf_env.observers.raw import HISTORY_COLUMNS, field_sizes
+from golf_env.observers.raw import HISTORY_COLUMNS, field_sizes, further_fields
 from golf_env.rules.compare import differences
 
 Weights = Mapping[str, NDArray[Any]]
@@ -39,6 +40,8 @@ Trace = Callable[[Graph, Mapping[str, Value]], tuple[Value, Value | None]]
 
 _IR_VERSION = 8
 """The oldest that has `OPSET`, so that old runtimes load the file."""
+
+_DIALS = "dials"
 
 
 def write_bot_file(
@@ -53,18 +56,22 @@ def write_bot_file(
     allowed = allowed_moves(table, heeds_guard=is_silent)
     legal = graph.node("Add", offered, allowed * is_silent, output="action_mask")
 
-    given = table.given
+    graph.constants.append(numpy_helper.from_array(dials_for(USUAL_CALIBRATION), _DIALS))
+    dials = Value(graph, "difficulty").look_up(Value(graph, _DIALS))
+    kept = remembered(graph, rules, dials)
+    memory = Features(graph, rules, **kept)
+    given = memory.given
     if "reads_match" in shape:  # Our own kind of network learns from matches and from the least views too.
-        table.given = learned_inputs(table, shape["reads_match"])
-    seen = {"observation": OBSERVATIONS[observer.name](table), "action_mask": legal}
-    table.given = given
-    inputs: dict[str, Axes] = {**INPUTS}
+        memory.given = learned_inputs(memory, shape["reads_match"])
+    seen = {"observation": OBSERVATIONS[observer.name](memory), "action_mask": legal, **kept}
+    memory.given = given
+    inputs: dict[str, Axes] = {**INPUTS, **further_fields(rules)}
     if observer.is_raw:
         seen["history"] = Value(graph, "history").indices()
         inputs["history"] = (observer.history_length, len(HISTORY_COLUMNS))
     logits, margin = trace(graph, seen)
     results = {
-        "probabilities": with_lapses(table, _chances(logits, legal), legal, Value(graph, "difficulty")),
+        "probabilities": with_lapses(table, memory, _chances(logits, legal), legal, dials),
         "allowed": allowed,
         **({} if margin is None else {"margin": margin}),
     }
@@ -72,7 +79,7 @@ def write_bot_file(
         graph.node("Identity", value, output=name)
 
     metadata = {
-        "format": 2,
+        "format": FORMAT_VERSION,
         "rules": rules.as_file(),
         "variant": load_rules(rules.base).as_file(),
         "ranks": rules.ranks,
@@ -86,17 +93,40 @@ def write_bot_file(
     return _sealed(finished, json.dumps(metadata))
 
 
-def file_of(bot: TrainedBot) -> bytes:
+def file_of(bot: TrainedBot, **metadata: Any) -> bytes:
     """A file of today's format that plays as the bot does: by its rules, and drawing its moves if it does."""
-    if bot.metadata["format"] == 1 or differences(bot.trained_for, bot.rules):
-        samples, bot = bot.samples, TrainedBot(bot.name, _wrapped(bot))
-        bot.samples = samples
-    changes: dict[str, Any] = {"format": FORMAT_VERSION, "samples": True} if bot.samples else {}
+    metadata |= {"samples": True} if bot.samples else {}
+    if bot.metadata["format"] < FORMAT_VERSION or differences(bot.trained_for, bot.rules):
+        return amended(_wrapped(bot), **metadata)
     if bot.trained_for.players != bot.rules.players:
-        changes["rules"] = load_rules(bot.trained_for, players=bot.rules.players).as_file()
-    if not changes:
-        return bot.model
-    return _sealed(onnx.load_from_string(bot.model).graph, json.dumps(bot.metadata | changes))
+        metadata["rules"] = load_rules(bot.trained_for, players=bot.rules.players).as_file()
+    return amended(bot.model, **metadata)
+
+
+def amended(content: bytes, **changes: Any) -> bytes:
+    """A file with changes to its metadata. A `calibration` goes into its graph too."""
+    model = onnx.load_from_string(content)
+    metadata = json.loads(next(entry.value for entry in model.metadata_props if entry.key == METADATA_KEY))
+    if "calibration" in changes:
+        dials = next(constant for constant in model.graph.initializer if constant.name == _DIALS)
+        dials.raw_data = numpy_helper.from_array(dials_for(changes["calibration"])).raw_data
+    return content if metadata | changes == metadata else _sealed(model.graph, json.dumps(metadata | changes))
+
+
+def lapse_models(rules: Rules) -> list[bytes]:
+    """To run around any bot: a model of what it remembers, and one that adds lapses to its `chances`."""
+    graph = Graph({})
+    table, dials, chances = Features(graph, rules), Value(graph, _DIALS), Value(graph, "chances")
+    kept = remembered(graph, rules, dials)
+    mixed = with_lapses(table, Features(graph, rules, **kept), chances, table.given["legal"], dials)
+    fields = INPUTS | further_fields(rules)
+    inputs = [_declared(name, TensorProto.INT32, axes, rules) for name, axes in fields.items()]
+    inputs.append(_declared(_DIALS, TensorProto.FLOAT, (3,), rules))
+    more = [*inputs, _declared("chances", TensorProto.FLOAT, ("moves",), rules)]
+    return [
+        _sealed(graph.finish(given, [onnx.ValueInfoProto(name=each.name) for each in results]), "{}")
+        for given, results in ((inputs, [*kept.values()]), (more, [mixed]))
+    ]
 
 
 def _wrapped(bot: TrainedBot) -> bytes:
@@ -107,9 +137,11 @@ def _wrapped(bot: TrainedBot) -> bytes:
 
     def trace(graph: Graph, seen: Mapping[str, Value]) -> tuple[Value, Value | None]:
         inputs = {each.name: Value(graph, each.name) for each in old.input}
+        inputs |= {name: seen[name] for name in ("cards", "discards")}
         inputs |= {weight.name: weight for weight in graph.weights.values()}
         inputs["legal"] = graph.node("Cast", seen["action_mask"], to=TensorProto.INT32)
-        inputs["difficulty"] = Value(graph, "difficulty") * np.array(0, np.int32)
+        hard = 100 if bot.metadata["format"] > 2 else 0
+        inputs["difficulty"] = (Value(graph, "difficulty").floats() * 0 + hard).integers()
         outputs = dict(zip((each.name for each in old.output), graph.include(inner, inputs), strict=True))
         return graph.node("Log", outputs["probabilities"]), outputs.get("margin")
 

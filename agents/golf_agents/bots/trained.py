@@ -68,7 +68,10 @@ class TrainedBot(Bot):
 
     def inputs_for(self, sights: Records, history: Ints) -> dict[str, NDArray[np.int32]]:
         """The tensors that this file takes, by name."""
-        inputs = {**inputs_of(self.rules, sights), "history": history.astype(np.int32)}
+        inputs = {
+            **inputs_of(self.rules, sights, self.metadata["format"]),
+            "history": history.astype(np.int32),
+        }
         return {name: inputs[name] for name in self._inputs}
 
     def _make_sibling(self, rules: Rules) -> Bot:

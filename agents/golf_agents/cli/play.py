@@ -29,7 +29,7 @@ def play(
         list[str] | None,
         typer.Option(metavar="BOT", help=f"{BOT_HELP} Repeat it for a mixed table.", show_default="champion"),
     ] = None,
-    difficulty: Annotated[str, typer.Option(help="easy, medium or hard.")] = "hard",
+    difficulty: Annotated[str, typer.Option(help="From 0 to 1, or easy, medium or hard.")] = "hard",
     coach: Annotated[
         str | None, typer.Option(metavar="BOT", help="Gives the hints.", show_default="the first opponent")
     ] = None,
@@ -62,7 +62,7 @@ def play(
         raise GolfError("--port and --host are for the page; add --web")
     opponents = tuple(vs or ["champion"])
     lineup = Lineup(_rules_for(rules, opponents, players, deals), opponents, difficulty, coach, seat, seed)
-    any_game = (rules, players, vs, coach, deals, seed, difficulty, seat) == (*[None] * 6, "hard", 0)
+    any_game = (rules, players, vs, coach, deals, seed, lineup.difficulty, seat) == (*[None] * 6, "hard", 0)
     with closing(Sitting(lineup, resume=not new, any_game=any_game)) as sitting:
         if web:
             from golf_agents.play.room import Room

@@ -42,10 +42,12 @@ def serve(
         ),
     ] = None,
     difficulty: Annotated[
-        str, typer.Option(help="easy, medium or hard, for requests that name none.")
+        str, typer.Option(help="From 0 to 1, or easy, medium or hard; for requests that name none.")
     ] = "hard",
     sample: Annotated[bool, typer.Option("--sample", help="Draw moves by their probabilities.")] = False,
-    seed: Annotated[int | None, typer.Option(min=0, help="For random, search and --sample.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, help="For random, search, --sample and easier bots.")
+    ] = None,
 ) -> None:
     """Answer views with moves, over HTTP or a pipe."""
     from golf_agents.serving.pipe import serve_lines

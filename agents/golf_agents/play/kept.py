@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from platformdirs import user_state_path
 from pydantic import BaseModel, Field, ValidationError
@@ -14,7 +14,7 @@ from golf_env.files import rename, write_atomically
 from golf_env.locks import Lock, LockedError
 from golf_env.outputs import free_name, keep_output
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 64 << 20
 
 
@@ -27,7 +27,7 @@ class Settings(BaseModel):
 
     rules: dict[str, Any]
     opponents: Annotated[tuple[str, ...], Field(min_length=1)]
-    difficulty: Literal["easy", "medium", "hard"]
+    difficulty: str | float
     coach: str | None
     seat: int
     seed: int | None

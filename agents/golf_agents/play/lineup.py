@@ -6,6 +6,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
+from golf_agents.bot import LEVELS, read_difficulty
 from golf_agents.loading import load
 from golf_agents.play.ending import check_it_ends
 from golf_agents.play.match import Match, Progress
@@ -18,11 +19,18 @@ class Lineup:
     rules: Rules
     opponents: tuple[str, ...] = ("champion",)
     """They take the seats after the player's, and repeat if there are more seats."""
-    difficulty: str = "hard"
+    difficulty: str | float = "hard"
+    """It is kept as a level's name, or else as a number."""
     coach: str | None = None
     """Gives the hints, at full strength. By default it is the first opponent."""
     seat: int = 0
     seed: int | None = None
+
+    def __post_init__(self) -> None:
+        level = read_difficulty(self.difficulty)
+        object.__setattr__(
+            self, "difficulty", next((name for name in LEVELS if LEVELS[name] == level), level)
+        )
 
     @property
     def bots(self) -> set[str]:

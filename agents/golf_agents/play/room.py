@@ -83,7 +83,9 @@ class Room:
         with self._at(place):
             return self.sitting.match.record_name, self.sitting.match.record_file()
 
-    def start(self, place: Place, name: str, players: int, deals: int | None, difficulty: str) -> State:
+    def start(
+        self, place: Place, name: str, players: int, deals: int | None, difficulty: str | float
+    ) -> State:
         """Replaces the match, unless the new one cannot start."""
         if name not in self._menu:
             raise GolfError(f"rules: {name!r} is not on offer; {suggestion(name, self._menu)}")

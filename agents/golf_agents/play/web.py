@@ -36,7 +36,7 @@ class NewMatch(Place):
     rules: str
     players: int
     deals: int | None
-    difficulty: str
+    difficulty: str | float
 
 
 def build_app(room: Room, host: str = "127.0.0.1") -> FastAPI:

@@ -15,7 +15,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from golf_agents.answer import Answer
-from golf_agents.bots.difficulty import DIFFICULTIES
 from golf_agents.console import say
 from golf_agents.serving.batching import Lanes
 from golf_agents.serving.roster import Roster, decode
@@ -130,8 +129,6 @@ def _json(content: object, status: int = 200, headers: Mapping[str, str] | None 
 
 def _view_schemas(roster: Roster) -> dict[str, Any]:
     view = ViewForm.model_json_schema(ref_template="#/components/schemas/{model}")
-    view["properties"] |= {
-        "bot": {"enum": [*roster.bots, None], "default": next(iter(roster.bots))},
-        "difficulty": {"enum": [*DIFFICULTIES, None], "default": roster.difficulty},
-    }
+    view["properties"]["bot"] = {"enum": [*roster.bots, None], "default": next(iter(roster.bots))}
+    view["properties"]["difficulty"]["default"] = roster.difficulty
     return {**view.pop("$defs"), "View": view}

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from golf_agents.answer import Answer
 from golf_agents.bot import Bot
-from golf_agents.serving.roster import Request, at_every_difficulty
+from golf_agents.serving.roster import Request
 from golf_env import GolfError, Rules, load_rules
 from golf_env.views.fields import Notes
 from golf_env.views.schema import ViewForm
@@ -66,7 +66,7 @@ class _Lane:
 
     def __init__(self, make: Callable[[], Bot]) -> None:
         self._make = make
-        self._levels: dict[str, Bot] = {}
+        self._bot: Bot | None = None
         self._waiting: SimpleQueue[_Waiting | None] = SimpleQueue()
         Thread(target=self._serve, daemon=True).start()
 
@@ -83,21 +83,20 @@ class _Lane:
         taken: list[_Waiting | None] = []
         while None not in taken:
             taken = [self._waiting.get() for _ in range(min(self._waiting.qsize(), MAX_BATCH) or 1)]
-            wanted = [each for each in taken if each and each.reply.set_running_or_notify_cancel()]
-            for level in dict.fromkeys(each.request.difficulty for each in wanted):
-                self._answer(level, [each for each in wanted if each.request.difficulty == level])
-        for bot in self._levels.values():
-            bot.close()
+            if wanted := [each for each in taken if each and each.reply.set_running_or_notify_cancel()]:
+                self._answer(wanted)
+        if self._bot:
+            self._bot.close()
 
-    def _answer(self, level: str, batch: list[_Waiting]) -> None:
+    def _answer(self, batch: list[_Waiting]) -> None:
         results: list[Answer | Exception]
         try:
-            self._levels = self._levels or at_every_difficulty(self._make())
-            results = [*self._levels[level].answers([each.request.view for each in batch])]
+            self._bot = self._bot or self._make()
+            results = [*self._bot.answers([each.request.view for each in batch])]
         except Exception as error:
-            if self._levels and len(batch) > 1:  # A fault must reach only the request that set it off.
+            if self._bot and len(batch) > 1:  # A fault must reach only the request that set it off.
                 for each in batch:
-                    self._answer(level, [each])
+                    self._answer([each])
                 return
             results = [error] * len(batch)
         for each, result in zip(batch, results, strict=True):

@@ -4,7 +4,7 @@ import json
 import logging
 from typing import Any, BinaryIO
 
-from golf_agents.serving.roster import Roster, at_every_difficulty, decode
+from golf_agents.serving.roster import Roster, decode
 from golf_env import GolfError
 
 MAX_LINE_BYTES = 4 << 20
@@ -12,12 +12,11 @@ MAX_LINE_BYTES = 4 << 20
 
 def serve_lines(roster: Roster, source: BinaryIO, sink: BinaryIO) -> None:
     """Answers until the input ends."""
-    bots = {name: at_every_difficulty(bot) for name, bot in roster.bots.items()}
 
     def answer(line: bytes) -> dict[str, Any]:
         try:
             request = roster.read(decode(line))
-            return request.reply(bots[request.bot][request.difficulty].answer(request.view))
+            return request.reply(roster.bots[request.bot].answer(request.view))
         except GolfError as error:
             return {"error": str(error)}
         except Exception as error:  # A fault of ours must not end someone's game.

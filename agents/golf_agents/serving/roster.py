@@ -3,14 +3,14 @@
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, NamedTuple
 
 from golf_agents.answer import Answer
-from golf_agents.bot import Bot, BotError
-from golf_agents.bots.difficulty import DIFFICULTIES, LEVELS, FallibleBot
+from golf_agents.bot import Bot, BotError, read_difficulty
 from golf_agents.loading import load_named
 from golf_agents.names import parse_name
 from golf_env import GolfError, RulesLike, ViewError, load_rules
@@ -25,9 +25,8 @@ _GIVEN_NAME = re.compile(r"([\w.-]+)=(.+)", re.DOTALL)
 
 class Request(NamedTuple):
     bot: str
-    difficulty: str
     view: Any
-    """The rest of what was sent."""
+    """The rest of what was sent, with a `difficulty`."""
     warnings: tuple[str, ...] = ()
 
     def reply(self, answer: Answer) -> dict[str, Any]:
@@ -37,46 +36,48 @@ class Request(NamedTuple):
 class Roster:
     """The first of `bots` answers requests that name none."""
 
-    def __init__(self, bots: Mapping[str, Bot], difficulty: str = "hard") -> None:
-        self.bots, self.difficulty = dict(bots), _one_of("difficulty", difficulty, DIFFICULTIES)
-        self._fields = {"bot": tuple(bots), "difficulty": DIFFICULTIES}
+    def __init__(self, bots: Mapping[str, Bot], difficulty: str | float = "hard") -> None:
+        self.bots, self.difficulty = dict(bots), read_difficulty(difficulty)
+        self._readers: dict[str, Callable[[object], Any]] = {
+            "bot": self._read_name,
+            "difficulty": partial(read_difficulty, error=ViewError),
+        }
 
     def read(self, sent: object) -> Request:
         """Parts a request's own fields, in any case, from the view.
 
         A near miss of one is refused where it would have chosen otherwise, and is else a warning.
         """
-        chosen = {"bot": next(iter(self.bots)), "difficulty": self.difficulty}
+        chosen: dict[str, Any] = {"bot": next(iter(self.bots)), "difficulty": self.difficulty}
         if not isinstance(sent, dict):
-            return Request(chosen["bot"], chosen["difficulty"], sent)
+            return Request(chosen["bot"], sent)
         if len(sent) > MAX_FIELDS:
             raise ViewError(f"view: it has {len(sent):,} fields, and the limit is {MAX_FIELDS}")
         view, warnings = dict(sent), []
         others = [key for key in sent if key not in ViewForm.model_fields]
-        for field, choices in self._fields.items():
+        for field, read in self._readers.items():
             if key := field if field in sent else find_name(field, others):
                 value = view.pop(key)
-                chosen[field] = chosen[field] if value is None else _one_of(field, value, choices)
+                chosen[field] = chosen[field] if value is None else read(value)
                 continue
             for key in others:
                 misspelt = f"{shown(key)} is not a field; did you mean {field!r}?"
                 is_near = get_close_matches(field, [key[:40].lower()], cutoff=0.8)
-                if (is_near or field in key.lower()) and find_name(sent[key], choices) not in (
-                    None,
-                    chosen[field],
-                ):
+                if (is_near or field in key.lower()) and _chooses_other(read, sent[key], chosen[field]):
                     raise ViewError(f"view: {misspelt}")
                 if is_near:
                     warnings.append(misspelt)
-        return Request(chosen["bot"], chosen["difficulty"], view, tuple(warnings))
+        return Request(chosen["bot"], view | {"difficulty": chosen["difficulty"]}, tuple(warnings))
 
     def close(self) -> None:
         for bot in self.bots.values():
             bot.close()
 
-
-def at_every_difficulty(bot: Bot) -> dict[str, Bot]:
-    return {name: FallibleBot(bot, LEVELS[name]) if name in LEVELS else bot for name in DIFFICULTIES}
+    def _read_name(self, spelling: object) -> str:
+        try:
+            return read_name(spelling, self.bots)
+        except GolfError as error:
+            raise ViewError(f"bot: {error}") from None
 
 
 def load_bots(
@@ -113,8 +114,8 @@ def _named(entry: str) -> tuple[str, str]:
     return parse_name(entry).label, entry
 
 
-def _one_of(field: str, spelling: object, names: Sequence[str]) -> str:
+def _chooses_other(read: Callable[[object], Any], value: object, chosen: object) -> bool:
     try:
-        return str(spelling) if spelling in names else read_name(spelling, names)
-    except GolfError as error:
-        raise ViewError(f"{field}: {error}") from None
+        return bool(read(value) != chosen)
+    except GolfError:
+        return False

@@ -30,10 +30,11 @@ def serve_http(roster: Roster, host: str, port: int, origins: Sequence[str]) -> 
 
 
 def _warm_up(roster: Roster) -> None:
-    """Loads the compiled code now, so that the first request does not wait for it."""
-    load("heuristic", difficulty="easy").answer(EXAMPLE)
+    """Loads the compiled code and calibrates now, so that the first request does not wait for that."""
+    load("heuristic").answer(EXAMPLE)
     for bot in roster.bots.values():
         if (rules := bot.own_rules) and not bot.needs_views:
             hands = [[None] * rules.slots] * rules.players
-            bot.answers([{"seat": 0, "hands": hands, "discards": rules.ranks[:1], "stall": 0}])
+            view = {"seat": 0, "hands": hands, "discards": rules.ranks[:1], "stall": 0}
+            bot.answers([view | {"difficulty": roster.difficulty}])
             bot.seed(bot.last_seed)

@@ -11,7 +11,7 @@ export const POWERS = ["peek", "spy", "swap"] as const;
 
 const MOVE_FIELDS = ["seat", "move", "top", "cleared"];
 const FIELDS = `seat hands discards rules phase drawn closer legal stock round stall history totals deals_left
-  power target given buried failed_sets strict`.split(/\s+/);
+  power target given buried failed_sets difficulty strict`.split(/\s+/);
 
 export type FlagName = (typeof FLAGS)[number];
 export type SlotForm = { card?: unknown; seen_by?: number[]; doubts?: Doubts } & {
@@ -87,6 +87,7 @@ export function parseView(view: unknown, { rules, ranks }: Metadata, notes = new
     buried: get("buried", ifValid(list(buried))),
     failed_sets: get("failed_sets", ifValid(list(count))),
     statesFailedSets: given.failed_sets !== undefined,
+    difficulty: given.difficulty as unknown,
     strict: get("strict", flag),
   };
 }

@@ -52,6 +52,19 @@ def test_the_stored_sample_goes_on(sitting, lineup, state_folder):
     assert scene.prompt == "Choose which of Bot 1's cards you get."
 
 
+def test_the_stored_sample_with_a_number_for_its_difficulty_goes_on(sitting, lineup, state_folder):
+    state_folder.mkdir(parents=True)
+    shutil.copy(SAMPLE.parents[1] / "v3" / "match.json", state_folder)
+    seated = sitting(lineup(), any_game=True)
+    assert (seated.resumed, seated.lineup.difficulty) == (True, 0.4)
+    finish_deal(seated.match)
+
+
+def test_a_levels_number_is_that_level(lineup):
+    assert replace(lineup(), difficulty="0.25") == replace(lineup(), difficulty="Easy")
+    assert replace(lineup(), difficulty=0.5).difficulty == "medium"
+
+
 def test_only_the_time_at_the_table_counts_towards_a_time_limit():
     rules, now = load_rules("knock4", time_limit=100), [0]
     bot = load("heuristic", rules)
@@ -148,7 +161,7 @@ def test_a_file_never_decides_what_is_run(sitting, lineup, stored, monkeypatch, 
 
 def test_a_game_chosen_later_goes_on_under_the_same_command(sitting, lineup):
     first = sitting(lineup())
-    first.start(replace(lineup("knock6"), difficulty="easy"))
+    first.start(replace(lineup(deals=2), difficulty=0.4))
     first.save()
     first.close()
     assert sitting(lineup()).lineup == first.lineup

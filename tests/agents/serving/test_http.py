@@ -153,7 +153,7 @@ def test_rules_that_are_slow_to_prepare_hold_up_no_others_and_old_ones_are_close
     bot = load("heuristic")
     bot.maker = Slow
     lanes = batching.Lanes({"bot": bot})
-    slow, *others = (lanes.ask(Request("bot", "easy", {**CLASSIC6, "rules": house(n)})) for n in (1, 2, 3, 4))
+    slow, *others = (lanes.ask(Request("bot", {**CLASSIC6, "rules": house(n)})) for n in (1, 2, 3, 4))
     assert len({other.result(300).move for other in others}) == 1
     assert (closed.get(timeout=300), slow.done()) == (2, False)
     released.set()

@@ -112,8 +112,8 @@ def test_the_random_bot_answers_with_every_legal_move(rules):
 
 def test_a_bot_can_be_sent_to_another_process(tmp_path):
     bot = small_bot(tmp_path, "classic6", difficulty="easy")
-    answer = bot.answer(CLASSIC6)
-    assert pickle.loads(pickle.dumps(bot)).answer(CLASSIC6) == answer
+    bot.answer(CLASSIC6)
+    assert pickle.loads(pickle.dumps(bot)).answers([CLASSIC6] * 9) == bot.answers([CLASSIC6] * 9)
 
 
 @pytest.mark.parametrize(

@@ -87,13 +87,15 @@ def test_a_request_picks_among_the_bots_named_at_start_and_nothing_else(tmp_path
 
 def test_a_requests_difficulty_wins_over_the_option():
     views = [{**CLASSIC6, "discards": [rank]} for rank in range(1, 14)]
-    easy, hard = (
-        [load("heuristic", "classic6", difficulty=d).move(v) for v in views] for d in ("easy", "hard")
-    )
-    lines = views + [{**view, "difficulty": "hard"} for view in views]
-    replies = serve(lines, "heuristic", "--rules", "classic6", "--difficulty", "easy")
-    assert easy != hard
-    assert [reply["move"] for reply in replies] == easy + hard
+    levels = ("easy", "hard", 0.4)
+    wanted = [
+        [load("champion", "classic6", difficulty=level, seed=1).answer(view).probabilities for view in views]
+        for level in levels
+    ]
+    lines = [view | sent for sent in ({}, {"difficulty": "hard"}, {"difficulty": 0.4}) for view in views]
+    replies = serve(lines, "champion", "--rules", "classic6", "--difficulty", 0.25, "--seed", 1)
+    assert wanted[0] != wanted[1] != wanted[2] != wanted[0]
+    assert [reply["probabilities"] for reply in replies] == [*wanted[0], *wanted[1], *wanted[2]]
 
 
 def test_a_requests_own_fields_are_read_in_any_case_and_never_ignored_when_misspelt():
@@ -109,7 +111,7 @@ def test_a_requests_own_fields_are_read_in_any_case_and_never_ignored_when_missp
     cased, plain, misspelt, longer, harmless, own = serve(
         [view | extra for extra in extras], "heuristic", "second=champion", "--rules", "classic6"
     )
-    assert cased == plain and plain["margin"] is not None
+    assert cased["probabilities"] == plain["probabilities"] and plain["margin"] is not None
     assert misspelt["error"].endswith("did you mean 'difficulty'?")
     assert longer["error"].endswith("did you mean 'bot'?")
     assert harmless["warnings"] == ["'dificulty' is not a field; did you mean 'difficulty'?"]

@@ -18,6 +18,9 @@ export function chooseMatch(ui, { show, refresh }) {
   if (game.deals !== usual.deals) entered.deals ??= game.deals ?? "";
   fields.rules.replaceChildren(...Object.keys(game.menu).map((name) => new Option(name)));
   fields.rules.value = game.name;
+  if (![...fields.difficulty.options].some(({ value }) => value === String(game.difficulty))) {
+    fields.difficulty.add(new Option(game.difficulty));
+  }
   fields.difficulty.value = game.difficulty;
   fields.deals.max = game.most_deals;
   fields.rules.onchange = () => offer(game.menu[fields.rules.value]);
