@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from golf_agents.bot import BotError
 from golf_agents.bots.trained import TrainedBot
 from golf_env import Rules, load_rules
 from golf_env.arrays import Ints, Records
@@ -32,24 +33,28 @@ LIKING = {"knock": 0.1, "draw": 2, "discard": 2}
 OF_THE_PAST = ("history", "buried", "round", "stock", "totals", "deals_left")
 
 
-def vectors_of(bot: TrainedBot, seed: int = 0) -> Iterator[dict[str, Any]]:
+def vectors_of(file: TrainedBot, seed: int = 0, difficulty: float = 1) -> Iterator[dict[str, Any]]:
     """At the smallest table, the file's own and the largest. A bot that samples gives its likeliest move."""
-    bot = bot.twin()
-    bot.samples, counts = False, bot.rules.player_counts
-    for players in sorted({counts[0], bot.rules.players, counts[-1]}):
-        if not obstacles(bot.trained_for, rules := load_rules(bot.rules, players=players)):
-            yield from (_vector(bot, rules, view) for view in _views(rules, seed))
-
-
-def _vector(bot: TrainedBot, rules: Rules, view: View) -> dict[str, Any]:
-    decisions = decisions_of([read_with_care(parse_view(view), rules)])
-    inputs = bot.inputs_for(decisions.sights, bot.observer.histories(decisions))
-    return {
-        "view": view,
-        "inputs": {name: tensor.tolist() for name, tensor in inputs.items()},
-        "legal": view["legal"],
-        "answer": bot.answer(view).as_json(),
-    }
+    if difficulty < 1 and "calibration" not in file.metadata:
+        raise BotError(
+            f"difficulty: {file.name} is not calibrated; give the file that `golf export` makes of it"
+        )
+    file = file.twin()
+    file.seed(seed)
+    bot, counts = file.at(difficulty), file.rules.player_counts
+    bot.samples = False
+    for players in sorted({counts[0], file.rules.players, counts[-1]}):
+        rules = load_rules(file.rules, players=players)
+        for view in () if obstacles(file.trained_for, rules) else _views(rules, seed):
+            decisions = decisions_of([read_with_care(parse_view(view), rules)])
+            inputs = file.inputs_for(decisions.sights, file.observer.histories(decisions))
+            answer = bot.answer(view).as_json()
+            if difficulty < 1:
+                inputs["difficulty"] = np.array([round(100 * difficulty)], np.int32)
+                inputs["seed"] = np.array([file.memory_seed], np.int32)
+                view["difficulty"] = difficulty
+            tensors = {name: tensor.tolist() for name, tensor in inputs.items()}
+            yield {"view": view, "inputs": tensors, "legal": view["legal"], "answer": answer}
 
 
 def _views(rules: Rules, seed: int) -> Iterator[View]:

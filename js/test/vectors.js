@@ -7,14 +7,15 @@ export async function checkVectors(bot, text) {
   let passed = 0;
   for (const line of text.trimEnd().split("\n")) {
     const { view, legal, answer } = JSON.parse(line);
+    const draws = bot.metadata.samples || view.difficulty < 1;
     const given = await bot.answer(view).catch((error) => ({ error: String(error) }));
-    if (given.error || !agrees(given, answer, legal)) return { passed, failed: { view, answer, given } };
+    if (given.error || !agrees(given, answer, legal, draws)) return { passed, failed: { view, answer, given } };
     passed++;
   }
   return { passed };
 }
 
-function agrees(given, answer, legal) {
+function agrees(given, answer, legal, draws) {
   const chances = answer.probabilities;
   const isTied = given.move !== answer.move && chances[answer.move] - chances[given.move] < NEARLY;
   const fieldsOf = ({ warnings = [] }) => warnings.map((warning) => warning.split(":")[0]).join();
@@ -22,7 +23,7 @@ function agrees(given, answer, legal) {
     Object.keys(given.probabilities).join() === legal.join() &&
     legal.every((move) => Math.abs(given.probabilities[move] - chances[move]) < NEARLY) &&
     (answer.margin === null ? given.margin === null : Math.abs(given.margin - answer.margin) < 0.01) &&
-    (isTied || ["move", "verb", "slot", "target"].every((part) => given[part] === answer[part])) &&
+    (draws || isTied || ["move", "verb", "slot", "target"].every((part) => given[part] === answer[part])) &&
     fieldsOf(given) === fieldsOf(answer)
   );
 }

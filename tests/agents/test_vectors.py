@@ -86,13 +86,13 @@ def inputs_by_the_docs(view, metadata):
         "power": [None, "peek", "spy", "swap"].index(view.get("power")) - 1,
         "deals_left": 10_000 if view.get("deals_left", 0) is None else view.get("deals_left", 0),
         "legal": [move in view["legal"] for move in metadata["moves"]],
-        "difficulty": 100,
-        "seed": 0,
+        "difficulty": round(100 * view.get("difficulty", 1)),
     }
 
 
-def check(file, folder):
-    vectors, session = golf_vectors(file, folder / "vectors.jsonl"), open_session(file.read_bytes())
+def check(file, folder, *options):
+    vectors = golf_vectors(file, folder / "vectors.jsonl", *options)
+    session = open_session(file.read_bytes())
     metadata = json.loads(session.get_modelmeta().custom_metadata_map["golf"])
     rules = load_rules(metadata["rules"])
     assert {vector["view"]["phase"] for vector in vectors} == phases_of(rules)
@@ -101,7 +101,7 @@ def check(file, folder):
     for vector in vectors:
         view, inputs, legal, answer = (vector[key] for key in ("view", "inputs", "legal", "answer"))
         built = inputs_by_the_docs(view, metadata)
-        for name in inputs.keys() - {"history"}:
+        for name in inputs.keys() - {"history", "seed"}:
             assert np.array_equal([built[name]], inputs[name]), (name, view)
         tensors = {name: np.array(tensor, np.int32) for name, tensor in inputs.items()}
         chances = dict(zip(metadata["moves"], session.run(["probabilities"], tensors)[0][0], strict=True))
@@ -136,6 +136,13 @@ def test_so_do_those_of_any_house_rules(seed, tmp_path):
 )
 def test_a_file_of_an_earlier_format_gets_its_own_inputs(name, tmp_path):
     check(RELEASED / name, tmp_path)
+
+
+def test_at_a_lower_difficulty_they_are_what_the_file_gives_with_that_seed(tmp_path):
+    vectors = check(FOLDER / "knock4.onnx", tmp_path, "--difficulty", "easy", "--seed", "7")
+    assert {(*each["inputs"]["difficulty"], *each["inputs"]["seed"]) for each in vectors} == {(25, 7)}
+    with pytest.raises(GolfError, match="not calibrated"):
+        golf_vectors(RELEASED / "v2" / "bot.onnx", tmp_path / "old.jsonl", "--difficulty", "0.5")
 
 
 def test_they_repeat_and_a_file_that_samples_has_the_same(tmp_path):

@@ -52,9 +52,11 @@ def vectors(tmp_path_factory):
     """Gives the file that `golf vectors` writes for a bot file."""
 
     @cache
-    def write(bot_file):
+    def write(bot_file, *options):
         out = tmp_path_factory.mktemp("vectors") / "vectors.jsonl"
-        CliRunner().invoke(build(), ["vectors", str(bot_file), "--out", str(out)], catch_exceptions=False)
+        CliRunner().invoke(
+            build(), ["vectors", str(bot_file), "--out", str(out), *options], catch_exceptions=False
+        )
         return out
 
     return write

@@ -75,9 +75,12 @@ def compare(in_node):
 def pass_vectors(in_node, vectors):
     """Holds each bot file to all that `golf vectors` writes for it."""
 
-    def check(files):
-        results = in_node([{"file": file, "vectors": vectors(file)} for file in files])
-        assert results == [{"passed": vectors(file).read_bytes().count(b"\n")} for file in files]
+    def check(files, difficulty="hard"):
+        written = {file: vectors(file, "--difficulty", difficulty, "--seed", "7") for file in files}
+        results = in_node(
+            [{"file": file, "options": {"seed": 7}, "vectors": written[file]} for file in files]
+        )
+        assert results == [{"passed": written[file].read_bytes().count(b"\n")} for file in files]
 
     return check
 
@@ -95,6 +98,11 @@ def test_every_champion_and_every_stored_file_passes_its_vectors(pass_vectors):
 @pytest.mark.slow
 def test_files_for_house_rules_pass_their_vectors(pass_vectors, tmp_path):
     pass_vectors([saved(tmp_path, seed, small_model(any_rules(seed))) for seed in range(20)])
+
+
+@pytest.mark.parametrize("variant", ["knock4", pytest.param("cabo", marks=pytest.mark.slow)])
+def test_an_easy_bot_passes_its_vectors(pass_vectors, variant):
+    pass_vectors([FOLDER / f"{variant}.onnx"], "easy")
 
 
 def test_a_wrong_vector_does_not_pass(in_node, vectors, tmp_path):
