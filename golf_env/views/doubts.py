@@ -7,7 +7,7 @@ from golf_env.views.reading import Reading, read_view
 from golf_env.views.schema import ViewForm
 from golf_env.views.stated_rules import stated_rules
 
-_ADVISORY = ("stock", "round", "totals", "deals_left", "buried", "failed_sets", "strict")
+_ADVISORY = ("stock", "round", "totals", "deals_left", "buried", "strict")
 """The fields that only refine a bot's judgement. The others settle what it may do and see."""
 
 _MOST_NEAR_MISSES = 8

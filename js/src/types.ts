@@ -29,7 +29,8 @@ export interface LongSlot {
 /** null, "" and "?" are an unknown card, and "-" a slot that is gone. A bare rank lies as new cards do. */
 export type Slot = LongSlot | ReadonlyMap<string, unknown> | Card | null;
 
-export type Phase = "opening" | "turn" | "drawn" | "flip" | "peek" | "target" | "spy" | "give" | "get" | "call";
+export type Phase =
+  "opening" | "turn" | "drawn" | "flip" | "peek" | "target" | "spy" | "give" | "get" | "call";
 export type Power = "peek" | "spy" | "swap";
 /** A number from 0 to 1. The names stand for 0.25, 0.5 and 1. */
 export type Difficulty = number | "easy" | "medium" | "hard";

@@ -74,7 +74,7 @@ function movesMade(
     const made: Made = { action, verb, slot, bit, seat, top: tops[index], nextTop: tops[index + 1] };
     if (!metadata.rules.clear_rows || !cleared?.length) return made;
     const [field, slots] = [`history[${index}].cleared`, claims[0].slots.length];
-    made.cleared = cleared.map(({ slot, card }, at) => [slot, rankIn(`${field}[${at}].card`, card, metadata)]);
+    made.cleared = cleared.map(({ slot, card }, n) => [slot, rankIn(`${field}[${n}].card`, card, metadata)]);
     insist(
       made.cleared.every(([slot, rank]) => slot < slots && rank !== NONE),
       `${field}: give each card's rank, and its slot from 0 to ${slots - 1}`,

@@ -86,7 +86,8 @@ export function readView(view: Form, metadata: Metadata): Reading {
   const isGuarded = rules.stall_guard && phase === "turn" && closer === NONE && pile.length > 0;
 
   const slots = cards[0].length;
-  const failedSets = view.failed_sets?.length === players ? view.failed_sets : undefined;
+  const isCounted = rules.failed_set_penalty && view.failed_sets?.length === players;
+  const failedSets = isCounted ? view.failed_sets : undefined;
   const inputs = {
     ...Object.fromEntries(SLOT_FLAGS.map((name) => [name, hands.map((hand) => flags(hand[name], slots))])),
     ...{ cards, drawn, seat, closer, target, given, ...statedMatch(view, metadata) },
@@ -94,7 +95,8 @@ export function readView(view: Form, metadata: Metadata): Reading {
     marked: flags(marked, slots),
     declined: hands.map((hand) => flags(hand.declined, ranks.length)),
     discards: ranks.map((_, rank) => pile.filter((card) => card === rank).length),
-    failed_sets: history.hands.map((past, owner) => Math.min(failedSets?.[owner] ?? past.failed_sets, MOST_SETS)),
+    failed_sets:
+      failedSets?.map((sets) => Math.min(sets, MOST_SETS)) ?? history.hands.map((past) => past.failed_sets),
     top: history.top,
     phase: PHASES.indexOf(phase),
     power: power ? POWERS.indexOf(power) : NONE,

@@ -77,7 +77,7 @@ function plainData(value: unknown): unknown {
   return Object.fromEntries(entries.map(([key, each]) => [key, plainData(each)]));
 }
 
-/** A text that is the same for all ways of writing the value at a path of keys. It is empty for one that is off. */
+/** A text that is the same for all ways of writing the value at a path of keys; empty if it is off. */
 function meaning(path: string[], value: unknown, metadata: Metadata): string {
   const ofOneRank = path[1] === "byrank" && path.length === 4; // There, null removes a combination.
   if (Array.isArray(value)) return value.map(plain).sort().join();

@@ -95,7 +95,10 @@ export function checkPhase(phase: Phase, hand: Hand, rules: Rules): void {
     phase !== "opening" || !hasOpened(hand, rules),
     "phase: 'opening', but this seat has no opening move left to make",
   );
-  insist(phase !== "call" || rules.knock_after_turn, "phase: 'call', but these rules have no knock after a turn");
+  insist(
+    phase !== "call" || rules.knock_after_turn,
+    "phase: 'call', but these rules have no knock after a turn",
+  );
   if (phase !== "flip") return;
   insist(rules.after_discard !== "nothing", "phase: 'flip', but these rules have no flip after a discard");
   insist(hasFaceDown(hand), "phase: 'flip', but this seat has no card face down");
