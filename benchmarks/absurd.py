@@ -35,7 +35,7 @@ def absurdity(rules, table, sight, move):
     own = hands["cards"][seat].tolist()
     if verb == "knock":
         values = [rules.values[rank] for rank in rules.ranks]
-        mean = np.average(values, weights=sight["unseen"][: len(values)])
+        mean = np.dot(values, sight["unseen"][: len(values)]) / max(sight["unseen"].sum(), 1)
         unknown = np.bitwise_count(hands["present"] & ~hands["known"])
         sums = [known_sum(table, cards) for cards in hands["cards"].tolist()] + unknown * mean
         return "bad knock" if sums[seat] > min(*sums, mean * rules.slots) + 0.01 else None

@@ -80,7 +80,7 @@ def calibration_of(bot: Bot) -> list[float]:
 
 
 def _by_play(bot: Bot, rules: Rules) -> list[float]:
-    """Each round plays at the best guesses so far, and fits a line to all the shares of deals won."""
+    """Each round plays at the best guesses so far, and moves each along a line through the shares near it."""
     weaknesses, wanted = [*USUAL_CALIBRATION], 0.2 + 0.3 * np.array(KNOTS)
     tried: list[tuple[float, float, float]] = []
     for decks in DECKS:
@@ -88,9 +88,10 @@ def _by_play(bot: Bot, rules: Rules) -> list[float]:
             seatings = Seatings(EasierBot(bot, difficulty, weaknesses), bot, rules, len(tried))
             tried.append((weakness, seatings.play(decks).deals_won.mean() * rules.players / 2, decks**0.5))
         points, shares, weights = np.transpose(tried)
-        slope, start = np.polyfit(points, shares, 1, w=weights)
-        found = np.clip((wanted - start) / min(slope, -0.05), [0.2, 0.1, 0.02], [1, 0.9, 0.8])
-        weaknesses = found.round(3).tolist()
+        for knot, near in enumerate(weaknesses):
+            slope, start = np.polyfit(points, shares, 1, w=weights / (1 + ((points - near) / 0.15) ** 2))
+            weaknesses[knot] = near + (wanted[knot] - start - slope * near) / min(slope, -0.15)
+        weaknesses = np.clip(sorted(weaknesses)[::-1], [0.2, 0.1, 0.02], [1, 0.9, 0.8]).round(3).tolist()
         if shares.min() > 0.5:  # The bot is weaker than a beginner.
             break
     return weaknesses
