@@ -12,6 +12,7 @@ ALONE = (
     "states.py",
     "earlier_releases.py",
     "training.py --pairs 4 --deals 24000",
+    "baselines.py",
     "serving.py --seconds 10",
     "javascript.py --moves 150 --rules knock4 classic6 skyjo cabo",
 )

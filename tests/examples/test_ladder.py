@@ -22,7 +22,7 @@ def test_the_opponents_are_those_that_the_page_names():
 
 @pytest.mark.slow
 def test_the_command_gives_a_row_for_each_method(tmp_path):
-    small = ["steps=20000", "evaluation_deals=100", "experiment.seeds=2"]
+    small = ["steps=9000", "evaluation_steps=4000", "evaluation_deals=100", "experiment.seeds=2"]
     words = ["tiny", "cabo-table", "--out", tmp_path, *(word for each in small for word in ("--set", each))]
     printed = subprocess.check_output([sys.executable, LADDER / "run.py", *words], encoding="utf-8")
     assert re.findall(r"(?m)^\| `(\w+)` (?:\| \S+ ± \S+ ){3}\|$", printed) == [

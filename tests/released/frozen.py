@@ -56,6 +56,18 @@ def seeded(variant):
     }
 
 
+def table_observations():
+    """Those of the layout `table-1`, at some steps of seeded batches."""
+    found = {}
+    for variant in ("locked6", "skyjo", "cabo"):
+        batch = golf_env.batch(variant, tables=2, seed=3, observation="table-1", history_length=8)
+        batch.reset()
+        steps = [batch.step(batch.random_actions()) for _ in range(STEPS)][::EVERY]
+        found[variant] = np.array([step.observation for step in steps])
+        found[f"{variant} history"] = np.array([step.history for step in steps])
+    return found
+
+
 def add_samples(folder):
     (folder / "environments").mkdir(exist_ok=True)
     stored = {path.stem for path in Path(__file__).parent.glob("v*/environments/*.npz")}

@@ -20,3 +20,7 @@ def assert_as_stored(computed, stored, tolerance):
 def test_a_seed_gives_the_released_cards_views_and_observations(sample):
     stored = np.load(sample)
     assert_as_stored(frozen.playthrough(sample.stem) | frozen.seeded(sample.stem), stored, 2e-5)
+
+
+def test_a_seed_gives_the_released_table_observations():
+    assert_as_stored(frozen.table_observations(), np.load(HERE / "v3" / "table-1.npz"), 0)
