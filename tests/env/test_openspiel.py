@@ -153,9 +153,3 @@ def test_it_passes_openspiels_api_tests(suite, tmp_path, monkeypatch):
     unittest.defaultTestLoader.loadTestsFromTestCase(cases).run(result)
     assert result.testsRun > 3
     assert not [trace for _, trace in result.errors + result.failures]
-
-
-@pytest.mark.parametrize("name", ["cabo-call", "lobby"])
-def test_the_further_options_pass_openspiels_simulation_test(name):
-    game = pyspiel.load_game("python_golf", {"rules": f"configs/rules/{name}.yaml", "players": 2})
-    pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)

@@ -27,14 +27,15 @@ def learner_of(rules="classic6", observation="features", **settings):
     return learner_for(rules, SMALL | settings, observation=observation)
 
 
-def test_the_draw_changes_every_option_of_a_deal_but_powers_and_sets():
+def test_the_draw_changes_every_option_of_a_deal_that_the_generalist_is_told():
     changed = set()
     for seed in range(60):
         rules = draw_rules(Random(seed))
         base = load_rules(rules.base).as_file()
         changed |= {key for key, value in rules.as_file().items() if value != base[key]}
     of_the_match = {"version", "base", "min_players", "max_players", "deals", "points_limit", "time_limit"}
-    assert Rules.model_fields.keys() - changed == of_the_match | {"powers", "closer_immune", "exchange_sets"}
+    untold = {"powers", "closer_immune", "exchange_sets", *Rules.added()}
+    assert Rules.model_fields.keys() - changed == of_the_match | untold
 
 
 @pytest.mark.parametrize(
