@@ -14,6 +14,7 @@ from random import Random
 from golf_agents import evaluate, load
 from golf_agents.bots.trained import TrainedBot
 from golf_env import VARIANTS, load_rules
+from golf_env.rules import differences
 from golf_training.recipes.drawn_rules import draw_rules
 
 STEPS = (0, 0.25, 0.5, 0.75)
@@ -24,7 +25,8 @@ def house_rules():
     drawn = ((number, draw_rules(Random(f"difficulty {number}"))) for number in count())
     named = ((f"{rules.base}, draw {number}", rules) for number, rules in drawn)
     for name, rules in chain(((file.name, load_rules(file)) for file in files), named):
-        if 2 in rules.player_counts and isinstance(load("champion", rules), TrainedBot):
+        is_new = 2 in rules.player_counts and differences(load_rules(rules.base), rules)
+        if is_new and isinstance(load("champion", rules), TrainedBot):
             yield name, rules
 
 
