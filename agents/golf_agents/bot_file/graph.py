@@ -10,10 +10,21 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import GraphProto, NodeProto, TensorProto, ValueInfoProto, compose, helper, numpy_helper
+from onnx import (
+    GraphProto,
+    NodeProto,
+    TensorProto,
+    ValueInfoProto,
+    compose,
+    helper,
+    load_from_string,
+    numpy_helper,
+)
 
 OPSET = 17
 WEIGHT_PREFIX = "network."
+
+_AT_HARD = {"remembered.cards": ["cards"], "remembered.discards": ["discards"], "probabilities": ["chances"]}
 
 
 class Graph:
@@ -63,13 +74,33 @@ class Graph:
 
     def finish(self, inputs: Sequence[ValueInfoProto], outputs: Sequence[ValueInfoProto]) -> GraphProto:
         """The graph, with all its weights but without the nodes and constants that no output needs."""
-        needed = {output.name for output in outputs} | {WEIGHT_PREFIX + name for name in self.arrays}
-        for node in reversed(self.nodes):
-            if needed.intersection(node.output):
-                needed.update(filter(None, node.input))
-        nodes = [node for node in self.nodes if needed.intersection(node.output)]
+        nodes, needed = _needed(self.nodes, outputs)
+        needed |= {WEIGHT_PREFIX + name for name in self.arrays}
         constants = [constant for constant in self.constants if constant.name in needed]
         return helper.make_graph(nodes, "golf", inputs, outputs, constants)
+
+
+def without_lapses(content: bytes) -> bytes:
+    """A bot file's model for `hard` alone, which is faster. Python adds the lapses of other levels itself."""
+    model = load_from_string(content)
+    if any(node.output == ["chances"] for node in model.graph.node):
+        for node in model.graph.node:
+            node.input[:] = _AT_HARD.get(node.output[0], list(node.input))
+        nodes, _ = _needed(model.graph.node, model.graph.output)
+        del model.graph.node[:]
+        model.graph.node.extend(nodes)
+    return bytes(model.SerializeToString())
+
+
+def _needed(
+    nodes: Sequence[NodeProto], outputs: Sequence[ValueInfoProto]
+) -> tuple[list[NodeProto], set[str]]:
+    """The nodes that those outputs depend on, and the names of all the tensors."""
+    names = {output.name for output in outputs}
+    for node in reversed(nodes):
+        if names.intersection(node.output):
+            names.update(filter(None, node.input))
+    return [node for node in nodes if names.intersection(node.output)], names
 
 
 def whole(*numbers: int) -> NDArray[np.int64]:

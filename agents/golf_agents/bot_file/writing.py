@@ -58,7 +58,10 @@ def write_bot_file(
 
     graph.constants.append(numpy_helper.from_array(dials_for(USUAL_CALIBRATION), _DIALS))
     dials = Value(graph, "difficulty").look_up(Value(graph, _DIALS))
-    kept = remembered(graph, rules, dials)
+    kept = {
+        name: graph.node("Identity", value, output=f"remembered.{name}")
+        for name, value in remembered(graph, rules, dials).items()
+    }
     memory = Features(graph, rules, **kept)
     given = memory.given
     if "reads_match" in shape:  # Our own kind of network learns from matches and from the least views too.
@@ -70,8 +73,9 @@ def write_bot_file(
         seen["history"] = Value(graph, "history").indices()
         inputs["history"] = (observer.history_length, len(HISTORY_COLUMNS))
     logits, margin = trace(graph, seen)
+    chances = graph.node("Identity", _chances(logits, legal), output="chances")
     results = {
-        "probabilities": with_lapses(table, memory, _chances(logits, legal), legal, dials),
+        "probabilities": with_lapses(table, memory, chances, legal, dials),
         "allowed": allowed,
         **({} if margin is None else {"margin": margin}),
     }

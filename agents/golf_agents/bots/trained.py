@@ -116,8 +116,10 @@ class TrainedBot(Bot):
         raise damaged(self.name, "it gives no probabilities of the legal moves")
 
     def _open(self) -> Any:
+        from golf_agents.bot_file.graph import without_lapses  # As in `read_metadata`.
+
         try:
-            return open_session(self.model)
+            return open_session(without_lapses(self.model))
         except Exception as error:
             raise damaged(self.name, error) from None
 
