@@ -10,6 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from typer.testing import CliRunner
 
 import golf_agents
+from golf_agents.bot_file.writing import amended
 from golf_agents.cli import build
 from golf_agents.runs import Run
 from golf_env import GolfError, load_rules
@@ -217,7 +218,8 @@ def test_the_commands_train_and_export_a_bot(tmp_path):
     assert "heuristic" in output
     assert "golf export" in output
     golf("export", run, "--out", file)
-    assert file.read_bytes() == exported(run)
+    calibration = golf_agents.load(file).metadata["calibration"]
+    assert file.read_bytes() == amended(exported(run), calibration=calibration)
     assert golf_agents.load(file).rules.players == 3
 
 

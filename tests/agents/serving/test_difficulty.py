@@ -177,7 +177,7 @@ def test_any_other_difficulty_is_refused(given):
         load("random", "classic6").move({**CLASSIC6, "difficulty": given})
 
 
-@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
+@pytest.mark.parametrize("version", ["v1", pytest.param("v2", marks=pytest.mark.slow), "v3"])
 def test_a_stored_file_plays_at_every_level(version):
     hard = load(RELEASED / version / "bot.onnx")
     views = [position.view for position in positions(hard.rules, 20)]
