@@ -162,5 +162,5 @@ golf_agents.load("champion", "classic6")"""
 def test_the_manual_lists_every_input_and_output_with_its_shape():
     page = (ROOT / "docs" / "bot-file.md").read_text(encoding="utf-8")
     rows = dict(re.findall(r"^\| `(\w+)` \| (N.*?) \|", page, re.MULTILINE))
-    assert rows.pop("history")
+    assert rows.pop("history") and rows.pop("failed_sets")
     assert rows == {name: ", ".join(["N", *axes]) for name, axes in (INPUTS | OUTPUTS).items()}

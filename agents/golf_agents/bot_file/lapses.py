@@ -18,6 +18,16 @@ from golf_env.observers.raw import FIELDS, NONE, PHASES
 PRIME, BY_RANK, BY_SLOT = 233, 144, 97
 """Of a hash that spreads what is forgotten evenly over the ranks and the slots."""
 ROUNDING = 1e-3
+FADING_ROUNDS, DISCARDS_FADE = 4, 2.5
+"""More is forgotten in each of the first rounds, and a discard that many times as readily as a held card."""
+GAMBLE = 0.6
+"""What replacing an unknown card may be expected to lose, and still look sensible."""
+GIFT_GAIN, GIFT_APPEAL = 0.5, 1.75
+"""Nobody lets a card go that gains the first, if its gain and its lowness add up to the second."""
+KNOCK_LEAD, IMPATIENCE = 1.6, 0.3
+"""A beginner wants that lead for each slot to knock, and each round adds as much urge as the second."""
+SHARPNESS = 8
+"""The power of the bot's own chances, so that only its near-equal moves vary."""
 
 
 def remembered(graph: Graph, rules: Rules, dials: Value) -> dict[str, Value]:
@@ -27,12 +37,12 @@ def remembered(graph: Graph, rules: Rules, dials: Value) -> dict[str, Value]:
     """
     given = {name: Value(graph, name).floats() for name in (*FIELDS, "seed")}
     key = given["seed"] % PRIME + given["seat"] + given["deals_left"] + given["totals"].sum(1) % PRIME
-    rounds = (given["round"] + given["round"].equals(NONE) * 3 + 1).cap(4).unsqueeze(1)
-    key, rate = (key + 3 * PRIME).unsqueeze(1), dials.columns(0, 1) * rounds * (PRIME / 4)
+    rounds = (given["round"] + given["round"].equals(NONE) * 3 + 1).cap(FADING_ROUNDS).unsqueeze(1)
+    key, rate = (key + 3 * PRIME).unsqueeze(1), dials.columns(0, 1) * rounds * (PRIME / FADING_ROUNDS)
     cards, discards, ranks = given["cards"], given["discards"], np.arange(len(rules.ranks), dtype=np.float32)
     slots = graph.node("CumSum", (cards * 0 + BY_SLOT).reshape(0, -1), np.array(1, np.int64))
     sticks = ((key + slots + cards.reshape(0, -1) * BY_RANK) % PRIME).at_least(rate)
-    counted = discards * ((key + ranks * BY_RANK) % PRIME).at_least(rate * 2.5)
+    counted = discards * ((key + ranks * BY_RANK) % PRIME).at_least(rate * DISCARDS_FADE)
     return {
         "cards": ((cards + 1) * sticks.reshape(0, -1, rules.slots).floor(given["face_up"]) - 1).integers(),
         "discards": counted.floor(given["top"].unsqueeze(1).equals(ranks).cap(discards)).integers(),
@@ -46,17 +56,22 @@ def with_lapses(table: Features, memory: Features, chances: Value, legal: Value,
     """
     weakness, care = dials.columns(1, 2), dials.columns(2, 3)
     leeway = (0.3 - weakness).relu() * 6  # A bot that is hardly weakened keeps its unusual moves.
-    sensible = _sensible(table, legal, leeway + 0.6)
-    urge = (_lead(memory) + memory.given["round"].relu() * 0.3) * (3 / table.rules.slots) - 4.8
+    sensible = _sensible(table, legal, leeway + GAMBLE)
+    urge = (_lead(memory) + memory.given["round"].relu() * IMPATIENCE) * (3 / table.rules.slots)
+    urge -= 3 * KNOCK_LEAD
     gains = _gains(memory) + _by_move(table, knock=urge, skip=_in_phase(table, "turn") * -9)
+
     best = (gains * sensible * _by_move(table, take=1, place=1)).max(1, keep=True)
     lowness = (memory.mean - memory.offer @ memory.values[:, None]) * table.unit
-    is_gift = best.at_least(0.5) * (best + lowness - leeway).at_least(1.75)  # Nobody lets such a card go.
+    is_gift = best.at_least(GIFT_GAIN) * (best + lowness - leeway).at_least(GIFT_APPEAL)
     sensible *= 1 - is_gift * _by_move(table, draw=1, discard=1, pass_=1, skip=1)
+
+    # The weaker the beginner, the more moves look near the best, and the likelier the worse of them are.
     loss = (gains - (1 - sensible) * FAR).max(1, keep=True) - gains
     is_near = (weakness * (weakness + 0.4) + 0.5).at_least(loss)
     beginner = _softmax(gains * (4 - weakness * 10), sensible * is_near)
-    liking = table.graph.node("Log", chances + _softmax(gains, sensible) * 1e-3 + 1e-30) * 8
+
+    liking = table.graph.node("Log", chances + _softmax(gains, sensible) * 1e-3 + 1e-30) * SHARPNESS
     own = _softmax(liking, sensible) * care + _softmax(liking, legal) * (1 - care)
     lapses = weakness * (1 - _in_phase(table, "peek", "target", "spy", "give", "get"))
     return (own * (1 - lapses) + beginner * lapses) * (1 - care.equals(0)) + chances * care.equals(0)

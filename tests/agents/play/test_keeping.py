@@ -137,7 +137,7 @@ def test_a_damaged_file_is_set_aside_with_a_notice(sitting, lineup, stored, dama
 
 
 def test_a_newer_file_is_left_alone(sitting, lineup, stored):
-    stored.write_text('{"version": 2}')
+    stored.write_text('{"version": 99}')
     with pytest.warns(UserWarning, match="newer golf-env"):
         assert not sitting(lineup()).resumed
     assert stored.exists()
