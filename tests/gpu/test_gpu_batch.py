@@ -62,7 +62,7 @@ def test_any_rules_play_as_on_the_cpu(cuda, number, observation):
         least_views=np.arange(TABLES) % 5 == 0,
         shared_buffers=number % 2 == 0,
     )
-    play_alike(gpu, cpu, 70)
+    play_alike(gpu, cpu, 140 if rules.is_further else 70)
     assert cpu.matches.match["deal"].any()
     for call in ("rounds", "phases", "hidden_cards"):
         assert_equal(getattr(gpu, call)(), getattr(cpu, call)())

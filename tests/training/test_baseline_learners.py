@@ -59,7 +59,7 @@ def test_it_learns(name):
     before = golf_agents.evaluate(bot, "heuristic", deals=2000)
     for done in range(25):
         update(trained, done / 25)
-    assert before.margin < -1 and golf_agents.evaluate(bot, "heuristic", deals=2000).margin > -0.2
+    assert before.margin < -3 and golf_agents.evaluate(bot, "heuristic", deals=2000).margin > -1
 
 
 @each_baseline

@@ -4,12 +4,12 @@ import pytest
 import torch
 
 import golf_agents
+from golf_agents.bot_file.format import inputs_of
 from golf_agents.bot_file.runtime import open_session
 from golf_agents.bot_file.writing import write_bot_file
 from golf_agents.bots.trained import TrainedBot
 from golf_env import VARIANTS, load_rules
 from golf_env.observers import observer_for
-from golf_env.observers.raw import fields_of
 from golf_env.tables import Decisions, Tables
 from golf_training.export.model import network_of, to_onnx
 from golf_training.networks import SlotNetwork
@@ -60,7 +60,7 @@ def test_the_file_computes_the_engines_observation(rules, layout):
     session = open_session(model.SerializeToString())
     for players in {rules.player_counts[0], rules.player_counts[-1]}:
         sights = positions(rules, players)
-        given = fields_of(rules, sights)
+        given = inputs_of(rules, sights)
         inputs = {
             each.name: np.zeros((len(sights), *each.shape[1:]), np.int32)
             for each in session.get_inputs()
