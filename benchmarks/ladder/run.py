@@ -108,6 +108,19 @@ def draw(columns, path):
     figure.savefig(path, dpi=100)
 
 
+def print_gain_of_memory(pairs):
+    """From the runs of each seed, with memory and without."""
+    by_seed = {
+        "against the champion": [one.curve[-1].margin - other.curve[-1].margin for one, other in pairs],
+        "head to head": [
+            golf_agents.evaluate(one.path, other.path, deals=1000).margin for one, other in pairs
+        ],
+    }
+    for where, gains in by_seed.items():
+        gain = Mean().add(gains)
+        print(f"\nOn cabo-table, memory wins `ppo` {with_interval(gain.value, gain.ci95)} {where}.")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tasks", nargs="*", default=[*TASKS], help=f"of {', '.join(TASKS)}")
@@ -127,11 +140,7 @@ def main():
     draw(columns, options.out / "curves.png")
     if recurrent := runs.get("cabo-table", {}).get("ppo"):
         plain = trained("cabo-table-memoryless", WITHOUT_MEMORY, ["ppo"], options)["ppo"]
-        gains = [
-            one.curve[-1].margin - other.curve[-1].margin for one, other in zip(recurrent, plain, strict=True)
-        ]
-        gain = Mean().add(gains)
-        print(f"\nOn cabo-table, memory wins `ppo` {with_interval(gain.value, gain.ci95)} points a deal.")
+        print_gain_of_memory(list(zip(recurrent, plain, strict=True)))
 
 
 if __name__ == "__main__":
