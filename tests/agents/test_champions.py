@@ -42,7 +42,7 @@ def test_a_champion_is_small_and_is_for_the_rules_of_its_config(name):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_champion_beats_the_heuristic_at_the_smallest_and_the_largest_table(name):
     rules = load_rules(GAMES[name])
-    deals = 20_000 if rules.slots == 4 else 1500  # With four cards, the heuristic is close behind.
+    deals = 20_000 if name.endswith("4") else 1500  # In those, the heuristic is close behind.
     for players in (rules.player_counts[0], rules.player_counts[-1]):
         result = golf_agents.evaluate(
             "champion", "heuristic", load_rules(rules, players=players), deals=deals

@@ -23,7 +23,7 @@ def golf_exploit(*words):
     return CliRunner().invoke(build(), ["exploit", *map(str, words)], catch_exceptions=False).stdout
 
 
-@pytest.mark.parametrize("sample", [False, True])
+@pytest.mark.parametrize("sample", [pytest.param(False, marks=pytest.mark.slow), True])
 def test_it_is_what_openspiels_own_best_response_wins(sample):
     from open_spiel.python.algorithms.best_response import BestResponsePolicy
     from open_spiel.python.policy import tabular_policy_from_callable

@@ -47,7 +47,7 @@ def play_alike(gpu, cpu, moves):
     return paid
 
 
-@pytest.mark.parametrize("observation", ["features", "raw", "table"])
+@pytest.mark.parametrize("observation", ["features", "raw", pytest.param("table", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("number", range(len(MANY_RULES)))
 def test_any_rules_play_as_on_the_cpu(cuda, number, observation):
     rules = MANY_RULES[number]

@@ -42,6 +42,7 @@ def weights(network):
     return torch.nn.utils.parameters_to_vector(network.parameters()).detach()
 
 
+@pytest.mark.slow
 def test_the_shipped_config_learns_to_beat_heuristic_and_exports():
     config = load_config(Path(__file__).parents[2] / "configs" / "sb3.yaml")
     learner = sb3_learner(config.rules, config.sb3, seed=0)

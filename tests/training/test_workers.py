@@ -63,6 +63,7 @@ def test_ranks_play_their_own_tables_and_take_the_same_steps(undisturbed):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_lost_worker_and_a_signal_to_all_change_nothing_and_leave_no_process(undisturbed, tmp_path):
     (tmp_path / "c.json").write_text(json.dumps(TWO), encoding="utf-8")
     run = tmp_path / "run"
@@ -93,6 +94,7 @@ def test_with_other_threads_a_run_goes_on_from_its_weights_and_optimiser(undistu
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_script_trains_its_own_network_without_a_guard_whatever_is_printed_and_with_small_pipes(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT, encoding="utf-8")
     (tmp_path / "sitecustomize.py").write_text("print('from a site hook', flush=True)", encoding="utf-8")

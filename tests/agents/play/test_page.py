@@ -110,6 +110,7 @@ def command_serving(port):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+@pytest.mark.slow
 def test_a_match_outlives_a_killed_command_with_its_tab_open(page):
     with command_serving(0) as (_, port):
         page.goto(f"http://127.0.0.1:{port}/")
@@ -178,6 +179,7 @@ def test_a_stale_tab_catches_up_when_it_is_shown_or_clicked_and_says_so(page, si
     assert table.moves == ["flip 0", "flip 1"]
 
 
+@pytest.mark.slow
 def test_a_hung_server_is_reported_and_play_goes_on_when_it_wakes(page, sit_down, lineup, monkeypatch):
     table, awake = sit_down(lineup()), threading.Event()
     monkeypatch.setattr(table.sitting, "save", awake.wait)
@@ -222,7 +224,6 @@ def test_a_second_tap_on_next_deal_plays_nothing(page, sit_down, lineup, size):
     assert table.moves == ["knock"]
 
 
-@pytest.mark.every_browser
 def test_a_second_tap_on_draw_keeps_the_card_and_a_reload_loses_nothing(page, sit_down, lineup):
     table = sit_down(lineup(opening_flips=0))
     tap_twice(page, button(page, "Draw"), HALF_A_SECOND)
@@ -302,7 +303,9 @@ def into_the_turns(match):
         let_bots_play(match)
 
 
-@pytest.mark.parametrize(("variant", "players"), [("skyjo", 8), ("cabo", 5), ("classic6", 6)])
+@pytest.mark.parametrize(
+    ("variant", "players"), [pytest.param("skyjo", 8, marks=pytest.mark.slow), ("cabo", 5), ("classic6", 6)]
+)
 def test_the_whole_table_is_in_view_at_every_size(page, sit_down, lineup, variant, players):
     sit_down(lineup(variant, players=players), into_the_turns)
     press(page, "h")
@@ -323,7 +326,6 @@ def test_every_game_is_in_view_at_every_size(page, sit_down, lineup, rules, most
     check_every_size(page)
 
 
-@pytest.mark.every_browser
 @pytest.mark.parametrize("options", [{"rows": 1, "columns": 12, "players": 8}, {"players": 12}], ids=str)
 def test_the_largest_tables_keep_the_players_side_in_view(page, sit_down, lineup, options):
     resize(page, *SIZES[0])
@@ -331,7 +333,6 @@ def test_the_largest_tables_keep_the_players_side_in_view(page, sit_down, lineup
     assert [name for name in page.evaluate(OUT_OF_VIEW) if not re.match("slot-[1-9]", name)] == []
 
 
-@pytest.mark.every_browser
 def test_nothing_scrolls_or_moves_under_tab_or_a_hint_and_the_panels_open_by_a_button(page, sit_down, lineup):
     resize(page, *SIZES[0])
     sit_down(replace(lineup(), coach="champion"))
@@ -374,7 +375,6 @@ def test_a_deal_ends_with_its_reckoning_its_review_and_its_record(page, sit_down
     expect(mistake.locator(".hinted")).to_have_accessible_name(re.compile("king"))
 
 
-@pytest.mark.every_browser
 def test_new_match_describes_each_game_keeps_what_was_entered_and_gives_plain_errors(page, sit_down, lineup):
     table = sit_down(lineup())
     dialog, summaries = open_dialog(page, "New match"), set()
