@@ -86,7 +86,7 @@ def inputs_by_the_docs(view, metadata):
         "power": [None, "peek", "spy", "swap"].index(view.get("power")) - 1,
         "deals_left": 10_000 if view.get("deals_left", 0) is None else view.get("deals_left", 0),
         "legal": [move in view["legal"] for move in metadata["moves"]],
-        "difficulty": round(100 * view.get("difficulty", 1)),
+        "difficulty": round(100 * view.get("difficulty", 1)) if metadata["format"] > 2 else 0,
     }
 
 

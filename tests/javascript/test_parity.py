@@ -146,9 +146,10 @@ def test_it_gives_pythons_move_on_2000_views_at_each_difficulty_with_and_without
 
 @pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 60), marks=pytest.mark.slow)], ids=str)
 def test_it_gives_pythons_answers_under_house_rules(compare, tmp_path, seeds):
+    """With a round weakness, a move's loss can equal its bound, and rounding would decide."""
     jobs = [
         {
-            "file": saved(tmp_path, seed, amended(small_model(rules), calibration=[0.9, 0.6, 0.2])),
+            "file": saved(tmp_path, seed, amended(small_model(rules), calibration=[0.9, 0.613, 0.2])),
             "views": views_of(rules),
             "options": {"difficulty": "easy", "seed": seed},
         }
