@@ -7,7 +7,6 @@ import numpy as np
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
-from golf_env.rules.scoring import points_per_unit
 from golf_training.learner import Learner, Task
 from golf_training.networks import FlatNetwork, Network
 from golf_training.networks.snapshots import Snapshots
@@ -17,7 +16,7 @@ from golf_training.sb3.vec_env import GolfVecEnv
 from golf_training.torch_settings import drawn_seed
 
 VALUE_WEIGHT = 0.5
-"""Of the critic's squared error, in units of `points_per_unit`."""
+"""Of the critic's squared error, in the task's `unit`."""
 
 METRICS = {
     "policy_loss": "train/policy_gradient_loss",
@@ -35,9 +34,9 @@ class Sb3Learner(Learner):
         self.task = task
         self.settings = settings = Sb3Settings(**task.settings)
         rules, device, opponent = task.rules, task.device, task.bots.get("opponent")
-        self._unit, self._batch = points_per_unit(rules), settings.tables * settings.n_steps
+        self._batch = settings.tables * settings.n_steps
         network = task.network or FlatNetwork(
-            rules, task.observer, actor=settings.layers, critic=settings.layers, points=self._unit
+            rules, task.observer, actor=settings.layers, critic=settings.layers, points=task.unit
         )
         self.module = network.to(device)
         self._snapshots = Snapshots(self.module, 0 if opponent else settings.snapshots)
@@ -59,7 +58,7 @@ class Sb3Learner(Learner):
             gamma=1.0,
             gae_lambda=settings.gae_lambda,
             clip_range=settings.clip,
-            vf_coef=VALUE_WEIGHT / self._unit**2,
+            vf_coef=VALUE_WEIGHT / task.unit**2,
             policy_kwargs={"network": self.module},
             seed=drawn_seed() % 2**31,  # Table i gets `seed + i`, so close seeds would share their cards.
             device=device,
@@ -87,7 +86,7 @@ class Sb3Learner(Learner):
         return {
             "round_limit_share": ended["at_limit"] / max(ended["deals"], 1),
             "entropy": -float(logged["train/entropy_loss"]),
-            "value_loss": float(logged["train/value_loss"]) / self._unit**2,
+            "value_loss": float(logged["train/value_loss"]) / self.task.unit**2,
             **{name: float(logged[key]) for name, key in METRICS.items()},
         }
 
