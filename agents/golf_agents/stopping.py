@@ -23,10 +23,25 @@ STOPS = (KeyboardInterrupt, Terminated)
 
 
 @contextmanager
+def _stops_unwrapped() -> Iterator[None]:
+    """A stop that comes while a library is calling back, as pydantic does, leaves it as an error's cause."""
+    try:
+        yield
+    except Exception as error:
+        cause: BaseException | None = error
+        while isinstance(cause, Exception):
+            cause = cause.__cause__
+        if isinstance(cause, STOPS):
+            raise cause from None
+        raise
+
+
+@contextmanager
 def giving(partial: Callable[[], object]) -> Iterator[None]:
     """A stop in the block goes on its way, with what `partial` gives as its attribute of that name."""
     try:
-        yield
+        with _stops_unwrapped():
+            yield
     except STOPS as stop:
         vars(stop)["partial"] = partial()
         raise
@@ -35,7 +50,8 @@ def giving(partial: Callable[[], object]) -> Iterator[None]:
 def reporting(work: Callable[[], Result], report: Callable[[Result], object], advice: str = "") -> None:
     """Reports the result of the work. After a stop it reports the partial one, advises, and exits."""
     try:
-        result = work()
+        with _stops_unwrapped():
+            result = work()
     except STOPS as stop:
         if (partial := getattr(stop, "partial", None)) is not None:
             report(partial)

@@ -13,7 +13,8 @@ from golf_agents.arena import seatings
 from golf_agents.cli import build
 from golf_agents.cli import review as review_command
 from golf_agents.tournament import files, play_tournament
-from golf_env import GolfError, Record, read_records
+from golf_env import GolfError, Record, load_rules, read_records
+from golf_env.rules import model
 from small_runs import GOLF, start, wait_until
 
 EVAL = ("eval", "random", "--rules", "knock4")
@@ -106,6 +107,22 @@ def test_a_stopped_evaluation_is_that_of_its_whole_batches(tmp_path, monkeypatch
     assert stopped.exit_code == 130
     assert (asdict(expected) | {"partial": True}).items() <= json.loads(stopped.stdout).items()
     assert (tmp_path / "part").read_bytes() == (tmp_path / "whole").read_bytes()
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_a_stop_that_a_library_wraps_in_its_own_error_is_still_a_stop(tmp_path, monkeypatch):
+    rules, real, calls = load_rules("knock4"), Record.as_line, iter(range(1, 10**9))
+
+    def as_line(record):
+        if next(calls) == 20:
+            stop_at(monkeypatch, model, "variant_file", 1)
+            rules.as_file()
+        return real(record)
+
+    monkeypatch.setattr(Record, "as_line", as_line)
+    stopped = golf(*EVAL, "--deals", 1000, "--record", tmp_path / "part", "--json")
+    assert (stopped.exit_code, json.loads(stopped.stdout)["deals"]) == (130, 16)
+    assert len(list(read_records(tmp_path / "part"))) == 16
 
 
 def test_a_stop_before_any_result_says_so_and_leaves_an_earlier_recording(games, monkeypatch):
