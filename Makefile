@@ -66,7 +66,7 @@ champion-%: .venv/train
 		before=$$run; \
 	done
 	$(BIN)/golf export runs/champions/$* --out $(SHIPPED).onnx --overwrite $(SEATS_$*)
-	$(if $(filter generalist%,$*),$(BIN)/python -c "$(PACK)" && rm $(SHIPPED).onnx)
+	$(if $(filter generalist,$*),$(BIN)/python -c "$(PACK)" && rm $(SHIPPED).onnx)
 
 ladder: .venv/dev
 	$(BIN)/python benchmarks/ladder/run.py

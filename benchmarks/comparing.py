@@ -1,6 +1,7 @@
 """What the benchmarks of training and strength share."""
 
 import io
+import json
 import subprocess
 import tarfile
 import tempfile
@@ -13,7 +14,7 @@ import torch
 from scipy.stats import t
 
 import golf_agents
-from golf_env import VARIANTS
+from golf_env import VARIANTS, Rules, load_rules
 from golf_training import train
 from golf_training.export.model import network_of
 from golf_training.networks.bot import NetworkBot
@@ -47,6 +48,14 @@ def trained(rules, folder, name, **config):
     run = folder / f"{name}-{sha256(rules.fingerprint.encode()).hexdigest()[:8]}"
     config |= {"rules": rules.as_file(), "evaluation_seconds": 1000, "evaluation_deals": 100}
     return in_torch(train(config, run, resume=True, quiet=True).path, rules)
+
+
+def changes_text(rules):
+    """The options of a deal that differ from the base's, with their values unless those are long."""
+    options, base = rules.as_file(), load_rules(rules.base).as_file()
+    changed = [key for key in options if options[key] != base[key] and key not in Rules.of_scope("match")]
+    texts = {key: json.dumps(options[key]).replace('"', "") for key in changed}
+    return ", ".join(key if len(text) > 20 else f"{key}: {text}" for key, text in texts.items())
 
 
 def margin_text(result):

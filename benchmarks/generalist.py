@@ -10,20 +10,14 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from comparing import in_torch, margin_text, mean_text, print_row, trained
+from comparing import changes_text, in_torch, margin_text, mean_text, print_row, trained
 
 from golf_agents import evaluate
-from golf_env import load_rules
 from golf_training.recipes.drawn_rules import draw_rules
 
 
 def unseen_rules(number):
     return draw_rules(Random(f"benchmark {number}"))
-
-
-def changed_options(rules):
-    options, base = rules.as_file(), load_rules(rules.base).as_file()
-    return ", ".join(key for key, value in options.items() if value != base[key] and key != "players")
 
 
 def measure(options, folder):
@@ -43,7 +37,7 @@ def measure(options, folder):
                 bot = trained(rules, folder, "tuned", steps=1_000_000, start_from="generalist")
                 tuned.append(evaluate(bot, specialist, rules, deals=options.deals))
                 cells[3] = margin_text(tuned[-1])
-        print_row(rules.base, rules.players, changed_options(rules), *cells)
+        print_row(rules.base, rules.players, changes_text(rules), *cells)
     for name, results in (("The generalist", untuned), ("Tuned", tuned)):
         if margins := [result.margin for result in results]:
             figures = f"{mean_text(margins)}, at worst {min(margins):+.2f}"

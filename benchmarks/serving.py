@@ -5,7 +5,7 @@ the views are the engine's whole ones, from deals between heuristics. The client
 plain sockets, so that it leaves the server the CPU. There are three tables:
 
 - One connection, and then many. Memory is the server's resident size a tenth of the way in, and at the end.
-- One connection beside four others with house rules: fixed ones, ones that only `search` plays, and new ones
+- One connection beside four others with house rules: fixed ones, ones with powers, and new ones
   with every request.
 - The resident size while 1,000 different sets of rules are sent.
 """
@@ -103,7 +103,7 @@ async def beside_house_rules(port: int, rules: Rules, seconds: float) -> None:
     neighbours = {
         "nothing": [],
         "house rules": tables_with("classic6"),
-        "house rules that `search` plays": tables_with("classic4", powers={"7": "peek"}),
+        "house rules with powers": tables_with("classic4", powers={"7": "peek"}),
         "new rules every time": [ever_new_rules()] * NEIGHBOURS,
     }
     print(

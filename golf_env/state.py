@@ -105,6 +105,11 @@ class State:
         return moves_made(self._tables.log(0))
 
     @property
+    def is_whole(self) -> bool:
+        """Whether its deal has a start. One that was made from a view without its history has none."""
+        return not self._past
+
+    @property
     def cards(self) -> list[str]:
         """Every card that has left the stock, in order, seen or not: seat 0's slots come first."""
         if self._past:

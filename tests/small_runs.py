@@ -9,7 +9,7 @@ import torch
 import golf_agents
 from golf_env import load_rules
 from golf_training import Task
-from golf_training.recipes.learner import make
+from golf_training.recipes.house_rules import make
 from golf_training.recipes.settings import VARIETY
 from golf_training.runs.packing import packed, unpacked
 from golf_training.torch_settings import seeded

@@ -27,19 +27,11 @@ Maker = Callable[[Rules], Bot]
 MAX_MODEL_BYTES = 256 << 20
 
 
-def _champion_or_search(rules: Rules) -> Bot:
-    if champion := champion_for(rules):
-        return champion
-    search = SearchBot(rules)
-    search.warn("no champion can play these rules, so `search` plays; `golf train` makes a bot for them")
-    return search
-
-
 _MAKERS: dict[str, Maker] = {
     "random": RandomBot,
     "heuristic": HeuristicBot,
     "search": SearchBot,
-    "champion": _champion_or_search,
+    "champion": champion_for,
     "generalist": generalist_for,
 }
 

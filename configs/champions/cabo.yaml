@@ -1,20 +1,21 @@
-# Trains the cabo champion further, most at two players. The shipped file started from a run of starts/cabo.yaml.
+# Teaches last turns and sloppy positions. The shipped file started from a run of starts/cabo.2.yaml.
 rules: cabo
-players: 2
 objective: match
 start_from: champion:cabo
 seed: 1
-steps: 40_000_000
-checkpoint_seconds: 60
+steps: 2_400_000
+checkpoint_seconds: 120
 evaluation_steps: 20_000_000
 ppo:
-  learning_rate: 0.0035
-  entropy: 0.04
-  final_entropy: 0.006
-  tables: 2048
-  batch: 65536
-  minibatches: 12
-  other_counts: 0.36
-  least_views: 0.05
-  lone_deals: 0.7
-  nesterov: false
+  last_turns: 0.4
+  sloppy_starts: 0.1
+  imitation: 15
+  final_imitation: 15
+  tables: 1024
+  batch: 32768
+  minibatches: 24
+  learned_share: 1
+  learning_rate: 0.002
+  entropy: 0.005
+  other_counts: 0.5
+  lone_deals: 0.5

@@ -1,23 +1,22 @@
-# Distils search into the classic6 champion. The shipped file started from a run of starts/classic6.2.yaml.
+# Teaches last turns and sloppy positions. The shipped file started from a run of starts/classic6.3.yaml.
 rules: classic6
 objective: match
 start_from: champion:classic6
 seed: 1
-steps: 1_300_000
+steps: 1_200_000
 checkpoint_seconds: 120
 evaluation_steps: 20_000_000
 ppo:
-  distil: 12
-  delay_cost: 0
-  lone_deals: 0.4
-  tables: 512
+  last_turns: 0.15
+  sloppy_starts: 0.1
+  imitation: 8
+  final_imitation: 8
+  tables: 1024
   batch: 32768
   minibatches: 24
-  epochs: 4
   learned_share: 1
-  learning_rate: 0.0006
-  gae_lambda: 0.6
-  entropy: 0.003
-  final_entropy: 0.003
-  random_openings: 0.3
-  nesterov: false
+  learning_rate: 0.001
+  entropy: 0.005
+  other_counts: 0.5
+  lone_deals: 0.5
+  delay_cost: 0

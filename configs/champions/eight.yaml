@@ -1,20 +1,22 @@
-# Tunes the eight champion for the match. The shipped file started from a run of starts/eight.yaml.
+# Teaches last turns and sloppy positions. The shipped file started from a run of starts/eight.2.yaml.
 rules: eight
 objective: match
 start_from: champion:eight
 seed: 1
-steps: 14_000_000
-checkpoint_seconds: 60
+steps: 1_200_000
+checkpoint_seconds: 120
 evaluation_steps: 20_000_000
 ppo:
+  last_turns: 0.15
+  sloppy_starts: 0.1
+  imitation: 8
+  final_imitation: 8
+  tables: 1024
+  batch: 32768
+  minibatches: 24
+  learned_share: 1
+  learning_rate: 0.001
+  entropy: 0.005
+  other_counts: 0.5
+  lone_deals: 0.5
   delay_cost: 0
-  lone_deals: 0.25
-  tables: 2048
-  batch: 65536
-  minibatches: 12
-  learning_rate: 0.003
-  gae_lambda: 0.4
-  entropy: 0.02
-  final_entropy: 0.003
-  random_openings: 0.3
-  nesterov: false

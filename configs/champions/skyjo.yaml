@@ -1,20 +1,22 @@
-# Trains the shipped skyjo champion.
+# Teaches last turns and sloppy positions. The shipped file started from a run of starts/skyjo.yaml.
 rules: skyjo
 objective: match
-start_from: champion:eight
+start_from: champion:skyjo
 seed: 1
-steps: 14_000_000
-checkpoint_seconds: 60
-evaluation_steps: 4_000_000
+steps: 1_200_000
+checkpoint_seconds: 120
+evaluation_steps: 20_000_000
 ppo:
-  learned_share: 0.5
+  last_turns: 0.15
+  sloppy_starts: 0.1
+  imitation: 8
+  final_imitation: 8
+  tables: 1024
+  batch: 32768
+  minibatches: 24
+  learned_share: 1
+  learning_rate: 0.001
+  entropy: 0.005
+  other_counts: 0.5
+  lone_deals: 0.5
   delay_cost: 0
-  learning_rate: 0.005
-  gae_lambda: 0.4
-  entropy: 0.04
-  final_entropy: 0.004
-  batch: 65536
-  minibatches: 20
-  other_counts: 0.3
-  lone_deals: 0.6
-  nesterov: false

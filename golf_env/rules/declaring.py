@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Literal, get_args
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -71,6 +71,17 @@ class Options(BaseModel):
     @classmethod
     def added(cls) -> list[str]:
         return [key for key, about in cls.declared().items() if about.added]
+
+    @classmethod
+    def drawable(cls) -> list[str]:
+        """The options of a deal for which `drawn` knows values."""
+        kinds = {key: field.annotation for key, field in cls.model_fields.items()}
+        return [
+            key
+            for key, about in cls.declared().items()
+            if about.scope != "match"
+            and (about.draws or kinds[key] is bool or get_origin(kinds[key]) is Literal)
+        ]
 
     def drawn(self, key: str, chance: Random) -> Any:
         """Another value for an option, as people might choose it. The rules may refuse it."""

@@ -6,7 +6,7 @@ here. After a change, run `make generated`.
 
 from collections.abc import Mapping
 from random import Random
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from frozendict import frozendict
 from pydantic import AfterValidator, BaseModel, Field, field_validator, model_serializer
@@ -79,6 +79,16 @@ def _drawn_by_rank(rules: Any, chance: Random) -> dict[str, Any]:
         {"equal": {2: -4}},
     ]
     return {"by_rank": {chance.choice(rules.ranks): chance.choice(own)}}
+
+
+def _drawn_powers(rules: Any, chance: Random) -> dict[str, str | None]:
+    """Cabo's, on the seven highest ranks: all of them, some kinds, or in another order."""
+    ranks = [rank for rank in rules.ranks if rank != "X"][-7:]
+    kept = chance.sample(get_args(Power), chance.choice([0, 1, 2, 3, 3, 3]))
+    powers = [power if power in kept else None for power in get_args(Power) for _ in range(2)] + [None]
+    if chance.random() < 0.3:
+        powers = chance.choices([*powers, None, None], k=len(powers))
+    return dict(zip(ranks, powers, strict=False))
 
 
 class Combinations(Options):
@@ -263,7 +273,7 @@ class OfTheTurns(Options):
 class OfThePowers(Options):
     """Powers and sets"""
 
-    powers: Map[str, Power] = option("powers of discarded cards", {}, scope="learned")
+    powers: Map[str, Power] = option("powers of discarded cards", {}, scope="learned", draws=_drawn_powers)
     """From rank to what discarding a drawn card of it allows. Merged over the base's. `null` removes one, and
     `powers: null` all."""
     closer_immune: bool = option(
@@ -308,7 +318,7 @@ class OfTheEnd(Options):
         "sum that counts as 0",
         None,
         says=("grid", "A sum of exactly {} counts as 0, also for deciding who is lowest."),
-        draws=(21,),
+        draws=(21, 21, 21, 21, 13, 25),
         added=True,
     )
     """A hand with exactly this sum has the sum 0, also for deciding who is lowest."""
@@ -325,7 +335,7 @@ class OfTheEnd(Options):
     closer_ties: Literal["right", "wrong"] = option("a closer who ties for lowest is", "right")
     """`right`: a closer who shares the lowest sum counts as lowest. `wrong`: the sum must be lower than
     all."""
-    closer_penalty: Size = option("penalty for a closer who is not lowest", 0, draws=(0, 5, 10, 10, 20))
+    closer_penalty: Size = option("penalty for a closer who is not lowest", 0, draws=(0, 5, 5, 10, 10, 20))
     """Points added to the score of a closer who is not lowest."""
     closer_doubled: bool = option("a closer who is not lowest scores double", False)
     """Doubles the positive score of a closer who is not lowest, before `closer_penalty` is added."""

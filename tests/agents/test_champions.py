@@ -6,11 +6,9 @@ import numpy as np
 import pytest
 
 import golf_agents
-from golf_agents import BotError
 from golf_agents.bot_file.writing import file_of
 from golf_agents.bots.generalist import FOLDER, generalist_file, pack
 from golf_agents.bots.trained import TrainedBot
-from golf_agents.search import SearchBot
 from golf_env import VARIANTS, load_rules
 from golf_env.rules import differences
 from golf_training import load_config
@@ -26,6 +24,10 @@ HOUSE_RULES = {
     },
     "cleared columns": {"base": "classic9", "players": 2, "clear_columns": True, "closer_doubled": True},
     "a knocker who draws": {"base": "knock6", "columns": 4, "stock": "draw"},
+    "a penalty at a full table": {"base": "classic4", "closer_penalty": 10, "players": 8},
+    "power cards": {"base": "classic4", "powers": {7: "peek", 9: "spy", "J": "swap", "Q": "swap"}},
+    "cabo without sets": {"base": "cabo", "exchange_sets": False, "columns": 3},
+    "a sum that counts as 0": {"base": "classic4", "zero_at": 21},
 }
 GAMES = {**{name: name for name in VARIANTS}, "benchmark": "configs/rules/benchmark.yaml"}
 
@@ -57,9 +59,18 @@ def test_under_house_rules_the_champion_is_the_generalist_and_beats_the_heuristi
         champion = golf_agents.load("champion", rules)
     assert champion.trained_for == rules
     assert champion.model == golf_agents.load("generalist", rules).model
-    result = golf_agents.evaluate(champion, "heuristic", rules, deals=600)
+    result = golf_agents.evaluate(
+        champion, "heuristic", rules, deals=8000 if rules.base == "classic4" else 600
+    )
     assert result.margin > result.margin_ci95
     assert result.deals_at_round_limit < 0.02 * result.deals
+
+
+def test_the_generalist_heeds_the_totals():
+    view = {"seat": 0, "hands": [[None, None, "3", "4"], [None] * 4], "discards": ["9"], "deals_left": 0}
+    bot = golf_agents.load("generalist", load_rules("knock4", values={"K": 0}))
+    ahead, behind = (bot.answer(view | {"totals": totals}) for totals in ([-60, 0], [0, -60]))
+    assert abs(ahead.margin - behind.margin) > 0.5
 
 
 def test_a_champion_keeps_its_weights_for_a_match_of_another_length():
@@ -69,17 +80,6 @@ def test_a_champion_keeps_its_weights_for_a_match_of_another_length():
     assert golf_agents.evaluate(champion, "champion:skyjo", rules, deals=40).margin == 0
 
 
-def test_under_other_powers_the_nearest_champion_plays_or_else_search_and_both_warn():
-    with pytest.warns(UserWarning, match="closer_penalty"):
-        nearest = golf_agents.load("champion", load_rules("cabo", closer_penalty=10))
-    assert isinstance(nearest, TrainedBot)
-    assert nearest.trained_for == load_rules("cabo")
-    with pytest.warns(UserWarning, match="`search` plays"):
-        assert isinstance(golf_agents.load("champion", load_rules("classic4", powers={7: "peek"})), SearchBot)
-    with pytest.raises(BotError, match="no rules with powers"):
-        golf_agents.load("generalist", "cabo")
-
-
 def test_a_champion_for_house_rules_is_exported_without_torch(tmp_path):
     rules, out = tmp_path / "rules.yaml", tmp_path / "bot.onnx"
     rules.write_text("{base: classic6, columns: 6, combinations: {row: 0}, deck: {A: 8}}", encoding="utf-8")
@@ -87,7 +87,7 @@ def test_a_champion_for_house_rules_is_exported_without_torch(tmp_path):
     command = [sys.executable, "-c", without_torch, "export", "champion", "--rules", rules, "--out", out]
     subprocess.run(command, check=True)
     assert golf_agents.load(out).rules == load_rules(rules)
-    assert sum(len(file.read_bytes()) for file in FOLDER.glob("generalist*")) <= 1_000_000
+    assert len((FOLDER / "generalist.npz").read_bytes()) <= 1_500_000
 
 
 def test_packing_the_whole_generalist_gives_the_shipped_weights(tmp_path):

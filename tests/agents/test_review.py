@@ -13,6 +13,7 @@ from golf_agents.cli import build
 from golf_agents.review import costliest, playouts, review_deal
 from golf_agents.review.playouts import Dispute, Plan, losses
 from golf_agents.review.symmetry import is_same_move
+from golf_agents.search.guide import guide_for
 from golf_env import GolfError, Record, load_rules, new_state
 
 
@@ -54,7 +55,7 @@ def test_a_loss_is_the_difference_in_the_margin_on_the_same_cards():
     )
     verb = state.legal[0].split()[0]
     dispute = Dispute(state, state.action_of(f"{verb} {low[1]}"), state.action_of(f"{verb} {high[1]}"))
-    assert set(losses([dispute], load("champion", "classic6"), Plan(10, 1))[0]) == {high[0] - low[0]} != {0}
+    assert set(losses([dispute], guide_for(state.rules), Plan(10, 1))[0]) == {high[0] - low[0]} != {0}
 
 
 def test_a_loss_depends_on_no_card_that_the_seat_has_not_seen():
@@ -63,7 +64,7 @@ def test_a_loss_depends_on_no_card_that_the_seat_has_not_seen():
     other = state.resample(state.seat, 5)
     assert other.cards != state.cards
     found = losses(
-        [Dispute(each, made, best) for each in (state, other)], load("champion", "classic6"), Plan(20, 2)
+        [Dispute(each, made, best) for each in (state, other)], guide_for(state.rules), Plan(20, 2)
     )
     np.testing.assert_allclose(found[0], found[1], atol=1e-3)
     assert found.std() > 0

@@ -3,7 +3,7 @@
 import pytest
 
 import golf_agents
-from golf_env import GolfError, load_rules
+from golf_env import load_rules
 from golf_training import train
 from small_runs import SMALL
 
@@ -23,9 +23,3 @@ def test_a_run_gives_a_bot_that_plays_those_rules(tmp_path, name):
     assert bot.rules == rules
     assert "further.call" in bot.observer.names
     assert golf_agents.evaluate(bot, "random", deals=20).deals == 20
-
-
-def test_a_network_that_is_told_its_rules_refuses_those_that_it_cannot_be_told(tmp_path):
-    config = SMALL | {"rules": {"base": "knock4", "knock_after_turn": True}}
-    with pytest.raises(GolfError, match="cannot be told of knock_after_turn"):
-        train(config | {"ppo": SMALL["ppo"] | {"house_rules": 2}}, tmp_path / "run", quiet=True)

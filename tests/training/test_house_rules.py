@@ -1,3 +1,4 @@
+import json
 from random import Random
 
 import numpy as np
@@ -6,15 +7,15 @@ import torch
 
 import golf_agents
 from golf_agents.bot_file.folding import encoded, rule_numbers
+from golf_agents.bot_file.wiring import TOLD
 from golf_agents.bot_file.writing import weights_of
-from golf_agents.bots.generalist import READS, generalist_file
+from golf_agents.bots.generalist import generalist_file
 from golf_env import GolfError, Rules, load_rules
+from golf_env.rules import differences
 from golf_training import load_config
-from golf_training.networks import SlotNetwork
 from golf_training.networks.bot import NetworkBot
-from golf_training.recipes.drawn_rules import draw_like, draw_rules
-from golf_training.recipes.imitation import teacher_for
-from golf_training.recipes.learner import HouseRulesPpo
+from golf_training.recipes.drawn_rules import draw_rules
+from golf_training.recipes.house_rules import TURNS, HouseRulesPpo
 from golf_training.recipes.settings import RecipeSettings
 from golf_training.runs.plan import Plan
 from golf_training.runs.start import start_network
@@ -27,22 +28,38 @@ def learner_of(rules="classic6", observation="features", **settings):
     return learner_for(rules, SMALL | settings, observation=observation)
 
 
-def test_the_draw_changes_every_option_of_a_deal_that_the_generalist_is_told():
-    changed = set()
-    for seed in range(60):
+def test_the_draw_changes_every_option_of_a_deal_and_mostly_few_at_once():
+    changed, counts = set(), []
+    for seed in range(400):
         rules = draw_rules(Random(seed))
-        base = load_rules(rules.base).as_file()
-        changed |= {key for key, value in rules.as_file().items() if value != base[key]}
-    of_the_match = {"version", "base", "min_players", "max_players", "deals", "points_limit", "time_limit"}
-    untold = {"powers", "closer_immune", "exchange_sets", *Rules.added()}
-    assert Rules.model_fields.keys() - changed == of_the_match | untold
+        options, base = rules.as_file(), load_rules(rules.base)
+        changed |= {key for key, value in base.as_file().items() if value != options[key]}
+        counts.append(len(differences(base, rules)))
+    assert Rules.model_fields.keys() - changed == {
+        "version",
+        "base",
+        "min_players",
+        "max_players",
+        "time_limit",
+    }
+    assert 1 <= np.median(counts) <= 2
 
 
-@pytest.mark.parametrize(
-    ("rules", "endings"), [("classic6", {"all_face_up"}), ("knock6", {"knock", "either"})]
-)
-def test_a_run_draws_only_rules_that_may_be_knocked_in_if_its_own_may(rules, endings):
-    assert {draw_like(load_rules(rules), Random(seed)).ends_by for seed in range(30)} == endings
+def test_a_network_without_weights_for_powers_is_given_no_such_rules():
+    learner = learner_of(house_rules=3, any_rules=False, batch=256)
+    update(learner)
+    drawn = [load_rules(json.loads(each["rules"])) for each in learner.state_dict()["sets"]]
+    assert len(drawn) > 10 and not any(each.powers or each.exchange_sets or each.is_further for each in drawn)
+
+
+def test_a_set_of_rules_stays_until_its_deals_have_had_time_to_end():
+    learner = learner_of(house_rules=1, tables=8, batch=640, minibatches=1)
+    update(learner)
+    first = learner.state_dict()["sets"][-1]
+    for _ in range(TURNS - 1):
+        update(learner)
+    assert learner.state_dict()["sets"][0]["seed"] == first["seed"]
+    assert first["steps"] < 160 * 8
 
 
 def test_going_on_from_the_generalist_has_gentler_defaults_which_a_config_overrides():
@@ -53,12 +70,15 @@ def test_going_on_from_the_generalist_has_gentler_defaults_which_a_config_overri
 
 def test_a_run_on_house_rules_resumes_exactly():
     options = dict.fromkeys(["rule_gates", "rule_terms", "cancel_luck"], True)
-    first, second = (learner_of(house_rules=3, **options) for _ in range(2))
-    update(first)
+    first, second = (
+        learner_for("cabo", SMALL | options | {"house_rules": 2}, objective="match") for _ in "12"
+    )
+    for _ in range(TURNS):
+        update(first)
     assert_resumes_exactly(first, second, updates=2)
 
 
-@pytest.mark.parametrize(("house_rules", "reads"), [(0, None), (2, READS)])
+@pytest.mark.parametrize(("house_rules", "reads"), [(0, None), (2, list(TOLD))])
 def test_a_run_starts_from_the_whole_generalist_only_if_it_plays_many_rules(house_rules, reads):
     plan = Plan.of(load_config("classic6", ["start_from=generalist", f"ppo.house_rules={house_rules}"]))
     assert start_network(plan).shape.get("also_reads") == reads
@@ -73,10 +93,9 @@ def test_each_set_of_rules_pulls_as_hard_as_its_advantages_spread():
         )
 
 
-@pytest.mark.parametrize("variant", ["classic6", "knock6"])
-def test_the_shipped_generalist_uses_what_options_mean_together(variant):
-    weights = weights_of(generalist_file(load_rules(variant), whole=True))
-    drawn = [draw_like(load_rules(variant), Random(seed)) for seed in range(20)]
+def test_the_shipped_generalist_uses_what_options_mean_together():
+    weights = weights_of(generalist_file(load_rules("classic6"), whole=True))
+    drawn = [draw_rules(Random(seed)) for seed in range(20)]
     codes = np.array([encoded(weights, rule_numbers(rules)) for rules in drawn])
     assert np.median(codes.std(axis=0)) > 0.1
 
@@ -104,11 +123,3 @@ def test_imitating_the_champion_teaches_faster_than_self_play():
         bots.append(NetworkBot(learner.module))
     result = golf_agents.evaluate(*bots, "classic9", deals=400)
     assert result.margin > result.margin_ci95
-
-
-def test_a_champion_teaches_only_where_the_play_is_its_own():
-    def student(**changes):
-        return SlotNetwork(load_rules("classic6", **changes), width=8, slot_width=4)
-
-    assert teacher_for(student(columns=4, values={"K": 13})).rules.slots == 8
-    assert teacher_for(student(closer_penalty=10)) is None

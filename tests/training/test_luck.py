@@ -34,11 +34,14 @@ def last_movers_margins(rules, deals, player="heuristic"):
         load_rules("knock6"),
         load_rules("classic4", closer_penalty=10, last_turn=False),
         load_rules("skyjo", rows=2, columns=2, deck={"11": 100, "12": 100}, last_turn=False),
+        load_rules("cabo", opening_peeks=0, powers=dict.fromkeys(range(5, 14), "swap")),
     ],
-    ids=["knocker", "a penalty and new stocks", "cleared columns"],
+    ids=["knocker", "a penalty and new stocks", "cleared columns", "swaps and sets"],
 )
 def test_the_mean_over_unseen_cards_is_the_margin_with_less_noise(rules):
-    real, means = last_movers_margins(rules, 6000, "random" if rules.clear_columns else "heuristic")
+    real, means = last_movers_margins(
+        rules, 6000, "random" if rules.clear_columns or rules.powers else "heuristic"
+    )
     noise = real - means
     assert abs(noise.mean()) < 3 * noise.std() / len(noise) ** 0.5
     assert means.var() < real.var()
@@ -92,7 +95,7 @@ def test_a_run_resumes_exactly_with_the_luck_of_its_deals_in_progress():
     assert_resumes_exactly(first, second)
 
 
-@pytest.mark.parametrize(("rules", "observation"), [("cabo", "features"), ("classic6", "raw")])
-def test_luck_cannot_be_told_under_powers_or_from_the_raw_observation(rules, observation):
-    with pytest.raises(GolfError, match=r"ppo\.cancel_luck.*remove this key"):
-        load_config(rules, ["ppo.cancel_luck=true", f"observation={observation}"])
+@pytest.mark.parametrize("setting", ["cancel_luck=true", "sloppy_starts=0.1", "last_turns=0.1"])
+def test_a_recipe_that_needs_the_features_is_refused_without_them(setting):
+    with pytest.raises(GolfError, match=rf"ppo\.{setting.partition('=')[0]}.*remove this key"):
+        load_config("classic6", [f"ppo.{setting}", "observation=raw"])

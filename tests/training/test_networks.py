@@ -3,14 +3,15 @@ import pytest
 import torch
 
 from golf_agents import load
-from golf_agents.bots.generalist import READS, generalist_file
+from golf_agents.bot_file.wiring import TOLD
+from golf_agents.bots.generalist import generalist_file
 from golf_agents.bots.trained import TrainedBot
 from golf_env import GolfError, load_rules
 from golf_env.observers import observer_for
 from golf_env.tables import Tables
 from golf_training.export.model import network_of, to_onnx
 from golf_training.networks import FlatNetwork, SlotNetwork
-from golf_training.networks.adapt import adapted, tied
+from golf_training.networks.adapt import adapted
 
 
 def positions(rules, moves=60):
@@ -68,23 +69,30 @@ def assert_judge_alike(first, second, tolerance=1e-4):
 def test_a_network_that_is_given_more_inputs_plays_as_before():
     rules = load_rules("knock9")
     old = network_of(load("champion", rules))
-    assert_judge_alike(old, adapted(old, rules, observer_for(rules, "features-2"), ["next", "ranks", *READS]))
+    assert_judge_alike(old, adapted(old, rules, observer_for(rules, "features-2"), ["next", "ranks", *TOLD]))
 
 
 def test_a_stored_bot_that_is_told_the_rules_plays_as_its_file_does_even_with_terms_added():
     bot = load("tests/released/v2/told-bot.onnx")
-    network = adapted(network_of(bot), bot.rules, also_reads=READS)
+    network = adapted(network_of(bot), bot.rules, also_reads=TOLD)
     for decisions in positions(bot.rules, 10):
         for in_file, in_torch in zip(bot.judge(decisions), judged(network, decisions), strict=True):
             np.testing.assert_allclose(in_file, in_torch, atol=1e-3)
 
 
-def test_the_generalist_folded_for_some_rules_is_an_ordinary_network_that_plays_as_the_whole():
-    rules = load_rules("classic9", combinations={"row": 0}, last_turn=False)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        load_rules("classic9", combinations={"row": 0}, last_turn=False),
+        load_rules("configs/rules/cabo-call.yaml"),
+    ],
+    ids=["plain", "powers and a call"],
+)
+def test_the_generalist_folded_for_some_rules_is_an_ordinary_network_that_plays_as_the_whole(rules):
     whole = network_of(TrainedBot("whole", generalist_file(load_rules("classic6"), whole=True)))
     folded = network_of(load("generalist", rules))
     assert "also_reads" not in folded.shape
-    assert_judge_alike(tied(whole, rules), folded, 1e-3)
+    assert_judge_alike(whole.under(rules), folded, 1e-3)
 
 
 def test_a_network_that_never_learned_from_totals_ignores_them():
@@ -96,9 +104,9 @@ def test_a_network_that_never_learned_from_totals_ignores_them():
     assert torch.equal(network(observations.index_fill(1, torch.tensor(columns), 1))[0], logits)
 
 
-def test_tied_networks_share_their_weights_and_are_told_their_own_rules():
+def test_a_network_under_other_rules_shares_its_weights_and_is_told_those_rules():
     network = scrambled(load_rules("classic6"), also_reads=["rules"])
-    other = tied(network, load_rules("knock9"))
+    other = network.under(load_rules("knock9"))
     assert [*map(id, other.parameters())] == [*map(id, network.parameters())]
     assert not torch.equal(other.rule_numbers, network.rule_numbers)
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from golf_agents.bots.heuristic import HeuristicBot
+from golf_agents.search.match_model import MatchModel
 from golf_env import load_rules
 from golf_env.match import Matches, Results
-from golf_training.recipes.match_objective import MatchModel
 
 
 def reward(totals, scores, deals_left, rules="knock4", over=None):

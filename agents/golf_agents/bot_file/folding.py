@@ -5,12 +5,13 @@ a move nothing. Stored weights depend on the order and the meaning of everything
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from golf_env import Rules
 from golf_env.arrays import Floats
+from golf_env.rules.options import Power
 from golf_env.rules.scoring import points_per_unit
 
 Array = Any
@@ -19,6 +20,8 @@ Join = Callable[[list[Array]], Array]
 """That library's `concatenate`."""
 
 LAYERS = ("slot_in", "trunk_in", "trunk", "advice", "slot_head", "slot_out", "plain_out")
+FIRST_NUMBERS = 40
+"""How many `rule_numbers` a network is told unless it reads `any_rules`."""
 
 
 def folded(weights: Mapping[str, Array], numbers: Array, join: Join) -> dict[str, Array]:
@@ -26,7 +29,9 @@ def folded(weights: Mapping[str, Array], numbers: Array, join: Join) -> dict[str
 
     `told` shifts a layer's units, `gates` scale them, and `terms` add matrices of rank one to its weights.
     """
-    code = join([numbers, encoded(weights, numbers)]) if "encoder.0.weight" in weights else numbers
+    code = numbers
+    if "encoder.0.weight" in weights:
+        code = join([numbers[:FIRST_NUMBERS], encoded(weights, numbers), numbers[FIRST_NUMBERS:]])
     result: dict[str, Array] = {}
     for layer in LAYERS:
         weight, bias = weights[f"{layer}.weight"], weights.get(f"{layer}.bias")
@@ -52,6 +57,7 @@ def encoded(weights: Mapping[str, Array], numbers: Array) -> Array:
 def rule_numbers(rules: Rules) -> Floats:
     """The rules of a deal as numbers of about -1 to 1. Points are measured by the spread of the deck."""
     values, copies = np.array([rules.values[rank] for rank in rules.ranks]), rules.copies(rules.min_players)
+    powers = np.array([rules.powers.get(rank) for rank in rules.ranks])
     mean, unit = np.average(values, weights=copies), points_per_unit(rules)
     scored = rules.combinations
 
@@ -98,5 +104,17 @@ def rule_numbers(rules: Rules) -> Floats:
         rules.closer_ties == "wrong",
         rules.closer_doubled,
         *np.tanh([penalty / unit / 2, bonus / unit]),
+        *(np.tanh(6 * np.average(powers == power, weights=copies)) for power in get_args(Power)),
+        rules.closer_immune,
+        rules.exchange_sets,
+        rules.knock_after_turn,
+        rules.empty_turn,
+        rules.clear_rows,
+        bool(scored.by_rank),
+        bool(rules.total_resets),
+        bool(rules.zero_at),
+        np.tanh((rules.zero_at - rules.slots * mean) / unit / 3) if rules.zero_at else 0,
+        *np.tanh(np.array([rules.closing_bonus, rules.lowest_bonus, rules.tie_penalty]) / unit / 2),
+        np.tanh(rules.failed_set_penalty / unit),
     ]
     return np.array(numbers, np.float32)

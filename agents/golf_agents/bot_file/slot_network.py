@@ -7,27 +7,25 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from onnx import TensorProto, helper
 
 from golf_agents.bot_file.checks import check_file
 from golf_agents.bot_file.format import observer_in
-from golf_agents.bot_file.graph import Graph, Value
-from golf_agents.bot_file.widening import widened
+from golf_agents.bot_file.graph import OPSET, Graph, Value
 from golf_agents.bot_file.wiring import SECRET_VERBS, Wiring
 from golf_agents.bot_file.writing import Weights, amended, weights_of, write_bot_file
 from golf_env import Rules
 from golf_env.moves import PLAIN_VERBS
 from golf_env.observers import Observer
-from golf_env.rules import differences
 from golf_env.rules.scoring import points_per_unit
 
 
 def refitted(model: bytes, rules: Rules) -> bytes:
-    """A slot network's bot file again, for rules that differ in the match, or in `widening.OPTIONS`."""
-    metadata, own = check_file("a shipped bot", model)
+    """A slot network's bot file again, for rules that differ only in the match."""
+    metadata, _ = check_file("a shipped bot", model)
     observer = observer_in(metadata, rules)
-    content = slot_file(widened(weights_of(model), observer), metadata["network"]["shape"], observer)
-    holds = "calibration" in metadata and not differences(own, rules)
-    return amended(content, calibration=metadata["calibration"]) if holds else content
+    content = slot_file(weights_of(model), metadata["network"]["shape"], observer)
+    return amended(content, calibration=metadata["calibration"])
 
 
 def slot_file(weights: Weights, shape: Mapping[str, Any], observer: Observer) -> bytes:
@@ -42,6 +40,20 @@ def slot_file(weights: Weights, shape: Mapping[str, Any], observer: Observer) ->
     )
 
 
+def network_alone(model: bytes, observer: Observer) -> bytes:
+    """Of a champion's file, a model from the observer's numbers to the logits and the margin."""
+    graph, wiring = Graph(weights_of(model)), Wiring(observer)
+    seen = Value(graph, "observation")
+    given, *results = (
+        helper.make_tensor_value_info(value.name, TensorProto.FLOAT, None)
+        for value in (seen, *trace_slots(graph, wiring, seen))
+    )
+    alone = helper.make_model_gen_version(
+        graph.finish([given], results), opset_imports=[helper.make_opsetid("", OPSET)]
+    )
+    return bytes(alone.SerializeToString())
+
+
 def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Value, Value]:
     """The logits and the expected margin."""
     slots, spans = wiring.rules.slots, wiring.spans
@@ -50,7 +62,7 @@ def trace_slots(graph: Graph, wiring: Wiring, observations: Value) -> tuple[Valu
         return observations.columns(spans[name].start, spans[name].stop)
 
     def rows(name: str) -> Value:
-        return block(name).reshape(0, -1, wiring.row_size(name))
+        return block(name).reshape(0, -1, wiring.row_sizes[name])
 
     if wiring.rule_numbers is not None:
         ordinary = wiring.ordinary(graph.arrays, wiring.rule_numbers, np.concatenate)

@@ -9,13 +9,28 @@ from functools import cached_property
 
 import numpy as np
 
-from golf_agents.bot_file.folding import Array, Join, folded, rule_numbers
-from golf_env import GolfError, Rules
+from golf_agents.bot_file.folding import FIRST_NUMBERS, Array, Join, folded, rule_numbers
+from golf_env import Rules
 from golf_env.arrays import Floats
 from golf_env.moves import PLAIN_VERBS, SLOT_VERBS, move_names, moves_of
-from golf_env.observers import Observer
+from golf_env.observers import Observer, layout
 from golf_env.rules.scoring import unit_of
 
+TOLD = ("rules", "rule_gates", "rule_terms", "any_rules")
+"""The ways in which a network can be told its rules."""
+BY_SLOT = ("columns", "secrets", "further_slots")
+"""The blocks besides `own` that have a row for each own slot."""
+OCCASIONAL = {
+    "power": layout.POWER_SIZE,
+    "secrets": layout.SECRET_SLOT_SIZE,
+    "theirs": layout.THEIR_SLOT_SIZE,
+    "targets": layout.TARGET_SIZE,
+    "further": layout.FURTHER_SIZE,
+    "further_slots": layout.FURTHER_SLOT_SIZE,
+}
+"""The blocks of layout 2 that only some rules have, and the sizes of their rows."""
+HEADS = {"secret_out": "secrets", "pickers": "theirs", "skip_out": "further"}
+"""The layers that go with those blocks."""
 SECRET_VERBS = ("GIVE", "MARK")
 """These also pick an own slot, under powers or sets."""
 PICKERS = {"theirs": ("SPY", "GET"), "targets": ("TARGET",)}
@@ -27,54 +42,54 @@ AVERSION = 8
 
 
 class Wiring:
-    """`also_reads` may name the blocks `next` and `ranks`, and `rules`, `rule_gates` and `rule_terms`.
+    """`also_reads` may name the blocks `next` and `ranks`, and the parts of TOLD.
 
-    A network that reads `rules` has the same weights under all rules without powers or sets; see `folding`.
+    A network that reads `rules` has the same weights under all rules that it can play; see `folding`. Only
+    with `any_rules` has it weights for the blocks that some rules lack.
     """
 
     def __init__(self, observer: Observer, also_reads: Sequence[str] = ()) -> None:
         self.observer, self.rules, blocks = observer, observer.rules, observer.blocks
-        if "rules" in also_reads and "further" in blocks:
-            raise GolfError(
-                "a network that is told its rules (ppo.house_rules) cannot be told of knock_after_turn,"
-                " empty_turn, clear_rows, zero_at, failed_set_penalty or total_resets; train it without them"
-            )
-        self.ties = relations(self.rules)
-        self.rule_numbers = rule_numbers(self.rules) if "rules" in also_reads else None
+        self.ties, self.rule_numbers = relations(self.rules), None
+        if "rules" in also_reads:
+            self.rule_numbers = rule_numbers(self.rules)[
+                : None if "any_rules" in also_reads else FIRST_NUMBERS
+            ]
         self.kinds = list(self.rules.shapes if "rules" in also_reads else self.ties)
         """The shapes that have weights."""
+        self.row_sizes = {block: len(numbers) for block, (_, numbers) in blocks.items()}
+        """By each block that has weights."""
+        if "any_rules" in also_reads:
+            self.row_sizes |= OCCASIONAL
         later = ("match", "ending", "power") if "ending" in blocks else ()
-        self.context = [
-            block for block in ("deal", "seats", *later, *also_reads, "further") if block in blocks
-        ]
+        self._context = ("deal", "seats", *later, *also_reads, "further")
+        self.context = [block for block in self._context if block in blocks]
         """The blocks that the trunk reads."""
-        self.by_slot = [block for block in ("columns", "secrets", "further_slots") if block in blocks]
-        """The blocks besides `own` that have a row for each own slot."""
+        self.by_slot = [block for block in BY_SLOT if block in blocks]
         self.pickers = {block: verbs for block, verbs in PICKERS.items() if block in blocks}
         verbs = dict.fromkeys(verb for verb, _ in moves_of(self.rules))
         self.further_verbs = [verb.name for verb in verbs if verb not in SLOT_VERBS + PLAIN_VERBS]
         self.spans = {block: observer.span(block) for block in blocks}
-        parts = self.slot_inputs()
-        is_read = [part in self.ties or part not in self.kinds for part in parts]
-        self._read_slot_inputs = np.flatnonzero(np.repeat(is_read, [*parts.values()]))
-
-    def row_size(self, block: str) -> int:
-        return len(self.observer.blocks[block][1])
 
     def slot_inputs(self) -> dict[str, int]:
         """The names and sizes of the parts of what is read about one slot."""
-        own = dict.fromkeys(["own", *self.kinds], self.row_size("own"))
-        return own | {block: self.row_size(block) for block in self.by_slot}
-
-    def ordinary(self, weights: Mapping[str, Array], numbers: Array, join: Join) -> dict[str, Array]:
-        """From a network that is told the rules' `numbers`, the weights of an untold one that plays alike."""
-        layers = folded(weights, numbers, join)
-        return layers | {"slot_in.weight": layers["slot_in.weight"][:, self._read_slot_inputs]}
+        own = dict.fromkeys(["own", *self.kinds], self.row_sizes["own"])
+        return own | {block: self.row_sizes[block] for block in BY_SLOT if block in self.row_sizes}
 
     def trunk_inputs(self, slot_width: int) -> dict[str, int]:
         """The names and sizes of the parts of what the trunk reads."""
-        spans = {block: self.spans[block] for block in self.context}
-        return {block: span.stop - span.start for block, span in spans.items()} | {"slots": slot_width}
+        sizes = self.row_sizes | {block: span.stop - span.start for block, span in self.spans.items()}
+        return {block: sizes[block] for block in self._context if block in sizes} | {"slots": slot_width}
+
+    def ordinary(self, weights: Mapping[str, Array], numbers: Array, join: Join) -> dict[str, Array]:
+        """From a network that is told the rules' `numbers`, the weights of an untold one that plays alike."""
+        layers, present = folded(weights, numbers, join), {*self.spans, *self.ties, "slots"}
+        inputs = {"slot_in": self.slot_inputs(), "trunk_in": self.trunk_inputs(len(layers["advice.bias"]))}
+        for layer, parts in inputs.items():
+            columns = np.flatnonzero(np.repeat([part in present for part in parts], [*parts.values()]))
+            layers[f"{layer}.weight"] = layers[f"{layer}.weight"][:, columns]
+        heads = tuple(head for head, block in HEADS.items() if block in present)
+        return layers | {name: weight for name, weight in weights.items() if name.startswith(heads)}
 
     def further_outputs(self, further: Array, skips: Array, constant: Callable[[Floats], Array]) -> Array:
         """What the further blocks and `skip_out` add to the logits and, last, to the margin."""

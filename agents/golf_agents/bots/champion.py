@@ -4,7 +4,6 @@ from functools import cache
 from typing import NamedTuple
 
 from golf_agents.bot import BotError
-from golf_agents.bot_file.widening import OPTIONS, narrowed
 from golf_agents.bots.generalist import FOLDER, generalist_file
 from golf_agents.bots.trained import TrainedBot, read_metadata
 from golf_env import Rules
@@ -17,25 +16,12 @@ class Shipped(NamedTuple):
     rules: Rules
 
 
-def champion_for(rules: Rules) -> TrainedBot | None:
-    """The champion whose rules play the same, or else the generalist.
-
-    Under powers or sets, which the generalist cannot play: the nearest champion that can, if any.
-    Each is fitted to the options that none was trained under.
-    """
-    known = narrowed(rules)
-    if rules.base in _names() and _suits(_shipped(rules.base), known):  # This spares reading the others.
-        return _fitted(_shipped(rules.base), rules)
-    able = [shipped for shipped in map(_shipped, _names()) if not obstacles(shipped.rules, known)]
-    nearest = min(able, key=lambda shipped: len(differences(shipped.rules, known)), default=None)
-    if nearest and _suits(nearest, known):
-        return _fitted(nearest, rules)
-    if _is_plain(rules):
-        return TrainedBot("champion", generalist_file(rules))
-    if nearest is None:
-        return None
-    near = nearest.rules.model_copy(update={key: getattr(rules, key) for key in OPTIONS})
-    return TrainedBot("champion", _fitted(nearest, near).model, rules)
+def champion_for(rules: Rules) -> TrainedBot:
+    """The champion whose rules play the same, or else the generalist."""
+    for shipped in map(_shipped, sorted(_names(), key=lambda name: name != rules.base)):
+        if not differences(shipped.rules, rules) and not obstacles(shipped.rules, rules):
+            return _fitted(shipped, rules)
+    return TrainedBot("champion", generalist_file(rules))
 
 
 def champion_named(name: str, rules: Rules | None) -> TrainedBot:
@@ -46,18 +32,7 @@ def champion_named(name: str, rules: Rules | None) -> TrainedBot:
 
 
 def generalist_for(rules: Rules) -> TrainedBot:
-    """The bot that plays any rules without powers or `exchange_sets`."""
-    if not _is_plain(rules):
-        raise BotError("generalist: it plays no rules with powers or exchange_sets; use `champion` for these")
     return TrainedBot("generalist", generalist_file(rules))
-
-
-def _suits(shipped: Shipped, rules: Rules) -> bool:
-    return not differences(shipped.rules, rules) and not obstacles(shipped.rules, rules)
-
-
-def _is_plain(rules: Rules) -> bool:
-    return not rules.powers and not rules.exchange_sets
 
 
 def _fitted(shipped: Shipped, rules: Rules) -> TrainedBot:

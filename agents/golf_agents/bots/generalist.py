@@ -1,4 +1,4 @@
-"""The shipped weights of the generalist's two networks, and the bot files that are made of them."""
+"""The generalist's shipped weights, and the bot files that are made of them."""
 
 from functools import cache
 from importlib.resources import files
@@ -6,34 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
-from golf_agents.bot_file.widening import narrowed, widened
-from golf_agents.bot_file.wiring import Wiring
+from golf_agents.bot_file.wiring import TOLD, Wiring
 from golf_env import Rules
 from golf_env.arrays import Floats
 from golf_env.observers import observer_for
 
 FOLDER = files("golf_agents") / "champions"
-READS = ["rules", "rule_gates", "rule_terms"]
 GRAIN = np.float32(2**-10)
 """Weights are stored as whole multiples of this, which compress to a third."""
-
-
-def generalist_of(rules: Rules) -> str:
-    """Which of the two networks plays those rules. When to knock is a skill of its own."""
-    return "generalist" if rules.ends_by == "all_face_up" else "generalist-knock"
 
 
 def generalist_file(rules: Rules, *, whole: bool = False) -> bytes:
     """An ordinary bot file for just those rules. A `whole` one keeps what it knows of all others."""
     from golf_agents.bot_file.slot_network import slot_file  # It imports onnx, which other bots do not need.
 
-    weights, observer = _weights(generalist_of(rules)), observer_for(rules, "features-2")
+    weights, observer = _weights(), observer_for(rules, "features-2")
     shape = {"kind": "slots", "width": len(weights["trunk.bias"]), "slot_width": len(weights["advice.bias"])}
     if whole:
-        return slot_file(weights, shape | {"also_reads": READS}, observer)
-    wiring = Wiring(observer_for(narrowed(rules), "features-2"), READS)
-    ordinary = wiring.ordinary(weights, wiring.rule_numbers, np.concatenate)
-    return slot_file(widened(ordinary, observer), shape, observer)
+        return slot_file(weights, shape | {"also_reads": list(TOLD)}, observer)
+    wiring = Wiring(observer, TOLD)
+    return slot_file(wiring.ordinary(weights, wiring.rule_numbers, np.concatenate), shape, observer)
 
 
 def pack(bot_file: str, out: str) -> None:
@@ -46,6 +38,6 @@ def pack(bot_file: str, out: str) -> None:
 
 
 @cache
-def _weights(network: str) -> dict[str, Floats]:
-    with (FOLDER / f"{network}.npz").open("rb") as file:
+def _weights() -> dict[str, Floats]:
+    with (FOLDER / "generalist.npz").open("rb") as file:
         return {name: grains * GRAIN for name, grains in np.load(file).items()}

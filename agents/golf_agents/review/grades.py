@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from golf_agents.arena.intervals import Mean
 from golf_agents.bot import Bot
-from golf_agents.bots.heuristic import HeuristicBot
-from golf_agents.bots.trained import TrainedBot
 from golf_agents.loading import load
 from golf_agents.review.playouts import Dispute, losses, plan_for
 from golf_agents.review.symmetry import is_same_move
+from golf_agents.search.guide import guide_for
 from golf_env import GolfError, Record
 from golf_env.state import tables_of
 from golf_env.views.writing import View
@@ -38,7 +37,7 @@ class Grade:
 
 
 def review_deal(record: Record, seat: int, coach: Bot | None = None, *, effort: float = 1) -> list[Grade]:
-    """The seat's decisions in order. `coach` is the champion; pass it to spare loading it for each deal.
+    """The seat's decisions in order. `coach` picks the best moves, and by default is the champion.
 
     The time taken follows `effort`, and at 1 is a second or two.
     """
@@ -58,7 +57,7 @@ def review_deal(record: Record, seat: int, coach: Bot | None = None, *, effort: 
         agrees = is_same_move(rules, views[index], state.move_of(made), state.move_of(action))
         decisions[index] = Dispute(state, made, made if agrees else action)
     disputes = {index: decision for index, decision in decisions.items() if decision.made != decision.best}
-    measured = _measure(disputes, coach, effort)
+    measured = _measure(disputes, effort)
     return [
         Grade(
             index,
@@ -82,12 +81,11 @@ def costliest(grades: Iterable[Grade], count: int = 3) -> list[Grade]:
     return sorted((grade for grade in grades if grade.is_mistake), key=lambda grade: -grade.loss)[:count]
 
 
-def _measure(disputes: dict[int, Dispute], coach: Bot, effort: float) -> dict[int, tuple[float, float]]:
-    """Each one's loss and its interval. `heuristic` plays on for a coach that searches, which is slow."""
+def _measure(disputes: dict[int, Dispute], effort: float) -> dict[int, tuple[float, float]]:
+    """Each one's loss and its interval."""
     if not disputes:
         return {}
     rules = next(iter(disputes.values())).state.rules
-    player = coach if isinstance(coach, TrainedBot) else HeuristicBot(rules)
-    found = losses([*disputes.values()], player, plan_for(rules, len(disputes), effort))
+    found = losses([*disputes.values()], guide_for(rules), plan_for(rules, len(disputes), effort))
     means = (Mean().add(row) for row in found)
     return {index: (mean.value, mean.ci95) for index, mean in zip(disputes, means, strict=True)}

@@ -1,4 +1,4 @@
-# Trains the bot that ../benchmark.yaml tunes for the match.
+# Trains the bot that benchmark.2.yaml tunes for the match.
 rules: ../../rules/benchmark.yaml
 seed: 1
 steps: 12_000_000

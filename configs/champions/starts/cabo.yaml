@@ -1,4 +1,4 @@
-# Trains the bot that ../cabo.yaml goes on from.
+# Trains the bot that cabo.2.yaml goes on from.
 rules: cabo
 objective: match
 seed: 1

@@ -1,4 +1,4 @@
-# Tunes a run of classic6.yaml for the match. ../classic6.yaml goes on from it.
+# Tunes a run of classic6.yaml for the match. classic6.3.yaml goes on from it.
 rules: classic6
 objective: match
 start_from: champion:classic6

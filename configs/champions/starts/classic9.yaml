@@ -1,4 +1,4 @@
-# Trains the bot that ../classic9.yaml tunes for the match.
+# Trains the bot that classic9.2.yaml tunes for the match.
 rules: classic9
 seed: 1
 steps: 12_000_000

@@ -1,4 +1,4 @@
-# Trains the bot that ../eight.yaml tunes for the match.
+# Trains the bot that eight.2.yaml tunes for the match.
 rules: eight
 seed: 1
 steps: 12_000_000

@@ -1,22 +1,30 @@
-# Trains the network that generalist.2.yaml goes on from.
-rules: classic6
-start_from: ../../../runs/champions/starts/generalist-knock
+# Teaches one network what `champion` knows under all rules. ../generalist.yaml goes on from it.
+rules: knock6
+objective: match
+start_from: generalist
 seed: 1
-steps: 200_000_000
-checkpoint_seconds: 120
-evaluation_steps: 40_000_000
+steps: 32_000_000
+threads: 2
+checkpoint_seconds: 60
+evaluation_steps: 100_000_000
 ppo:
-  width: 192
-  slot_width: 48
-  house_rules: 8
-  imitation: 0.5
-  tables: 2048
-  batch: 131072
-  minibatches: 16
-  learning_rate: 0.004
-  final_entropy: 0.005
-  other_counts: 0.15
+  house_rules: 4
+  rule_gates: true
+  rule_terms: true
+  cancel_luck: true
+  imitation: 2
+  tables: 1024
+  batch: 20480
+  minibatches: 1
+  learned_share: 0.6
+  learning_rate: 0.0025
+  weight_decay: 0.03
+  gae_lambda: 0.65
+  entropy: 0.03
+  final_entropy: 0.02
+  value_weight: 0.3
+  other_counts: 0
   least_views: 0.05
-  gae_lambda: 0.5
-  entropy: 0.035
-  nesterov: false
+  random_openings: 0.1
+  sloppy_starts: 0.12
+  lone_deals: 0.75

@@ -1,4 +1,4 @@
-# Trains the bot that ../locked6.yaml tunes for the match.
+# Trains the bot that locked6.2.yaml tunes for the match.
 rules: locked6
 seed: 1
 steps: 12_000_000

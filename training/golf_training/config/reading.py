@@ -18,7 +18,7 @@ from golf_training.config.overrides import anchored, changed, looks_like_path, n
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | Config
 
-_PPO_BEFORE_ITS_KEYS = {"learned_share": 1, "delay_cost": 0, "nesterov": False}
+_PPO_BEFORE_ITS_KEYS = {"learned_share": 1, "delay_cost": 0, "nesterov": False, "any_rules": False}
 """How a stored run that lacks these keys has been learning."""
 
 

@@ -28,22 +28,16 @@ def adapted(
         result = SlotNetwork(rules, observer, **sizes, also_reads=reads)
     # It knows no rank and no slot by name, so only the layers that read the observation can differ.
     weights, learned = result.state_dict(), network.state_dict()
-    for name in (weights.keys() & learned.keys()) - {f"{layer}.weight" for layer in result.inputs}:
-        weights[name][..., : learned[name].shape[-1]] = learned[name]  # `told` may read more than it did.
+    for name in weights.keys() & learned.keys():
+        width = min(weights[name].shape[-1], learned[name].shape[-1])  # It may be told more than it was.
+        weights[name].zero_()[..., :width] = learned[name][..., :width]
     for layer in result.inputs:
         old = network.readers(layer)
-        for name, reader in result.readers(layer).items():
-            if name in old and old[name].shape == reader.shape:
-                reader.copy_(old[name])
-            else:
+        for key, reader in result.readers(layer).items():
+            if key in old and old[key].shape == reader.shape:
+                reader.copy_(old[key])
+            elif key[0] in learned:
                 reader.zero_()
-    return result
-
-
-def tied(network: SlotNetwork, rules: Rules) -> Network:
-    """For a network that is told its rules: itself under others. The two share weights, and learn as one."""
-    result = build_network(rules, network.shape, observer_for(rules, network.observer.name))
-    result.to(network.ties.device).load_state_dict(network.state_dict(keep_vars=True), assign=True)
     return result
 
 

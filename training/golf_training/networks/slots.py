@@ -7,6 +7,8 @@ learned about one slot or rank thus holds for all of them.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
+from typing import Self
 
 import numpy as np
 import torch
@@ -15,10 +17,10 @@ from torch import Tensor, nn
 from golf_agents.bot_file.folding import LAYERS
 from golf_agents.bot_file.graph import Graph, Value
 from golf_agents.bot_file.slot_network import trace_slots
-from golf_agents.bot_file.wiring import SECRET_VERBS, SKIPS, Wiring
+from golf_agents.bot_file.wiring import PICKERS, SECRET_VERBS, SKIPS, Wiring
 from golf_env import Rules
 from golf_env.moves import PLAIN_VERBS, SLOT_VERBS
-from golf_env.observers import Observer
+from golf_env.observers import Observer, observer_for
 from golf_env.rules.scoring import points_per_unit
 from golf_training.networks.base import Network
 
@@ -26,7 +28,7 @@ Layers = dict[str, Tensor]
 
 PICKER_WIDTH, ENCODER_WIDTH, CODE_WIDTH = 16, 192, 64
 GATED = ("slot_in", "trunk_in", "trunk")
-TOLD, OUTPUTS = (*GATED, "advice"), ("slot_out", "plain_out")
+SHIFTED, OUTPUTS = (*GATED, "advice"), ("slot_out", "plain_out")
 TERMS = dict(zip(LAYERS, (32, 96, 96, 32, 24, 8, 16), strict=True))
 """How many matrices of rank one the rules add to each layer."""
 
@@ -49,8 +51,7 @@ class SlotNetwork(Network):
     ) -> None:
         options = {"also_reads": list(also_reads)} if also_reads else {}
         super().__init__(rules, observer, kind="slots", width=width, slot_width=slot_width, **options)
-        self.wiring = wiring = Wiring(self.observer, also_reads)
-        self.points_per_unit = points_per_unit(rules)
+        wiring = self._wire()
         self.inputs = {"slot_in": wiring.slot_inputs(), "trunk_in": wiring.trunk_inputs(slot_width)}
         """For the layers that read the observation, the names and sizes of their inputs."""
         self.slot_in = nn.Linear(sum(self.inputs["slot_in"].values()), slot_width)
@@ -61,24 +62,31 @@ class SlotNetwork(Network):
         self.slot_out = nn.Linear(slot_width, len(SLOT_VERBS))
         self.plain_out = nn.Linear(width, len(PLAIN_VERBS) + 1)
         self.pickers, self.told, self.gates = nn.ModuleDict(), nn.ModuleDict(), nn.ModuleDict()
-        for block, verbs in wiring.pickers.items():
-            self.pickers[block] = _Picker(wiring.row_size(block), width, len(verbs))
-        if wiring.pickers:
+        if "secrets" in wiring.row_sizes:
+            for block, verbs in PICKERS.items():
+                self.pickers[block] = _Picker(wiring.row_sizes[block], width, len(verbs))
             self.secret_out = nn.Linear(slot_width, len(SECRET_VERBS))
-        if "further" in wiring.spans:
+        if "further" in wiring.row_sizes:
             self.skip_out = nn.Linear(width, len(SKIPS))
-        if (numbers := wiring.rule_numbers) is not None:
-            self.register_buffer("rule_numbers", torch.from_numpy(numbers), persistent=False)
-            self._add_rule_layers(len(numbers), also_reads)
-        self.register_buffer(
-            "ties", torch.tensor(np.array([*wiring.ties.values()], np.float32)), persistent=False
-        )
+        if wiring.rule_numbers is not None:
+            self._add_rule_layers(len(wiring.rule_numbers), also_reads)
         self._initialise()
 
-    def readers(self, layer: str) -> dict[str, Tensor]:
-        """The weights of one of the layers in `inputs`, as a view for each input."""
-        parts = self.inputs[layer]
-        return dict(zip(parts, getattr(self, layer).weight.detach().split([*parts.values()], 1), strict=True))
+    def under(self, rules: Rules) -> Self:
+        """For a network that is told its rules: itself under others. The two share their weights."""
+        other = copy(self)
+        other.rules, other.observer, other._buffers = rules, observer_for(rules, self.observer.name), {}
+        other._wire()
+        return other.to(self.ties.device)
+
+    def readers(self, layer: str) -> dict[tuple[str, str], Tensor]:
+        """The weights that read one of `inputs`: a view for each matrix and each part, by their names."""
+        parts, weights = self.inputs[layer], self.state_dict()
+        return {
+            (name, part): columns
+            for name in weights.keys() & {f"{layer}.weight", f"terms.{layer}.reads.weight"}
+            for part, columns in zip(parts, weights[name].split_with_sizes([*parts.values()], 1), strict=True)
+        }
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         wiring, size, slots = self.wiring, len(observations), self.rules.slots
@@ -89,7 +97,9 @@ class SlotNetwork(Network):
 
         def rows(block: str) -> Tensor:
             """By row and then by decision: mixing the slots is then one matrix product."""
-            return observations[:, wiring.spans[block]].view(size, -1, wiring.row_size(block)).transpose(0, 1)
+            return (
+                observations[:, wiring.spans[block]].view(size, -1, wiring.row_sizes[block]).transpose(0, 1)
+            )
 
         own = rows("own").contiguous()
         related = [(ties @ own.view(slots, -1)).view_as(own) for ties in self.ties]
@@ -133,11 +143,20 @@ class SlotNetwork(Network):
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         return trace_slots(graph, self.wiring, observations)
 
+    def _wire(self) -> Wiring:
+        self.wiring = wiring = Wiring(self.observer, self.shape.get("also_reads", ()))
+        self.points_per_unit = points_per_unit(self.rules)
+        ties = np.array([*wiring.ties.values()], np.float32)
+        self.register_buffer("ties", torch.from_numpy(ties), persistent=False)
+        if wiring.rule_numbers is not None:
+            self.register_buffer("rule_numbers", torch.from_numpy(wiring.rule_numbers), persistent=False)
+        return wiring
+
     def _add_rule_layers(self, numbers: int, also_reads: Sequence[str]) -> None:
         """`folded` says what each does."""
         has_terms = "rule_terms" in also_reads
         code = numbers + CODE_WIDTH * has_terms
-        for name in [*TOLD, *OUTPUTS * has_terms]:
+        for name in [*SHIFTED, *OUTPUTS * has_terms]:
             self.told[name] = nn.Linear(code, getattr(self, name).out_features, bias=False)
         for name in GATED * ("rule_gates" in also_reads):
             self.gates[name] = nn.Linear(numbers, getattr(self, name).out_features, bias=False)
@@ -154,7 +173,7 @@ class SlotNetwork(Network):
             if isinstance(layer, nn.Linear):
                 is_idle = name.startswith(("told", "gates")) or name.endswith("writes")
                 nn.init.orthogonal_(layer.weight, 0 if is_idle else 0.05 if name.endswith("out") else 1.0)
-        for block, weights in self.readers("trunk_in").items():
+        for (_, block), weights in self.readers("trunk_in").items():
             if block in ("match", "ending"):  # So that totals change nothing unless it has learned from them.
                 weights.zero_()
 

@@ -7,13 +7,15 @@ import torch
 from torch import Tensor
 
 from golf_agents import Bot
+from golf_agents.search.match_model import MatchModel
+from golf_agents.search.positions import play_sloppily
+from golf_env.arrays import Ints
 from golf_env.observers import Observer
 from golf_env.observers.raw import PHASES
 from golf_env.rules.scoring import unit_of
 from golf_training.collector import Collector
 from golf_training.learner import Task
 from golf_training.recipes.luck import UnseenCards, draw_luck
-from golf_training.recipes.match_objective import MatchModel
 from golf_training.recipes.settings import RecipeSettings
 from golf_training.torch_settings import drawn_seed
 
@@ -22,7 +24,7 @@ OPENING, TURN = PHASES.index("opening"), PHASES.index("turn")
 
 
 class RecipeCollector(Collector):
-    """The match objective, cancelling luck and distilling work on the engine's tables, and so on the CPU."""
+    """Some recipes work on the engine's own tables, and so on the CPU."""
 
     def __init__(
         self, task: Task, settings: RecipeSettings, observer: Observer, tables: int, past: Bot | None = None
@@ -39,7 +41,8 @@ class RecipeCollector(Collector):
         self.least_views = some_tables(settings.least_views)
         options = {"table_sizes": sizes, "least_views": self.least_views, **observer.as_json()}
         options |= {"episode": "deal", "reward": "margin"}
-        if task.objective == "match" or settings.cancel_luck or settings.distil:
+        self._settles = task.objective == "match" or settings.cancel_luck or settings.sloppy_starts > 0
+        if self._settles or settings.distil:
             options["device"] = "cpu"
         opponents = [past if key == "past" else task.bots.get(key) for key in task.pool or ["opponent"]]
         super().__init__(task.batch(tables, **options), task.device, opponents)
@@ -52,8 +55,9 @@ class RecipeCollector(Collector):
         self._unseen = UnseenCards(self.games.matches) if settings.cancel_luck else None
         self.match_model = MatchModel(rules) if task.objective == "match" else None
         self._in_match = ~some_tables(settings.lone_deals)
-        if self.match_model:
-            self.match_model.draw(self.games.matches, np.flatnonzero(self._in_match), random)
+        self._starts_sloppily = some_tables(settings.sloppy_starts)
+        if self._settles:
+            self._prepare(np.arange(tables), random)
             self.show(self.games.observe())
 
     def play(self, actions: Tensor) -> None:
@@ -61,7 +65,7 @@ class RecipeCollector(Collector):
         in_opening, mover = self.on_device(self.games.phases()) == OPENING, self.step["seat"].clone()
         at_random = self.on_device(self.games.random_actions())
         actions = torch.where(in_opening & self._opens_at_random, at_random, actions)
-        if self.match_model or self._unseen:
+        if self._settles:
             self._play_and_settle(actions)
         else:
             super().play(actions)
@@ -87,7 +91,7 @@ class RecipeCollector(Collector):
         return rounds_over * (self.on_device(self.games.phases()) == TURN) * self._delay_cost
 
     def _play_and_settle(self, actions: Tensor) -> None:
-        """The batch's step, with other rewards for the deals that end, and drawn totals for the next."""
+        """The batch's step, with other rewards for the deals that end, and other starts for the next."""
         tables = self.games.matches
         if self._unseen:
             self._unseen.note_seen()
@@ -99,9 +103,15 @@ class RecipeCollector(Collector):
         if self.match_model and len(ended):
             results.rewards[in_match] = self.match_model.rewards(tables, ended, results)[in_match]
         tables.deal(ended)
-        if self.match_model:
-            self.match_model.draw(tables, ended[in_match], np.random.default_rng(drawn_seed()))
+        self._prepare(ended, np.random.default_rng(drawn_seed()))
         step = self.games.observe()
         step.rewards[ended], step.hit_limit[ended] = results.rewards, results.hit_limit
         step.terminated[ended] = True
         self.show(step)
+
+    def _prepare(self, fresh: Ints, random: np.random.Generator) -> None:
+        """Gives fresh deals their totals and positions."""
+        if self.match_model:
+            self.match_model.draw(self.games.matches, fresh[self._in_match[fresh]], random)
+        if len(rows := fresh[self._starts_sloppily[fresh]]):
+            play_sloppily(self.games.matches, rows)

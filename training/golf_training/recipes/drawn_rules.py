@@ -1,84 +1,79 @@
-"""A wide draw of the house rules that people play, for training one network on all of them."""
+"""A draw of the house rules that people play, for training one network on all of them."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 from typing import Any
 
-from golf_agents.bots.generalist import generalist_of
 from golf_env import Rules, RulesError, load_rules
+from golf_env.rules import differences
 
 Change = dict[str, Any]
 
 BASES = {
-    "classic4": 3,
-    "classic6": 4,
-    "classic9": 2,
-    "eight": 2,
-    "locked6": 2,
-    "skyjo": 2,
-    "knock4": 2,
-    "knock6": 3,
-    "knock9": 3,
+    **{"cabo": 12, "classic4": 11, "classic6": 7, "classic9": 2, "eight": 3},
+    **{"locked6": 4, "skyjo": 3, "knock4": 5, "knock6": 7, "knock9": 6},
 }
-"""How often each is drawn. The knock games are the hardest to learn."""
-PLAYERS = {2: 8, 3: 4, 4: 5, 5: 1, 6: 1}
-GRIDS = [(1, 4), (2, 2), (2, 3), (2, 3), (3, 2), (2, 4), (2, 4), (3, 3), (3, 3), (2, 5), (3, 4), (2, 6)]
-USUAL_VALUES = {"A": [-1, 0, 1, 11], "2": [-2, 2], "J": [0, 10, 11, 20], "Q": [10, 12, 20], "K": [0, 10, 13]}
-HARD: list[Change] = [
-    *({"rows": rows, "columns": columns} for rows, columns in GRIDS if rows * columns > 9),
-    {"stock": "pass", "after_discard": "nothing"},
-    {"scoring": "knocker"},
-    {"new_cards": "face_down"},
-    {"opening_peeks": 3, "closer_doubled": True},
-    {"closer_penalty": 20},
+"""How often each is drawn. Games with a knock are the hardest to learn, and their deals are short."""
+POWER_GOLF = 0.3
+"""The share of classic4 that starts with power cards."""
+CHANGES = {0: 1, 1: 7, 2: 7, 3: 2, 5: 2, 8: 1}
+"""How often a draw has that many changes. People write one or two."""
+GRIDS = [
+    (1, 3),
+    (1, 5),
+    (1, 6),
+    (2, 2),
+    (2, 3),
+    (2, 3),
+    (3, 2),
+    (2, 4),
+    (2, 4),
+    (3, 3),
+    (3, 3),
+    (2, 5),
+    (3, 4),
 ]
-"""Changes that are rare in the draw, and slow to be learned."""
+USUAL_VALUES = {"A": [-1, 0, 1, 11], "2": [-2, 2], "J": [0, 10, 11, 20], "Q": [10, 12, 20], "K": [0, 10, 13]}
+MATCHES: list[Change] = [{}, {}, {}, {"deals": 4}, {"deals": 18, "points_limit": 100}, {"starter": "closer"}]
+AS_POWERS_NEED: Change = {
+    **{"opening_flips": 0, "opening_peeks": 2, "new_cards": "face_down", "stock": "draw", "ends_by": "knock"},
+    **dict.fromkeys(["flip_turn", "column_locks", "replace_once", "stall_guard"], False),
+}
+OFTEN = ("closer_penalty", "closer_doubled", "last_turn", "knock_after_turn", "zero_at", "powers", "stock")
+"""Options that are popular, and change much."""
 
 
 def draw_rules(chance: Random) -> Rules:
-    """A variant with a few changes or many. Each change that is not refused is kept."""
-    rules = load_rules(chance.choices(list(BASES), list(BASES.values()))[0])
-    rules = _varied(rules, chance, chance.uniform(0, 0.5), chance.choice([0, 0, 0.1, 0.2, 0.2, 0.3, 0.45]))
-    return _changed(rules, {"players": chance.choices(list(PLAYERS), list(PLAYERS.values()))[0]})
+    """A variant with some changes, at its own table, at two players, or at any that it allows."""
+    rules = load_rules(_weighted(BASES, chance), **chance.choice(MATCHES))
+    if rules.base == "classic4" and chance.random() < POWER_GOLF:
+        rules = load_rules(rules, powers=rules.drawn("powers", chance))
+    for _ in range(_weighted(CHANGES, chance)):
+        rules = _changed(rules, chance)
+    return load_rules(
+        rules, players=chance.choice([rules.players, 2, *chance.choices(rules.player_counts, k=3)])
+    )
 
 
-def draw_like(rules: Rules, chance: Random) -> Rules:
-    """A draw that the same network of the generalist would play as `rules`.
+def _weighted(weights: dict[Any, int], chance: Random) -> Any:
+    return chance.choices([*weights], [*weights.values()])[0]
 
-    It is changed once more, since what two rare options do together is learned only where they meet,
-    and two in five also get one of the HARD changes.
-    """
+
+def _changed(rules: Rules, chance: Random) -> Rules:
+    """By one change that is not refused, and that bears on play."""
     while True:
-        shares = [chance.choice([0, most / 2, most]) for most in (0.2, 0.3)]
-        drawn = _varied(draw_rules(chance), chance, *shares)
-        if chance.random() < 0.4:
-            drawn = _changed(drawn, chance.choice(HARD))
-        if generalist_of(drawn) == generalist_of(rules):
-            return drawn
-
-
-def _varied(rules: Rules, chance: Random, to_cards: float, to_play: float) -> Rules:
-    """With about those shares of the changes of each kind."""
-    for changes, share in ((_of_the_cards, to_cards), (_of_the_play, to_play)):
-        for change in changes(rules, chance):
-            if chance.random() < share:
-                rules = _changed(rules, change)
-    return rules
-
-
-def _changed(rules: Rules, change: Change) -> Rules:
-    with suppress(RulesError):
-        return load_rules(rules, **change)
-    return rules
+        change = chance.choice([*_of_the_cards(rules, chance), *_of_the_play(rules, chance)])
+        with suppress(RulesError):
+            if differences(rules, changed := load_rules(rules, **change)):
+                return changed
 
 
 def _of_the_cards(rules: Rules, chance: Random) -> Iterator[Change]:
     """Changes to the grid, the deck and what cards score."""
-    choice = chance.choice
-    rows, columns = choice(GRIDS)
-    yield {"rows": rows, "columns": columns}
-    packs = choice([0.5, 2, 2])
+    choice, packs = chance.choice, chance.choice([0.5, 2, 2])
+    for rows, columns in chance.sample(GRIDS, 4):
+        yield {"rows": rows, "columns": columns}
     yield {"deck": {rank: max(round(rules.deck[rank] * packs), 2) for rank in rules.ranks}}
     yield {"deck": {"X": choice([0, 2, 2, 4])}, "values": {"X": choice([-5, -4, -3, -2, -1, 0])}}
     yield {"values": {rank: choice(values) for rank, values in USUAL_VALUES.items() if rank in rules.ranks}}
@@ -93,23 +88,17 @@ def _of_the_cards(rules: Rules, chance: Random) -> Iterator[Change]:
         {"optional": not rules.combinations.optional},
         {"negatives_keep_value": not rules.combinations.negatives_keep_value},
     ]
-    for change in (*combinations[:3], *chance.sample(combinations[3:], 3)):
+    for change in (*combinations[:3], *chance.sample(combinations[3:], 2)):
         yield {"combinations": change}
 
 
 def _of_the_play(rules: Rules, chance: Random) -> Iterator[Change]:
-    """Changes to the opening, the turns, and how a deal ends and is scored."""
-    choice, near_row = chance.choice, list(range(rules.slots - rules.columns, rules.slots))
-
-    def drawn(*keys: str) -> Iterator[Change]:
-        return ({key: rules.drawn(key, chance)} for key in keys)
-
-    yield choice([*drawn("opening_flips"), {"flip_slots": near_row[: choice([2, 3])]}])
-    yield choice([*drawn("opening_peeks"), {"peek_slots": near_row}])
-    yield from drawn("ends_by", "stock", "after_discard", "closer_penalty")
-    yield from drawn("flip_turn", "last_turn", "closer_doubled", "column_locks", "clear_columns")
-    rare = [
-        *drawn("new_cards", "scoring", "closer_bonus", "closer_ties", "zero_for", "starter", "max_rounds"),
-        *drawn("start_pile", "discard_drawn", "replace_once", "stall_guard", "others_score_hand"),
-    ]
-    yield from chance.sample(rare, 6)
+    """What each option declares, and the changes that take several."""
+    for key in (*Rules.drawable(), *OFTEN):
+        yield {key: rules.drawn(key, chance)}
+    near_row = list(range(rules.slots - rules.columns, rules.slots))
+    yield chance.choice([{"flip_slots": near_row[: chance.choice([2, 3])]}, {"peek_slots": near_row}])
+    yield AS_POWERS_NEED | {"powers": rules.drawn("powers", chance), "exchange_sets": chance.random() < 0.3}
+    yield {"stock": "pass", "after_discard": "nothing"}
+    yield {"clear_columns": True, "clear_rows": True}
+    yield {"closer_penalty": 10, "closer_doubled": chance.random() < 0.3}

@@ -1,5 +1,6 @@
 """The network that a run begins with, with the inputs that its recipes need."""
 
+from golf_agents.bot_file.wiring import TOLD
 from golf_env import GolfError
 from golf_env.observers import observer_for
 from golf_training.learner import Task
@@ -17,8 +18,7 @@ def first_network(task: Task, settings: RecipeSettings) -> Network:
             raise GolfError("ppo.house_rules: only our own network on the features can play other rules")
         return network
 
-    told = {"rules": True, "rule_gates": settings.rule_gates, "rule_terms": settings.rule_terms}
-    also_reads = [name for name, is_wanted in told.items() if is_wanted and settings.house_rules]
+    also_reads = [name for name in TOLD if settings.house_rules and getattr(settings, name, True)]
     if not also_reads and (task.objective != "match" or network.observer.name == "features-2"):
         return network
     observer = observer_for(task.rules, "features-2")

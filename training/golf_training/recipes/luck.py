@@ -10,7 +10,7 @@ from golf_env.engine.intrinsics import lowest
 from golf_env.engine.match import pay
 from golf_env.engine.outcome import score_deal
 from golf_env.engine.sight import erase_card, note_card
-from golf_env.engine.structs import Reward, Spec, Table
+from golf_env.engine.structs import Phase, Reward, Spec, Table
 from golf_env.limits import MAX_CARDS
 from golf_env.observers import Observer
 from golf_env.tables import Tables
@@ -34,7 +34,7 @@ def without_luck(td_errors: Tensor, luck: Tensor) -> Tensor:
 
 
 class UnseenCards:
-    """At some tables whose rules have no powers or sets."""
+    """The cards that nobody has seen, at some tables."""
 
     def __init__(self, tables: Tables) -> None:
         self._tables, self._seen = tables, np.zeros(tables.public["hands"].shape, np.int64)
@@ -57,8 +57,10 @@ def _note_seen(specs: Records, tables: Records, seen: Ints) -> None:
         public = tables[row].public
         for seat in range(public.players):
             seen[row, seat] = public.hands[seat].public | public.hands[seat].secret
-        if specs[0].clear_columns:  # The card that this move may flip decides whether a column goes.
+        if specs[0].clear_columns or public.marked:  # Its cards decide whether this move takes some away.
             seen[row, public.mover] = -1
+        if public.phase == Phase.GET:  # This move swaps two cards.
+            seen[row, public.mover] = seen[row, public.target] = -1
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from golf_agents.search.guides import is_open
+from golf_agents.search.belief import is_open
 from golf_training.ppo.settings import PpoSettings
 from golf_training.section import Fraction
 
@@ -15,7 +15,7 @@ TUNING = {"learning_rate": 0.003, "entropy": 0.03, "tables": 512, "batch": 16_38
 
 
 class RecipeSettings(PpoSettings):
-    learner = "golf_training.recipes.learner:make"
+    learner = "golf_training.recipes.house_rules:make"
 
     delay_cost: Fraction = 0.03
     """What a turn costs for each round that a deal is overlong, in standard deviations of a card's value."""
@@ -25,6 +25,10 @@ class RecipeSettings(PpoSettings):
     """The share of tables at which the learner sees only the hands and the top discard."""
     random_openings: Fraction | None = None
     """The share of tables at which all opening moves are made at random."""
+    sloppy_starts: Fraction = 0
+    """The share of tables whose deals start from a position that sloppy or random play has reached."""
+    last_turns: Fraction = 0
+    """For each decision learned from, how many of a deal's last turn, in which every move is tried."""
     snapshots: Annotated[int, Field(ge=1, le=64)] = 8
     """Where `past` is among the opponents: how many earlier copies of the learner it stands for."""
     snapshot_every: Annotated[int, Field(ge=1, le=1_000_000)] = 10
@@ -32,13 +36,17 @@ class RecipeSettings(PpoSettings):
     lone_deals: Fraction = 0.3
     """Under `objective: match`, the share of tables that still play lone deals for their margin."""
     house_rules: Annotated[int, Field(ge=0, le=64)] = 0
-    """How many sets of newly drawn house rules share each batch, in place of the config's rules."""
+    """How many sets of drawn house rules share each batch, in place of the config's rules."""
     rule_gates: bool = False
     """Under `house_rules`, whether the rules scale the network's hidden units, besides shifting them."""
     rule_terms: bool = False
     """Under `house_rules`, whether the rules also change the network's weights, by way of an encoder."""
+    any_rules: bool = True
+    """Under `house_rules`, whether the draw has powers, sets and the options that add to the observation."""
     imitation: Annotated[float, Field(ge=0, le=100)] = 0
-    """The weight, at the start, of imitating a variant's champion under rules that play much like it."""
+    """The weight, at the start, of imitating `champion`."""
+    final_imitation: Annotated[float, Field(ge=0, le=100)] = 0
+    """The same at the end. Above 0, it keeps a champion's play while `last_turns` mends its endings."""
     distil: Annotated[int, Field(ge=0, le=64)] = 0
     """Guesses at the hidden cards for a search of each late decision, whose findings the network learns."""
     cancel_luck: bool = False
@@ -56,17 +64,22 @@ class RecipeSettings(PpoSettings):
         return self.model_copy(update={key: 0.0 if is_own else VARIETY[key] for key in unstated})
 
     def contradiction(self, config: Any) -> str | None:
-        has_powers = config.rules.powers or config.rules.exchange_sets
         if self.tables < config.workers:
             return f"ppo.tables: {self.tables} are too few to share among {config.workers} workers"
         if self.batch < 2 * self.minibatches * config.workers:
             return "ppo.batch: it leaves a worker under two decisions a minibatch; raise it"
         if self.house_rules and config.opponent:
             return "ppo.house_rules: drawn rules are learned by self-play; remove this key, or opponent"
-        if self.house_rules and has_powers:
-            return "ppo.house_rules: drawn rules have no powers or sets; remove this key"
-        if self.cancel_luck and (has_powers or config.observer.is_raw):
-            return "ppo.cancel_luck: it needs the features, and no powers or sets; remove this key"
+        has_more = config.rules.powers or config.rules.exchange_sets or config.rules.is_further
+        if self.house_rules and has_more and not self.any_rules:
+            return "ppo.any_rules: the config's own rules need it; remove this key"
+        for key in ("cancel_luck", "sloppy_starts", "last_turns"):
+            if getattr(self, key) and config.observer.is_raw:
+                return f"ppo.{key}: it needs `observation: features`; set that, or remove this key"
+        if self.sloppy_starts and config.opponent:
+            return "ppo.sloppy_starts: they have no history for an opponent; remove this key, or opponent"
+        if self.final_imitation > self.imitation:
+            return "ppo.final_imitation: it is above ppo.imitation; raise that"
         if self.distil and (config.opponent or self.house_rules or self.imitation):
             return "ppo.distil: it goes with none of opponent, ppo.house_rules and ppo.imitation; remove one"
         if self.distil and not is_open(config.rules):

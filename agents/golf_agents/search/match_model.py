@@ -1,4 +1,4 @@
-"""`objective: match`: each deal starts from drawn totals, and pays for the chance of winning that it adds."""
+"""What a deal is worth in a match: the chance of winning that it adds."""
 
 import numpy as np
 from numpy.typing import NDArray
