@@ -67,10 +67,11 @@ def test_under_house_rules_the_champion_is_the_generalist_and_beats_the_heuristi
 
 
 def test_the_generalist_heeds_the_totals():
-    view = {"seat": 0, "hands": [[None, None, "3", "4"], [None] * 4], "discards": ["9"], "deals_left": 0}
+    view = {"seat": 0, "hands": [[None, None, "3", "4"], [None] * 4], "discards": ["9"]}
+    view |= {"deals_left": 0, "stall": 0}
     bot = golf_agents.load("generalist", load_rules("knock4", values={"K": 0}))
     ahead, behind = (bot.answer(view | {"totals": totals}) for totals in ([-60, 0], [0, -60]))
-    assert abs(ahead.margin - behind.margin) > 0.5
+    assert abs(ahead.probabilities["knock"] - behind.probabilities["knock"]) > 0.01
 
 
 def test_a_champion_keeps_its_weights_for_a_match_of_another_length():

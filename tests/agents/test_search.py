@@ -74,11 +74,12 @@ def test_a_card_that_nobody_has_seen_is_any_unseen_card_alike():
 
 
 @pytest.mark.parametrize(
-    "rules", [*VARIANTS, load_rules("classic4", players=8, knock_after_turn=True)], ids=str
+    "rules",
+    [*VARIANTS, "configs/rules/cabo-call.yaml", pytest.param({"base": "knock4", "players": 7}, id="7")],
 )
 def test_looking_back_with_the_true_cards_gives_what_each_mover_knew(rules):
     known, rules = [], load_rules(rules)
-    for tables in positions(rules, every=1 if rules.players < 8 else 3):
+    for tables in positions(rules, every=1 if rules.players < 7 else 3):
         log = tables.log(0)
         if len(moments := np.flatnonzero(log["kind"] < INCIDENTS)):
             sights = np.zeros((1, len(moments)), SIGHT)
@@ -88,7 +89,7 @@ def test_looking_back_with_the_true_cards_gives_what_each_mover_knew(rules):
             assert all(sights[0, at] == sight for at, sight in known)
         known.append((len(moments), tables.sights(tables.rows)[0]))
     assert len(known) > 1
-    assert rules.players < 8 or (log["kind"] == Incident.RESTOCKED).any()
+    assert rules.players < 7 or (log["kind"] == Incident.RESTOCKED).any()
 
 
 @pytest.mark.parametrize("variant", ["knock4", "cabo"])

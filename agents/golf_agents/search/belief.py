@@ -105,7 +105,7 @@ class Belief:
         restocked = np.minimum(self._sight["restocked"][: len(unseen)], unseen)
         restocking = np.flatnonzero(log["kind"] == Incident.RESTOCKED).max(initial=0)
         pools = np.where(((origins > restocking) & (restocking > 0))[:, None], restocked, unseen - restocked)
-        return np.where(pools.any(1, keepdims=True), pools, unseen).astype(np.float64)
+        return np.asarray(np.where(pools.any(1, keepdims=True), pools, unseen), np.float64)
 
     def _prior_over_proposal(
         self, own: NDArray[np.bool_], pools: Numbers, proposals: list[Numbers]
