@@ -3,11 +3,11 @@ rules: cabo
 objective: match
 start_from: champion:cabo
 seed: 1
-steps: 2_400_000
+steps: 6_000_000
 checkpoint_seconds: 120
 evaluation_steps: 20_000_000
 ppo:
-  last_turns: 0.4
+  last_turns: 0.5
   sloppy_starts: 0.1
   imitation: 15
   final_imitation: 15

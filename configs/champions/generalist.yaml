@@ -3,7 +3,7 @@ rules: knock6
 objective: match
 start_from: generalist
 seed: 2
-steps: 260_000_000
+steps: 320_000_000
 threads: 1
 checkpoint_seconds: 300
 evaluation_steps: 500_000_000

@@ -67,7 +67,7 @@ def _play_sloppily(
                 action = choose_move(spec, nerve, sight)
             was_open = public.closer == NONE
             play(spec, ahead, no_log, action)
-            if to_last_turn and was_open and public.closer != NONE and not public.over and roll(ahead, 2):
+            if to_last_turn and was_open and public.closer != NONE and not public.over and roll(ahead, 4):
                 _hurry(spec, ahead, no_log)
         tables[row].shuffle, found[index] = scramble(ahead.shuffle), positions > 0
 
@@ -75,20 +75,14 @@ def _play_sloppily(
 @compiled
 def _hurry(spec: Spec, table: Table, no_log: Log) -> None:
     """As after a long deal with powers or sets: some more cards are known, and some slots are gone."""
-    public, known, gone = table.public, roll(table, 8), roll(table, 5) * spec.exchange_sets
+    public, known, gone = table.public, roll(table, 12), roll(table, 5) * spec.exchange_sets
+    is_open = not spec.has_powers or roll(table, 4) > 0
     for seat in range(public.players * (spec.has_powers or spec.exchange_sets)):
         hand = public.hands[seat]
         for slot in range(spec.slots):
             if hand.present >> slot & 1 and roll(table, 5) < known:
-                seen_by = roll(table, 1 << public.players) if spec.has_powers else 0
-                show(
-                    spec,
-                    table,
-                    no_log,
-                    seat,
-                    slot,
-                    seen_by if roll(table, 2) and seen_by else everybody(public),
-                )
+                seen_by = everybody(public) if is_open else 1 + roll(table, everybody(public))
+                show(spec, table, no_log, seat, slot, seen_by)
             if hand.present >> slot & 1 and count(hand.present) > 1 and roll(table, 8) < gone:
                 remove(spec, table, no_log, seat, 1 << slot)
     public.legal = legal_moves(spec, public)

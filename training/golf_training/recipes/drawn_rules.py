@@ -11,12 +11,12 @@ from golf_env.rules import differences
 Change = dict[str, Any]
 
 BASES = {
-    **{"cabo": 12, "classic4": 11, "classic6": 7, "classic9": 2, "eight": 3},
-    **{"locked6": 4, "skyjo": 3, "knock4": 5, "knock6": 7, "knock9": 6},
+    **{"cabo": 12, "classic4": 14, "classic6": 6, "classic9": 2, "eight": 2},
+    **{"locked6": 5, "skyjo": 3, "knock4": 6, "knock6": 6, "knock9": 5},
 }
 """How often each is drawn. Games with a knock are the hardest to learn, and their deals are short."""
-POWER_GOLF = 0.3
-"""The share of classic4 that starts with power cards."""
+POWER_GOLF, PENALTY = 0.25, 0.2
+"""The shares of classic4 that start with power cards, and with a penalty. Each makes it another game."""
 CHANGES = {0: 1, 1: 7, 2: 7, 3: 2, 5: 2, 8: 1}
 """How often a draw has that many changes. People write one or two."""
 GRIDS = [
@@ -40,20 +40,25 @@ AS_POWERS_NEED: Change = {
     **{"opening_flips": 0, "opening_peeks": 2, "new_cards": "face_down", "stock": "draw", "ends_by": "knock"},
     **dict.fromkeys(["flip_turn", "column_locks", "replace_once", "stall_guard"], False),
 }
-OFTEN = ("closer_penalty", "closer_doubled", "last_turn", "knock_after_turn", "zero_at", "powers", "stock")
+OFTEN = (
+    *("closer_penalty", "closer_doubled", "others_score_hand", "last_turn", "knock_after_turn", "zero_at"),
+    *("powers", "stock", "opening_peeks"),
+)
 """Options that are popular, and change much."""
 
 
 def draw_rules(chance: Random) -> Rules:
-    """A variant with some changes, at its own table, at two players, or at any that it allows."""
+    """A variant with some changes, at its own table, the smallest, the largest, or any that it allows."""
     rules = load_rules(_weighted(BASES, chance), **chance.choice(MATCHES))
     if rules.base == "classic4" and chance.random() < POWER_GOLF:
         rules = load_rules(rules, powers=rules.drawn("powers", chance))
+    if rules.base == "classic4" and chance.random() < PENALTY:
+        rules = load_rules(rules, closer_penalty=chance.choice([5, 10, 10, 20]))
     for _ in range(_weighted(CHANGES, chance)):
         rules = _changed(rules, chance)
-    return load_rules(
-        rules, players=chance.choice([rules.players, 2, *chance.choices(rules.player_counts, k=3)])
-    )
+    counts = rules.player_counts
+    players = chance.choice([rules.players, counts[0], counts[-1], *chance.choices(counts, k=3)])
+    return load_rules(rules, players=players)
 
 
 def _weighted(weights: dict[Any, int], chance: Random) -> Any:
