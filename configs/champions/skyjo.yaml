@@ -9,13 +9,13 @@ evaluation_steps: 20_000_000
 ppo:
   last_turns: 0.15
   sloppy_starts: 0.1
-  imitation: 8
-  final_imitation: 8
+  imitation: 16
+  final_imitation: 16
   tables: 1024
   batch: 32768
   minibatches: 24
   learned_share: 1
-  learning_rate: 0.001
+  learning_rate: 0.0005
   entropy: 0.005
   other_counts: 0.5
   lone_deals: 0.5
