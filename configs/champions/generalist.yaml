@@ -1,11 +1,11 @@
-# Trains the generalist by self-play under drawn house rules. It goes on from a run of starts/generalist.yaml.
+# Tunes the generalist at a lower learning rate. It goes on from a run of starts/generalist.2.yaml.
 rules: knock6
 objective: match
 start_from: generalist
-seed: 2
-steps: 320_000_000
+seed: 3
+steps: 64_000_000
 threads: 1
-checkpoint_seconds: 300
+checkpoint_seconds: 240
 evaluation_steps: 500_000_000
 ppo:
   house_rules: 6
@@ -15,10 +15,10 @@ ppo:
   tables: 1920
   batch: 38400
   minibatches: 1
-  learning_rate: 0.002
+  learning_rate: 0.0014
   weight_decay: 0.03
   gae_lambda: 0.65
-  entropy: 0.035
+  entropy: 0.02
   final_entropy: 0.004
   value_weight: 0.3
   other_counts: 0

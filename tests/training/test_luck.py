@@ -70,6 +70,14 @@ def test_a_lucky_draw_is_credited_to_its_seat_and_shared_against_the_others():
     assert abs(rollout["luck"].sum()) < 1e-4 * rollout["luck"].abs().sum()
 
 
+def test_a_draw_is_not_taken_for_luck_where_seats_keep_secrets():
+    rules = load_rules("classic4", players=8, closer_penalty=10)
+    settings = {"tables": 64, "batch": 8192, "cancel_luck": True, "other_counts": 0}
+    rollout = learner_for(rules, settings).collect()
+    assert (rollout["action"] == action_of(rules, "draw")).any()
+    assert not rollout["luck"].any()
+
+
 @pytest.mark.parametrize("variant", ["classic6", "knock6"])
 def test_advantages_are_much_less_noisy_without_the_luck(variant):
     rules, noise = load_rules(variant, players=2), {}

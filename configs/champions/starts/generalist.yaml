@@ -1,4 +1,4 @@
-# Teaches one network what `champion` knows under all rules. ../generalist.yaml goes on from it.
+# Teaches one network what `champion` knows under all rules. generalist.2.yaml goes on from it.
 rules: knock6
 objective: match
 start_from: generalist

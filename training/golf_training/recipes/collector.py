@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from golf_agents import Bot
+from golf_agents.search.belief import is_open
 from golf_agents.search.match_model import MatchModel
 from golf_agents.search.positions import play_sloppily
 from golf_env.arrays import Ints
@@ -53,6 +54,7 @@ class RecipeCollector(Collector):
         self._delay_cost = settings.delay_cost / unit_of(rules)
         self._counts = torch.zeros(3, device=task.device)
         self._unseen = UnseenCards(self.games.matches) if settings.cancel_luck else None
+        self._credits_draws = settings.cancel_luck and is_open(rules)  # See `draw_luck`.
         self.match_model = MatchModel(rules) if task.objective == "match" else None
         self._in_match = ~some_tables(settings.lone_deals)
         self._starts_sloppily = some_tables(settings.sloppy_starts)
@@ -72,7 +74,7 @@ class RecipeCollector(Collector):
 
         step, is_mover = self.step, self._seats == self.step["seat"][:, None]
         step["rewards"] -= is_mover * self._delay_costs()[:, None]
-        if self._unseen:
+        if self._credits_draws:
             shares = torch.where(is_mover, 1, -1 / (self._sizes[:, None] - 1))
             luck = draw_luck(step["observation"], self.games.observer) * ~step["terminated"]
             self.credit("luck", shares * luck[:, None])

@@ -20,11 +20,15 @@ MARGIN = int(Reward.MARGIN)
 
 
 def draw_luck(observations: Tensor, observer: Observer) -> Tensor:
-    """How much more than expected each mover's drawn card gains, or 0 where it holds none."""
+    """How much more than expected each mover's drawn card gains, or 0 where it holds none.
+
+    This is luck only in an open game. Where seats keep good cards in secret, the stock is worse than it
+    looks, and more so with each round: taking this out would make a seat draw too seldom and knock too soon.
+    """
     names = "deal.drawn", "deal.offer_gain", "deal.draw_gain"
     has_drawn, gain, expected = (observations[:, observer.names.index(name)] for name in names)
     surplus = has_drawn * (gain - expected)
-    # The cards that others keep face down leave the stock a little worse than it looks, so the mean goes.
+    # A least view counts the discards as unseen, and so expects a little too little. The mean goes.
     return surplus - has_drawn * surplus.sum() / has_drawn.sum().clamp(min=1)
 
 
