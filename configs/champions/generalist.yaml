@@ -3,7 +3,7 @@ rules: knock6
 objective: match
 start_from: generalist
 seed: 3
-steps: 64_000_000
+steps: 88_000_000
 threads: 1
 checkpoint_seconds: 240
 evaluation_steps: 500_000_000

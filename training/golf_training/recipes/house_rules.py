@@ -58,11 +58,11 @@ class HouseRulesPpo(Ppo):
 
     @staticmethod
     def gradient(learner: Ppo, minibatch: Columns, progress: float) -> list[Tensor]:
-        """Its length is the advantages' spread: a set counts by the points at stake, not by its errors."""
+        """Of length one, so that each set counts alike, whatever its stakes and its errors."""
         loss = learner.loss(minibatch, *learner.policy(minibatch), progress)
         parts = torch.autograd.grad(loss, [*learner.module.parameters()], materialize_grads=True)
-        scale = learner.metrics["advantage_std"] / torch.nn.utils.get_total_norm(parts).clamp(min=1e-12)
-        return [part * scale for part in parts]
+        length = torch.nn.utils.get_total_norm(parts).clamp(min=1e-12)
+        return [part / length for part in parts]
 
     def make_collector(self, tables: int) -> RecipeCollector:
         """Each set has its own, so this one stays idle."""
