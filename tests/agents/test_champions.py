@@ -24,7 +24,7 @@ HOUSE_RULES = {
     },
     "cleared columns": {"base": "classic9", "players": 2, "clear_columns": True, "closer_doubled": True},
     "a knocker who draws": {"base": "knock6", "columns": 4, "stock": "draw"},
-    "a penalty at a full table": {"base": "classic4", "closer_penalty": 10, "players": 8},
+    "a penalty": {"base": "classic4", "closer_penalty": 10},
     "power cards": {"base": "classic4", "powers": {7: "peek", 9: "spy", "J": "swap", "Q": "swap"}},
     "cabo without sets": {"base": "cabo", "exchange_sets": False, "columns": 3},
     "a sum that counts as 0": {"base": "classic4", "zero_at": 21},
