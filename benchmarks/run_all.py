@@ -18,7 +18,7 @@ ALONE = (
 )
 """These time what they run, and have the machine to themselves."""
 ON_ONE_CORE = (
-    "generalist.py --deals 8000",
+    "generalist.py --deals 8000 --tuned 0",
     "everyday.py",
     "champions.py --deals 30000 --matches 3000",
     "last_turns.py --positions 600",

@@ -59,9 +59,8 @@ def test_under_house_rules_the_champion_is_the_generalist_and_beats_the_heuristi
         champion = golf_agents.load("champion", rules)
     assert champion.trained_for == rules
     assert champion.model == golf_agents.load("generalist", rules).model
-    result = golf_agents.evaluate(
-        champion, "heuristic", rules, deals=8000 if rules.base == "classic4" else 600
-    )
+    deals = {"classic4": 8000, "knock6": 3000, "cabo": 3000}.get(rules.base, 600)
+    result = golf_agents.evaluate(champion, "heuristic", rules, deals=deals)
     assert result.margin > result.margin_ci95
     assert result.deals_at_round_limit < 0.02 * result.deals
 

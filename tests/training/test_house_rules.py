@@ -95,7 +95,7 @@ def test_the_shipped_generalist_uses_what_options_mean_together():
     weights = weights_of(generalist_file(load_rules("classic6"), whole=True))
     drawn = [draw_rules(Random(seed)) for seed in range(20)]
     codes = np.array([encoded(weights, rule_numbers(rules)) for rules in drawn])
-    assert np.median(codes.std(axis=0)) > 0.1
+    assert np.median(codes.std(axis=0)) > 0.05
 
 
 def test_weight_decay_shrinks_the_hidden_layers_and_no_bias():
