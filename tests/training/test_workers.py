@@ -123,4 +123,4 @@ def test_threads_share_the_sets_of_house_rules(tmp_path):
     result = train({**TWO, "rules": "classic6", "steps": 1}, tmp_path, overrides=["ppo.house_rules=3"])
     first, second = unpacked((checkpoints(result.path)[-1] / "state.safetensors").read_bytes())
     torch.testing.assert_close(first["optimizer"], second["optimizer"], rtol=0, atol=0)
-    assert result.steps == pytest.approx(SMALL["ppo"]["batch"], rel=0.2)
+    assert result.steps == pytest.approx(SMALL["ppo"]["batch"], rel=0.3)  # Each seat's last is pending.
