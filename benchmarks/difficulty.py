@@ -1,6 +1,6 @@
 """What each difficulty wins against `hard` at two players: its share of the deals, and its margin.
 
-The rules are the variants, and house rules: those in configs/rules that a network plays, and then drawn ones.
+The rules are the variants, and house rules: those in configs/rules, and then drawn ones.
 Intervals are 95%. At 1 the share is 50% and the margin 0, exactly. The decks are not those of a calibration.
 """
 
@@ -12,7 +12,6 @@ from pathlib import Path
 from random import Random
 
 from golf_agents import evaluate, load
-from golf_agents.bots.trained import TrainedBot
 from golf_env import VARIANTS, load_rules
 from golf_env.rules import differences
 from golf_training.recipes.drawn_rules import draw_rules
@@ -25,8 +24,7 @@ def house_rules():
     drawn = ((number, draw_rules(Random(f"difficulty {number}"))) for number in count())
     named = ((f"{rules.base}, draw {number}", rules) for number, rules in drawn)
     for name, rules in chain(((file.name, load_rules(file)) for file in files), named):
-        is_new = 2 in rules.player_counts and differences(load_rules(rules.base), rules)
-        if is_new and isinstance(load("champion", rules), TrainedBot):
+        if 2 in rules.player_counts and differences(load_rules(rules.base), rules):
             yield name, rules
 
 
