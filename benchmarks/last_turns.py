@@ -16,7 +16,6 @@ from scipy.stats import binomtest
 from golf_agents import load
 from golf_agents.search.positions import reshuffled, sloppy_last_turns
 from golf_env import load_rules, state_from_view
-from golf_env.events import new_logs
 from golf_env.moves import action_of, legal_masks
 from golf_env.state import tables_of
 from golf_env.tables import Tables
@@ -26,8 +25,7 @@ SHUFFLES, LEAST_LOSS = 128, 2
 
 def holding(rules, states):
     tables = Tables(rules, 1, 0)
-    tables.state, tables.rows = states.view(np.uint8).copy().view(states.dtype), np.arange(len(states))
-    tables.logs = new_logs(len(states), 0)
+    tables.hold(states.view(np.uint8).copy().view(states.dtype))
     return tables
 
 

@@ -117,6 +117,10 @@ class Tables:
         """Tables with an equal 64-bit seed get the same cards in every later deal."""
         self.state["seed"][self.rows if rows is None else rows] = seeds
 
+    def hold(self, states: Records) -> None:
+        """Becomes the tables that stand in those states, with no events. It plays on in `states` itself."""
+        self.state, self.rows, self.logs = states, np.arange(len(states)), new_logs(len(states), 0)
+
     def deal(self, rows: Ints, *, new_match: bool = True, deck: Sequence[str] | None = None) -> None:
         """Starts a match, or its next deal. `deck` lists the hands in order, then the stock from its top."""
         cards = np.array([] if deck is None else self._prepared(deck), np.int64)

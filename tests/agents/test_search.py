@@ -164,7 +164,7 @@ def test_no_seat_can_tell_a_reshuffled_table_from_the_real_one(variant):
     tables.deal(tables.rows)
     play_sloppily(tables, tables.rows)
     assert len(set(tables.public["round"])) > 2
-    copies.state = reshuffled(tables, tables.rows, 1)[:, 0]
+    copies.hold(reshuffled(tables, tables.rows, 1)[:, 0])
     for seat in range(rules.players):
         seats = np.full(100, seat)
         assert (copies.sights(copies.rows, seats) == tables.sights(tables.rows, seats)).all()

@@ -84,11 +84,12 @@ def test_a_run_starts_from_the_whole_generalist_only_if_it_plays_many_rules(hous
     assert start_network(plan).shape.get("also_reads") == reads
 
 
-def test_each_set_of_rules_pulls_equally_hard():
+def test_a_set_of_rules_pulls_by_the_root_of_its_stakes():
     for variant in ("classic6", "skyjo"):
         learner = learner_of(variant)
         gradient = HouseRulesPpo.gradient(learner, next(learner.minibatches(learner.collect())), 0)
-        assert float(torch.nn.utils.get_total_norm(gradient)) == pytest.approx(1, rel=1e-4)
+        length, stakes = torch.nn.utils.get_total_norm(gradient), learner.metrics["advantage_std"]
+        assert float(length**2) == pytest.approx(float(stakes), rel=1e-3)
 
 
 def test_the_shipped_generalist_uses_what_options_mean_together():

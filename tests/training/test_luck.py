@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-import torch
 
 from golf_agents import load
 from golf_env import GolfError, load_rules
 from golf_env.moves import action_of
-from golf_env.observers import observer_for
 from golf_env.tables import Tables
 from golf_training import load_config
 from golf_training.export.model import network_of
@@ -20,7 +18,7 @@ def last_movers_margins(rules, deals, player="heuristic"):
     tables.deal(tables.rows)
     while len(rows := np.flatnonzero(~tables.public["over"])):
         movers = tables.movers(rows)
-        luck.note_seen()
+        luck.note_seen(rows)
         tables.play(rows, bot.choose(tables.decisions(rows)))
         ended = tables.public["over"][rows]
         real += list(tables.margins()[rows[ended], movers[ended]])
@@ -52,12 +50,27 @@ def test_where_every_card_was_seen_the_mean_is_the_margin():
     np.testing.assert_allclose(means, real, atol=1e-4)
 
 
-def test_a_draws_luck_is_its_gain_beyond_the_expected_one():
-    observer = observer_for(load_rules("classic6"))
-    observations = torch.zeros(3, observer.size)
-    for name, column in {"drawn": [1, 1, 0], "offer_gain": [6, 0, 9], "draw_gain": [1, 3, 1]}.items():
-        observations[:, observer.names.index(f"deal.{name}")] = torch.tensor(column)
-    assert draw_luck(observations, observer).tolist() == [4, -4, 0]  # 5 and -3, less their mean
+def test_a_draws_luck_is_its_gain_beyond_the_mean_of_the_stock():
+    deck = dict.fromkeys("A23456789", 0) | dict.fromkeys(["10", "J", "Q"], 0) | {"A": 6, "9": 14, "K": 0}
+    rules = load_rules("classic4", players=2, deck=deck, peek_slots=[0, 1, 2, 3], combinations=None)
+    tables = Tables(rules, 2, 0)
+    for row, stock in enumerate(["A999", "9A99"]):  # The other seat hides five of the six aces.
+        tables.deal(np.array([row]), deck=[*"9999AAAAA", *stock, *"9" * 7])
+    luck = draw_luck(tables, np.full(2, action_of(rules, "draw")))
+    np.testing.assert_allclose(luck, [8 - 8 / 11, -8 / 11], rtol=1e-5)
+    assert not draw_luck(tables, np.full(2, action_of(rules, "take 0"))).any()
+
+
+def test_the_luck_of_draws_has_a_mean_of_zero_where_seats_keep_good_cards_in_secret():
+    rules = load_rules("classic4", players=8, closer_penalty=10)
+    tables, bot, luck = Tables(rules, 2000, 0), load("heuristic", rules), []
+    tables.deal(tables.rows)
+    while len(tables.rows):
+        actions = bot.choose(tables.decisions(tables.rows))
+        luck += list(draw_luck(tables, actions)[actions == action_of(rules, "draw")])
+        tables.play(tables.rows, actions)
+        tables.hold(tables.state[~tables.public["over"]])
+    assert abs(np.mean(luck)) < 3 * np.std(luck) / len(luck) ** 0.5 < 0.02
 
 
 def test_a_lucky_draw_is_credited_to_its_seat_and_shared_against_the_others():
@@ -65,20 +78,12 @@ def test_a_lucky_draw_is_credited_to_its_seat_and_shared_against_the_others():
     learner = learner_for(load_rules("classic6", players=3), settings)
     rollout, observer = learner.collect(), learner.module.observer
     drew = rollout["action"] == action_of(observer.rules, "draw")
-    surplus = rollout.at_next(draw_luck(rollout["observation"], observer))
-    assert np.corrcoef(rollout["luck"][drew], surplus[drew])[0, 1] > 0.3
+    gain = rollout.at_next(rollout["observation"][:, observer.names.index("deal.offer_gain")])
+    assert np.corrcoef(rollout["luck"][drew], gain[drew])[0, 1] > 0.3
     assert abs(rollout["luck"].sum()) < 1e-4 * rollout["luck"].abs().sum()
 
 
-def test_a_draw_is_not_taken_for_luck_where_seats_keep_secrets():
-    rules = load_rules("classic4", players=8, closer_penalty=10)
-    settings = {"tables": 64, "batch": 8192, "cancel_luck": True, "other_counts": 0}
-    rollout = learner_for(rules, settings).collect()
-    assert (rollout["action"] == action_of(rules, "draw")).any()
-    assert not rollout["luck"].any()
-
-
-@pytest.mark.parametrize("variant", ["classic6", "knock6"])
+@pytest.mark.parametrize("variant", ["classic6", "classic4", "knock6"])
 def test_advantages_are_much_less_noisy_without_the_luck(variant):
     rules, noise = load_rules(variant, players=2), {}
     for cancel_luck in (False, True):

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import torch
 
-from golf_env import load_rules, observation_names
+from golf_env import GolfError, load_rules, observation_names
 from golf_env.moves import action_of
 from golf_env.rules.scoring import unit_of
 from golf_training import load_config, train
 from golf_training.experiments.experiment import run_experiment
 from golf_training.recipes.settings import VARIETY
-from small_runs import SMALL, learner_for, update
+from small_runs import SMALL, assert_resumes_exactly, learner_for, update
 
 SIZES = {"width": 8, "slot_width": 4}
 
@@ -35,6 +35,40 @@ def test_some_tables_open_at_random_whatever_the_learner_chose():
     collector.collect(first_legal, 2 * 1024)
     opened = collector.games.matches.public["hands"]["face_up"][:, 0]
     assert np.mean(opened != 0b11) == pytest.approx(0.5 * 14 / 15, abs=0.05)
+
+
+def test_at_a_mixed_table_heuristic_plays_some_seats_and_the_learner_the_rest():
+    rules = load_rules("knock4", players=4)
+    collector = learner_for(rules, SIZES | {"tables": 90, "other_counts": 0, "mixed_tables": 1}).collector
+
+    def always_pass(seen):
+        kept = {"table": seen["table"], "seat": seen["seat"], "first": seen["first"]}
+        return {"action": torch.full((90,), action_of(rules, "pass")), **kept}
+
+    rollout = collector.collect(always_pass, 9000)
+    later = torch.stack([rollout["table"], rollout["seat"]])[:, ~rollout["first"]].unique(dim=1)
+    assert set(later[0].bincount(minlength=90).tolist()) == {1, 2, 3}
+    assert rollout["reward"][rollout["terminated"]].mean() < -1  # Only `heuristic` improves, and knocks.
+
+
+def test_the_metrics_of_play_leave_out_the_mixed_tables():
+    rules = load_rules("knock4", max_rounds=15)
+    collector = learner_for(rules, SIZES | {"tables": 32, "other_counts": 0, "mixed_tables": 0.5}).collector
+    collector.collect(lambda _: {"action": torch.full((32,), action_of(rules, "pass"))}, 32 * 30)
+    assert collector.metrics() == {"round_limit_share": 1, "turns_per_deal": 30}
+
+
+def test_a_run_with_mixed_tables_resumes_exactly():
+    settings = SIZES | {"tables": 32, "batch": 1024, "mixed_tables": 0.5, "cancel_luck": True}
+    first, second = (learner_for("cabo", settings) for _ in range(2))
+    update(first)
+    assert_resumes_exactly(first, second)
+
+
+@pytest.mark.parametrize("key", ["sloppy_starts", "mixed_tables"])
+def test_a_recipe_of_self_play_is_refused_with_an_opponent(key):
+    with pytest.raises(GolfError, match=rf"ppo\.{key}.*remove this key, or opponent"):
+        load_config("classic6", [f"ppo.{key}=0.1", "opponent=heuristic"])
 
 
 def test_only_the_turns_of_an_overlong_deal_cost_and_each_round_costs_more():

@@ -63,7 +63,8 @@ def margins_of_moves(
 class _ImaginedTables(Matches):
     def __init__(self, rules: Rules, guesses: Records) -> None:
         super().__init__(rules, 1, 0, episode="deal")
-        self.state, self.rows, self.started = guesses, np.arange(len(guesses)), np.full(len(guesses), np.inf)
+        self.hold(guesses)
+        self.started = np.full(len(guesses), np.inf)
         self._first_cards = self.public["stock"].astype(np.int64) - 1 + guesses["turns"]
 
     def play(self, rows: Ints, actions: ArrayLike) -> None:

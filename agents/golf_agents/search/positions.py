@@ -36,7 +36,7 @@ def sloppy_last_turns(rules: Rules, deals: int, seed: int) -> Tables | None:
     tables.public["players"][::2] = np.random.default_rng(seed).choice(rules.player_counts, (deals + 1) // 2)
     tables.deal(tables.rows)
     found = play_sloppily(tables, tables.rows, to_last_turn=True)
-    tables.state, tables.rows = tables.state[found], tables.rows[: found.sum()]
+    tables.hold(tables.state[found])
     return tables if found.any() else None
 
 

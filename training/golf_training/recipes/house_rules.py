@@ -58,11 +58,11 @@ class HouseRulesPpo(Ppo):
 
     @staticmethod
     def gradient(learner: Ppo, minibatch: Columns, progress: float) -> list[Tensor]:
-        """Of length one, so that each set counts alike, whatever its stakes and its errors."""
+        """Its length grows with the root of the points at stake, and not with the set's errors."""
         loss = learner.loss(minibatch, *learner.policy(minibatch), progress)
         parts = torch.autograd.grad(loss, [*learner.module.parameters()], materialize_grads=True)
         length = torch.nn.utils.get_total_norm(parts).clamp(min=1e-12)
-        return [part / length for part in parts]
+        return [part * (learner.metrics["advantage_std"].sqrt() / length) for part in parts]
 
     def make_collector(self, tables: int) -> RecipeCollector:
         """Each set has its own, so this one stays idle."""

@@ -3,33 +3,31 @@
 import numpy as np
 from torch import Tensor
 
+from golf_agents.search.imagining import TABLE_BYTES
 from golf_env.arrays import Floats, Ints, Records
-from golf_env.engine.cards import roll
+from golf_env.engine.cards import from_stock, roll
 from golf_env.engine.compiler import compiled, kernel
-from golf_env.engine.intrinsics import lowest
+from golf_env.engine.intrinsics import copy_bytes, lowest, scratch
 from golf_env.engine.match import pay
 from golf_env.engine.outcome import score_deal
-from golf_env.engine.sight import erase_card, note_card
-from golf_env.engine.structs import Phase, Reward, Spec, Table
+from golf_env.engine.sight import erase_card, look, note_card
+from golf_env.engine.structs import NONE, SIGHT, TABLE, Phase, Reward, Spec, Table, Verb
 from golf_env.limits import MAX_CARDS
-from golf_env.observers import Observer
+from golf_env.observers.outlook import ODDS, OUTLOOK, count_unseen, survey
 from golf_env.tables import Tables
 
 SHOWINGS = 16
 MARGIN = int(Reward.MARGIN)
 
 
-def draw_luck(observations: Tensor, observer: Observer) -> Tensor:
-    """How much more than expected each mover's drawn card gains, or 0 where it holds none.
+def draw_luck(tables: Tables, actions: Ints) -> Floats:
+    """For each move that is about to draw, how much more its card gains than the mean of the stock's.
 
-    This is luck only in an open game. Where seats keep good cards in secret, the stock is worse than it
-    looks, and more so with each round: taking this out would make a seat draw too seldom and knock too soon.
+    The stock is not what a seat takes it for: where others keep good cards in secret, it is worse.
     """
-    names = "deal.drawn", "deal.offer_gain", "deal.draw_gain"
-    has_drawn, gain, expected = (observations[:, observer.names.index(name)] for name in names)
-    surplus = has_drawn * (gain - expected)
-    # A least view counts the discards as unseen, and so expects a little too little. The mean goes.
-    return surplus - has_drawn * surplus.sum() / has_drawn.sum().clamp(min=1)
+    luck = np.zeros(len(actions), np.float32)
+    _draw_luck(tables.specs, tables.state, actions, luck)
+    return luck
 
 
 def without_luck(td_errors: Tensor, luck: Tensor) -> Tensor:
@@ -43,9 +41,9 @@ class UnseenCards:
     def __init__(self, tables: Tables) -> None:
         self._tables, self._seen = tables, np.zeros(tables.public["hands"].shape, np.int64)
 
-    def note_seen(self) -> None:
+    def note_seen(self, rows: Ints) -> None:
         """Before each move, since the one that ends a deal shows every card."""
-        _note_seen(self._tables.specs, self._tables.state, self._seen)
+        _note_seen(self._tables.specs, self._tables.state, rows, self._seen)
 
     def mean_margins(self, rows: Ints) -> Floats:
         """Of finished deals, over what the cards that nobody saw could have been. It spoils those tables."""
@@ -56,8 +54,25 @@ class UnseenCards:
 
 
 @kernel
-def _note_seen(specs: Records, tables: Records, seen: Ints) -> None:
-    for row in range(len(tables)):
+def _draw_luck(specs: Records, tables: Records, actions: Ints, luck: Floats) -> None:
+    spec, ahead, sight = specs[0], scratch(TABLE), scratch(SIGHT)
+    odds, outlook = scratch(ODDS), scratch(OUTLOOK)
+    for row in range(len(actions)):
+        stock = int(tables[row].public.stock)
+        if spec.verb[actions[row]] != Verb.DRAW or stock == 0:
+            continue
+        copy_bytes(ahead, tables[row], TABLE_BYTES)
+        look(spec, ahead, int(ahead.public.mover), sight)
+        count_unseen(spec, sight, odds)
+        survey(spec, sight.hands[sight.seat], odds, NONE, outlook, False)
+        for position in range(stock):
+            luck[row] -= outlook.rank_gain[ahead.stock[position]] / stock
+        luck[row] += outlook.rank_gain[from_stock(ahead)]
+
+
+@kernel
+def _note_seen(specs: Records, tables: Records, rows: Ints, seen: Ints) -> None:
+    for row in rows:
         public = tables[row].public
         for seat in range(public.players):
             seen[row, seat] = public.hands[seat].public | public.hands[seat].secret

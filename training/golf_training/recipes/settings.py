@@ -27,6 +27,8 @@ class RecipeSettings(PpoSettings):
     """The share of tables at which all opening moves are made at random."""
     sloppy_starts: Fraction = 0
     """The share of tables whose deals start from a position that sloppy or random play has reached."""
+    mixed_tables: Fraction = 0
+    """The share of tables at which `heuristic` has some of the seats."""
     last_turns: Fraction = 0
     """For each decision learned from, how many of a deal's last turn, in which every move is tried."""
     snapshots: Annotated[int, Field(ge=1, le=64)] = 8
@@ -76,8 +78,9 @@ class RecipeSettings(PpoSettings):
         for key in ("cancel_luck", "sloppy_starts", "last_turns"):
             if getattr(self, key) and config.observer.is_raw:
                 return f"ppo.{key}: it needs `observation: features`; set that, or remove this key"
-        if self.sloppy_starts and config.opponent:
-            return "ppo.sloppy_starts: they have no history for an opponent; remove this key, or opponent"
+        for key in ("sloppy_starts", "mixed_tables"):
+            if getattr(self, key) and config.opponent:
+                return f"ppo.{key}: it varies the tables of self-play; remove this key, or opponent"
         if self.final_imitation > self.imitation:
             return "ppo.final_imitation: it is above ppo.imitation; raise that"
         if self.distil and (config.opponent or self.house_rules or self.imitation):
