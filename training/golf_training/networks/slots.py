@@ -38,6 +38,8 @@ class SlotNetwork(Network):
 
     ties: Tensor
     rule_numbers: Tensor
+    hidden: Tensor
+    """The units that the latest call's margins were read from."""
     _cached_layers: Layers | None = None
 
     def __init__(
@@ -113,6 +115,7 @@ class SlotNetwork(Network):
         trunk = torch.addmm(bias, context, context_reader)
         trunk = trunk.addmm_(each.sum(0), slots_reader, alpha=2 / slots).relu_()
         trunk = nn.functional.linear(trunk, *layer("trunk")).relu_()
+        self.hidden = trunk.detach()
         advice = nn.functional.linear(trunk, *layer("advice"))
         advised = nn.functional.linear(each, layers["slot_head.weight"]).add_(advice).relu_()
 

@@ -83,10 +83,14 @@ class Ppo(Learner):
         """How much better each decision looks one decision later. Nothing is discounted: a deal is short."""
         return (rollout["reward"] + rollout.at_next(rollout["value"]) - rollout["value"]) * rollout.has_target
 
+    def advantages(self, rollout: Rollout) -> Tensor:
+        """By GAE: a decision's TD error, and less and less of the seat's later ones."""
+        return rollout.discounted_sums(self.td_errors(rollout), self.settings.gae_lambda)
+
     def minibatches(self, rollout: Rollout) -> Iterator[Columns]:
-        """Estimates the advantages (GAE), picks the decisions to learn from, and deals them out."""
+        """Picks the decisions to learn from, and deals them out with their advantages and returns."""
         settings, rows = self.settings, rollout.has_target.nonzero()[:, 0]
-        advantages = rollout.discounted_sums(self.td_errors(rollout), settings.gae_lambda)[rows]
+        advantages = self.advantages(rollout)[rows]
         returns = rollout["value"][rows] + advantages
         self.metrics["explained_variance"] = 1 - advantages.var() / (returns.var() + 1e-9)
         self.metrics["advantage_std"] = advantages.std()

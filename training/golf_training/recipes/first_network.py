@@ -16,6 +16,8 @@ def first_network(task: Task, settings: RecipeSettings) -> Network:
     if not isinstance(network, SlotNetwork):
         if settings.house_rules:
             raise GolfError("ppo.house_rules: only our own network on the features can play other rules")
+        if settings.refit_values:
+            raise GolfError("ppo.refit_values: it needs our own network on the features; remove this key")
         return network
 
     also_reads = [name for name in TOLD if settings.house_rules and getattr(settings, name, True)]

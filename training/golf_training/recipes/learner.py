@@ -19,6 +19,7 @@ from golf_training.recipes.first_network import first_network
 from golf_training.recipes.imitation import imitation_weight, teacher_for
 from golf_training.recipes.last_turns import last_turns_loss
 from golf_training.recipes.luck import without_luck
+from golf_training.recipes.refitting import refitted
 from golf_training.recipes.settings import RecipeSettings
 
 
@@ -51,10 +52,12 @@ class RecipePpo(Ppo):
             self._past.network = choice(self._snapshots.bots[: latest + 1]).network
         rollout = super().collect()
         self.metrics |= self.collector.metrics()
-        return rollout
+        return refitted(rollout, self.advantages) if self.settings.refit_values else rollout
 
     def act(self, seen: Columns) -> Columns:
         columns = super().act(seen)
+        if self.settings.refit_values:
+            columns["hidden"] = self.module.hidden
         if self.settings.cancel_luck:
             columns["luck"] = torch.zeros_like(columns["value"])
         if self.settings.distil:

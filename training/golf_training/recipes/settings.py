@@ -53,6 +53,8 @@ class RecipeSettings(PpoSettings):
     """Guesses at the hidden cards for a search of each late decision, whose findings the network learns."""
     cancel_luck: bool = False
     """Whether the luck of the draws, and of the cards that nobody saw, is taken out of the rewards."""
+    refit_values: bool = False
+    """Whether each batch's values are corrected by least squares, before they judge its moves."""
 
     def for_start(self, kind: str) -> Self:
         return (
