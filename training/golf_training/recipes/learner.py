@@ -2,14 +2,14 @@
 
 from copy import deepcopy
 from random import choice
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
 
 from golf_training.collector import Columns, Rollout
 from golf_training.learner import Task
-from golf_training.networks import Network
+from golf_training.networks import Network, SlotNetwork
 from golf_training.networks.bot import NetworkBot
 from golf_training.networks.snapshots import Snapshots
 from golf_training.ppo.ppo import Ppo, masked_log_softmax
@@ -57,7 +57,7 @@ class RecipePpo(Ppo):
     def act(self, seen: Columns) -> Columns:
         columns = super().act(seen)
         if self.settings.refit_values:
-            columns["hidden"] = self.module.hidden
+            columns["hidden"] = cast(SlotNetwork, self.module).hidden
         if self.settings.cancel_luck:
             columns["luck"] = torch.zeros_like(columns["value"])
         if self.settings.distil:
