@@ -1,4 +1,5 @@
 import json
+from itertools import count
 from random import Random
 
 import numpy as np
@@ -13,7 +14,9 @@ from golf_agents.bots.generalist import generalist_file
 from golf_env import GolfError, Rules, load_rules
 from golf_env.rules import differences
 from golf_training import load_config
+from golf_training.export.model import network_of
 from golf_training.networks.bot import NetworkBot
+from golf_training.recipes import house_rules
 from golf_training.recipes.drawn_rules import draw_rules
 from golf_training.recipes.house_rules import TURNS, HouseRulesPpo
 from golf_training.recipes.settings import RecipeSettings
@@ -60,6 +63,19 @@ def test_a_set_of_rules_stays_until_its_deals_have_had_time_to_end():
         update(learner)
     assert learner.state_dict()["sets"][0]["seed"] == first["seed"]
     assert first["steps"] < 160 * 8
+
+
+@pytest.mark.parametrize("is_trained", [False, True])
+def test_a_spent_set_is_played_again_only_while_the_network_trails_the_heuristic(is_trained, monkeypatch):
+    drawn = count(1)
+    monkeypatch.setattr(house_rules, "draw_rules", lambda _: load_rules("classic6", deals=next(drawn)))
+    monkeypatch.setattr(house_rules, "REPLAYS", 1)
+    network = network_of(golf_agents.load("generalist", "classic6")) if is_trained else None
+    settings = SMALL | {"house_rules": 1, "tables": 8, "batch": 2000, "minibatches": 1}
+    learner = learner_for("classic6", settings, network=network)
+    update(learner)
+    waiting = [json.loads(each["rules"])["deals"] for each in learner.state_dict()["sets"]]
+    assert waiting == [*range(2, TURNS + 1)] + [1] * (not is_trained)
 
 
 def test_going_on_from_the_generalist_has_gentler_defaults_which_a_config_overrides():

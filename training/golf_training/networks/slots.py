@@ -137,11 +137,12 @@ class SlotNetwork(Network):
     @contextmanager
     def inference_mode(self) -> Iterator[None]:
         with super().inference_mode():
-            self._cached_layers = self._layers()
+            outer = self._cached_layers
+            self._cached_layers = outer or self._layers()
             try:
                 yield
             finally:
-                self._cached_layers = None
+                self._cached_layers = outer
 
     def trace(self, graph: Graph, observations: Value) -> tuple[Value, Value]:
         return trace_slots(graph, self.wiring, observations)

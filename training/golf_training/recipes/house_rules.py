@@ -9,11 +9,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from golf_agents import evaluate
 from golf_env import Rules, load_rules
 from golf_env.observers import observer_for
 from golf_training.collector import Columns
 from golf_training.learner import Learner, Task
 from golf_training.networks import SlotNetwork
+from golf_training.networks.bot import NetworkBot
 from golf_training.ppo.ppo import Ppo
 from golf_training.recipes.collector import RecipeCollector
 from golf_training.recipes.drawn_rules import draw_rules
@@ -25,6 +27,8 @@ TURNS = 6
 """The sets in play take turns, so that each is in one of this many updates."""
 MOVES_A_CARD, LEAST_MOVES = 8, 160
 """A set is replaced when its tables have made these moves. With fewer, its long deals would never end."""
+REPLAYS, TRIAL_DEALS = 0.85, 200
+"""The chance that a spent set is played again if the network trails `heuristic` in so many deals of it."""
 
 
 def make(task: Task) -> Learner:
@@ -54,6 +58,9 @@ class HouseRulesPpo(Ppo):
             self.descend(progress)
         self.steps += sum(each.steps for each in self._waiting) - before
         self._waiting = self._waiting[self._count :] + [each for each in sets if not _is_spent(each)]
+        for each in sets:
+            if _is_spent(each) and torch.rand(()) < REPLAYS and _trails_heuristic(each):
+                self._waiting.append(self._set(each.task.rules, each.task.objective, drawn_seed()))
         return {name: sum(float(each.metrics[name]) for each in sets) / len(sets) for name in sets[0].metrics}
 
     @staticmethod
@@ -106,3 +113,9 @@ def _is_spent(learner: RecipePpo) -> bool:
     rules = learner.task.rules
     moves = max(MOVES_A_CARD * rules.players * rules.slots, LEAST_MOVES)
     return learner.steps >= moves * learner.collector.games.tables
+
+
+def _trails_heuristic(learner: RecipePpo) -> bool:
+    bot, rules = NetworkBot(learner.module), learner.task.rules
+    with learner.module.inference_mode():
+        return evaluate(bot, "heuristic", rules, deals=TRIAL_DEALS, seed=drawn_seed()).margin < 0

@@ -26,7 +26,8 @@ def last_turns_loss(network: Network, positions: int) -> Tensor | float:
         return 0.0
     seen = network.see(tables.decisions(tables.rows))
     legal = seen["action_mask"] != 0
-    tried = margins_of_moves(tables, legal.cpu().numpy(), NetworkBot(network), SHUFFLES)
+    with network.inference_mode():
+        tried = margins_of_moves(tables, legal.cpu().numpy(), NetworkBot(network), SHUFFLES)
     margins = torch.from_numpy(tried).to(legal.device)
     log_probs = masked_log_softmax(network.read(seen)[0], legal)
     chances = log_probs.detach().exp()
