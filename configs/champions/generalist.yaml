@@ -1,21 +1,23 @@
-# Tunes the generalist at a lower learning rate. It goes on from a run of starts/generalist.2.yaml.
+# Trains the generalist with refitted values and mixed tables. It goes on from a run of starts/generalist.3.yaml.
 rules: knock6
 objective: match
 start_from: generalist
-seed: 3
-steps: 88_000_000
-threads: 1
-checkpoint_seconds: 240
+seed: 4
+steps: 170_000_000
+threads: 2
+checkpoint_seconds: 300
 evaluation_steps: 500_000_000
 ppo:
   house_rules: 6
   rule_gates: true
   rule_terms: true
   cancel_luck: true
+  refit_values: true
+  delay_cost: 0.015
   tables: 1920
   batch: 38400
   minibatches: 1
-  learning_rate: 0.0014
+  learning_rate: 0.0018
   weight_decay: 0.03
   gae_lambda: 0.65
   entropy: 0.02
@@ -25,5 +27,6 @@ ppo:
   least_views: 0.05
   random_openings: 0.1
   sloppy_starts: 0.1
+  mixed_tables: 0.25
   last_turns: 0.012
   lone_deals: 0.75

@@ -1,0 +1,29 @@
+# Tunes the generalist at a lower learning rate. It goes on from a run of starts/generalist.2.yaml.
+rules: knock6
+objective: match
+start_from: generalist
+seed: 3
+steps: 88_000_000
+threads: 1
+checkpoint_seconds: 240
+evaluation_steps: 500_000_000
+ppo:
+  house_rules: 6
+  rule_gates: true
+  rule_terms: true
+  cancel_luck: true
+  tables: 1920
+  batch: 38400
+  minibatches: 1
+  learning_rate: 0.0014
+  weight_decay: 0.03
+  gae_lambda: 0.65
+  entropy: 0.02
+  final_entropy: 0.004
+  value_weight: 0.3
+  other_counts: 0
+  least_views: 0.05
+  random_openings: 0.1
+  sloppy_starts: 0.1
+  last_turns: 0.012
+  lone_deals: 0.75
