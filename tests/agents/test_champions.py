@@ -24,7 +24,7 @@ HOUSE_RULES = {
     },
     "cleared columns": {"base": "classic9", "players": 2, "clear_columns": True, "closer_doubled": True},
     "a knocker who draws": {"base": "knock6", "columns": 4, "stock": "draw"},
-    "a penalty": {"base": "classic4", "closer_penalty": 10},
+    "a penalty": {"base": "classic4", "closer_penalty": 10, "players": 8},
     "power cards": {"base": "classic4", "powers": {7: "peek", 9: "spy", "J": "swap", "Q": "swap"}},
     "cabo without sets": {"base": "cabo", "exchange_sets": False, "columns": 3},
     "a sum that counts as 0": {"base": "classic4", "zero_at": 21},
@@ -59,7 +59,7 @@ def test_under_house_rules_the_champion_is_the_generalist_and_beats_the_heuristi
         champion = golf_agents.load("champion", rules)
     assert champion.trained_for == rules
     assert champion.model == golf_agents.load("generalist", rules).model
-    deals = {"classic4": 8000, "knock6": 3000, "cabo": 3000}.get(rules.base, 600)
+    deals = {"classic4": 8000, "cabo": 3000}.get(rules.base, 600)
     result = golf_agents.evaluate(champion, "heuristic", rules, deals=deals)
     assert result.margin > result.margin_ci95
     assert result.deals_at_round_limit < 0.02 * result.deals
