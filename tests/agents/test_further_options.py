@@ -135,7 +135,7 @@ def test_matches_are_won_by_the_totals_after_their_resets():
 
 @pytest.mark.parametrize("rules", [CALL, ROWS])
 def test_the_coach_and_search_judge_a_deal(rules):
-    state = played_out(new_state(rules, 1, players=2, max_rounds=3), 1)
+    state = played_out(new_state(rules, 1, players=2, max_rounds=6), 1)
     record = Record.of(state, ["a", "b"], "deck")
     grades = review_deal(record, 0, effort=0.02)
     assert any(grade.is_mistake for grade in grades)
