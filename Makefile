@@ -38,7 +38,7 @@ test-lowest:
 
 # RLlib pins an older Gymnasium, so this also runs the Gymnasium and SB3 tests against that one.
 test-examples: .venv-examples/torch
-	.venv-examples/bin/$(INSTALL) --editable '.[train]' --requirement examples/requirements.txt pytest hypothesis
+	.venv-examples/bin/$(INSTALL) --editable '.[train,openspiel]' --requirement examples/requirements.txt pytest hypothesis
 	.venv-examples/bin/pytest -m 'slow or not slow' tests/examples tests/env/test_gymnasium.py \
 		tests/env/test_vector.py tests/training/test_sb3_vec_env.py
 
