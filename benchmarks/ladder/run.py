@@ -73,10 +73,13 @@ def exploitabilities(run):
 
 
 def mean_curves(runs_by_method, measure):
-    """By method and then by steps, the mean over seeds."""
+    """By method and then by steps, the mean over seeds. A long update can pass a point that others have."""
     found = {method: [*map(measure, runs)] for method, runs in runs_by_method.items()}
     return {
-        method: {steps: Mean().add([curve[steps] for curve in curves]) for steps in curves[0]}
+        method: {
+            steps: Mean().add([curve[steps] for curve in curves])
+            for steps in sorted(set(curves[0]).intersection(*curves))
+        }
         for method, curves in found.items()
     }
 
